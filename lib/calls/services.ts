@@ -4,6 +4,8 @@ import { ApiError, type Failure } from "../contract/errors.ts";
 import { VISION_RESULTS, type VisionResult, type VisionTaskName, type VisionTasks } from "../contract/vision-task.ts";
 import { createInvoker } from "../invocation/invoker.ts";
 import type { OpenSession, Services } from "../operations/services.ts";
+import { type Secrets, secretsInAddresses, secretsOf } from "../secrets/gather.ts";
+import { hideInError, hideSecrets } from "../secrets/hide.ts";
 import { referenceTo } from "../storage/links.ts";
 import { saveReport } from "../storage/reports.ts";
 import { fitsInSession, holdSession } from "../storage/sessions.ts";
@@ -19,7 +21,10 @@ export interface CallTerms {
   beforeSteps?(): Promise<void>;
 }
 
-/** Runs one call's work with its `Services`, and removes its scratch objects afterwards. */
+/**
+ * Runs one call's work with its `Services`, and removes its scratch objects afterwards. Every answer, error and report
+ * leaves through here, so this is where the call's secrets are hidden.
+ */
 export async function withServices<Answer>(
   runtime: Runtime,
   caller: Caller,
@@ -33,6 +38,10 @@ export async function withServices<Answer>(
   const resolveImage = imageResolver(runtime, caller, invoker, deadline);
   const givenImages = new Set<string>();
   let browserCalls = 0;
+  let secrets: Secrets = [];
+  const learn = (more: Secrets) => {
+    secrets = [...new Set([...secrets, ...more])];
+  };
 
   /** `busy` tells a client to send the call again, so once steps may have run it is waited out instead. */
   async function patiently<Result>(stepsMayHaveRun: () => boolean, invoke: () => Promise<Result>): Promise<Result> {
@@ -51,14 +60,17 @@ export async function withServices<Answer>(
     remainingCalls: terms.remainingCalls,
     async browser(task) {
       browserCalls++;
+      learn(secretsOf(task));
       await terms.beforeSteps?.();
       const options = { progressPrefix: terms.progressPrefix, salvage: keepOutcomes };
       const invoke = () => invoker.invoke(runtime.browser, task, browserResult, options);
       try {
-        return await patiently(() => browserCalls > 1, invoke);
+        const result = await patiently(() => browserCalls > 1, invoke);
+        learn(secretsOf(task, result));
+        return result;
       } catch (error) {
         if (error instanceof ApiError) throw error;
-        telemetry.fault("The browser function did not answer", error, { requestId });
+        telemetry.fault("The browser function did not answer", hideInError(error, secrets), { requestId });
         throw outcomeUnknown("call");
       }
     },
@@ -69,6 +81,7 @@ export async function withServices<Answer>(
     },
     images: {
       async resolve(reference, field) {
+        learn(secretsInAddresses(reference));
         const source = await resolveImage(reference, field);
         givenImages.add(reference);
         return source;
@@ -78,12 +91,18 @@ export async function withServices<Answer>(
         throw new Error("A worker named an image that does not belong to this call.");
       },
     },
-    saveReport: (report) => saveReport(bucket, links, account.id, report),
+    secrets: () => secrets,
+    // A report opens without a key, so it also loses the tokens that the site put in its own addresses.
+    saveReport: (report) =>
+      saveReport(bucket, links, account.id, hideSecrets(report, [...secrets, ...secretsInAddresses(report)])),
     openSession: (id) => openSession(runtime, caller, id, deadline.at + ABANDONED_AFTER_MS),
   };
 
   try {
-    return await work(services);
+    const answer = await work(services);
+    return hideSecrets(answer, secrets, { keepScriptResults: true });
+  } catch (error) {
+    throw hideInError(error, secrets);
   } finally {
     await invoker.cleanUp().catch((error) => telemetry.fault("Scratch objects were not removed", error, { requestId }));
   }

@@ -1,7 +1,10 @@
+import type { BrowserTask } from "../contract/browser-task.ts";
 import { type Deadline, deadlineAt } from "../contract/deadline.ts";
 import { ApiError } from "../contract/errors.ts";
 import type { Telemetry } from "../contract/telemetry.ts";
 import type { Work, Workspace } from "../contract/work.ts";
+import { type Secrets, secretsOf } from "../secrets/gather.ts";
+import { hideInError } from "../secrets/hide.ts";
 import type { PutObject } from "../storage/put-object.ts";
 import { fitsInInvocation, type Invocation, type Reply } from "./envelope.ts";
 
@@ -18,18 +21,18 @@ export function workerHandler<Task, Result>(
   async function attempt(invocation: Invocation<Task>): Promise<Reply> {
     const { task, requestId } = invocation;
     const { workspace, written } = openWorkspace(invocation, { put, telemetry });
+    let input: Task | undefined;
     let result: Result | undefined;
     try {
-      const input: Task =
-        "inline" in task ? task.inline : JSON.parse(String(await download(task.url, workspace.deadline)));
-      result = await work(input, workspace);
+      input = "inline" in task ? task.inline : JSON.parse(String(await download(task.url, workspace.deadline)));
+      result = await work(input as Task, workspace);
       const lost = (await written()).find((write) => write.status === "rejected");
       if (lost) throw lost.reason;
       return { outcome: "done", result };
     } catch (error) {
       await written();
       if (error instanceof ApiError) return { outcome: "failed", failure: error.toFailure() };
-      telemetry.fault("An invocation failed", error, { requestId });
+      telemetry.fault("An invocation failed", hideInError(error, secretsIn(input)), { requestId });
       const hint = "If the call had steps, some may have run.";
       return {
         outcome: "failed",
@@ -50,6 +53,15 @@ export function workerHandler<Task, Result>(
     telemetry.record("invocation", { requestId: invocation.requestId, code, durationMs: Date.now() - startedAt });
     return fits ? reply : { outcome: "stored" };
   };
+}
+
+const isBrowserTask = (task: unknown): task is BrowserTask =>
+  typeof task === "object" && task !== null && "page" in task && "steps" in task;
+
+/** Work that failed has not said which fields were for passwords, so all that it was to type counts. */
+function secretsIn(task: unknown): Secrets {
+  if (!isBrowserTask(task)) return [];
+  return [...secretsOf(task), ...task.steps.flatMap((step) => ("value" in step ? [step.value] : []))];
 }
 
 function openWorkspace({ images, progressPrefix, requestId, ...invocation }: Invocation, settings: WorkerSettings) {

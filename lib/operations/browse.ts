@@ -5,13 +5,11 @@ import { type PageOptions, pageFields } from "../contract/page-options.ts";
 import type { StepResult } from "../contract/sequence.ts";
 import type { Step } from "../contract/steps.ts";
 import { resolveImages } from "./image-inputs.ts";
-import { type Redact, redactor } from "./secrets.ts";
 import type { Services } from "./services.ts";
 
 export interface Browsed extends BrowserResult {
   /** The task as it was sent, with its image references resolved. */
   task: BrowserTask;
-  redact: Redact;
 }
 
 /** `ownSteps` is how many of the steps are the caller's; the rest are how we carry out the route. */
@@ -26,8 +24,7 @@ export async function browse(
   await using session = page.session_id ? await services.openSession(page.session_id) : undefined;
   const task = { ...resolved, page, state: session?.state };
   const result = await services.browser(task);
-  const redact = redactor(task, result.outcomes);
-  const browsed = { ...result, task, redact, warnings: redact(result.warnings) };
+  const browsed = { ...result, task };
 
   await afterSteps(browsed, ownSteps, async () => {
     if (result.state && (await session?.save(result.state)) === "too_large")
@@ -35,7 +32,7 @@ export async function browse(
         code: "session_not_saved",
         message: "The page's cookies and storage are over 1 MB, so the session keeps its earlier state.",
       });
-    if (result.failure) throw ApiError.from(redact(result.failure));
+    if (result.failure) throw ApiError.from(result.failure);
   });
   return browsed;
 }
@@ -62,9 +59,9 @@ export async function afterSteps<T>(browsed: Browsed, ownSteps: number, work: ()
 }
 
 /** In `/verify` each list numbers its own steps. */
-export function stepResults({ task, redact }: Browsed, outcomes: StepOutcome[]): StepResult[] {
+export function stepResults({ task }: Browsed, outcomes: StepOutcome[]): StepResult[] {
   const setupSteps = task.observe?.setupSteps;
-  return outcomes.map(({ product: _, secret: __, result, ...outcome }) => {
+  return outcomes.map(({ product: _, secret: __, ...outcome }) => {
     const inSetup = outcome.step_index < (setupSteps ?? 0);
     const place =
       setupSteps === undefined
@@ -73,7 +70,7 @@ export function stepResults({ task, redact }: Browsed, outcomes: StepOutcome[]):
             phase: inSetup ? ("setup" as const) : ("steps" as const),
             step_index: outcome.step_index - (inSetup ? 0 : setupSteps),
           };
-    return { ...redact(outcome), ...place, result };
+    return { ...outcome, ...place };
   });
 }
 
@@ -91,9 +88,6 @@ export async function browseOnce<Kind extends Product["kind"]>(
     return { ...browsed, product: product as Extract<Product, { kind: Kind }> };
   const { code = "internal", error = "The browser gave no result." } =
     browsed.outcomes.findLast(({ status }) => status === "error") ?? {};
-  const failure = new ApiError(
-    code in ERROR_STATUS ? (code as ErrorCode) : "selector_not_found",
-    browsed.redact({ error }).error,
-  );
+  const failure = new ApiError(code in ERROR_STATUS ? (code as ErrorCode) : "selector_not_found", error);
   return afterSteps(browsed, first.length, () => Promise.reject(failure));
 }

@@ -5,8 +5,12 @@ import type { ImageReference } from "../contract/values.ts";
 import type { Report } from "../contract/verify.ts";
 import type { VisionResult, VisionTaskName, VisionTasks } from "../contract/vision-task.ts";
 import type { ImageSource, StoredImage } from "../contract/work.ts";
+import type { Secrets } from "../secrets/gather.ts";
 
-/** What one call of one account works with. HTTP, jobs and MCP all hand this to the same operations. */
+/**
+ * What one call of one account works with. HTTP, jobs and MCP all hand this to the same operations. The call's
+ * secrets are hidden for them: in what they answer, throw and give to `saveReport`.
+ */
 export interface Services {
   deadline: Deadline;
   /** Calls left this month, this one counted. */
@@ -20,6 +24,8 @@ export interface Services {
     /** The image with its signed link, and without `data`. */
     reference(image: Pick<StoredImage, "id" | "width" | "height">): ImageReference;
   };
+  /** The secrets that the call has met so far, in its browser tasks and its images' addresses. */
+  secrets(): Secrets;
   /** Stores a report, and answers with its signed link. */
   saveReport(report: Report): Promise<string>;
   /** Holds a session for the rest of the call: `not_found` if it is not this account's, `in_progress` if it is held. */

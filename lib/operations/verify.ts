@@ -2,6 +2,7 @@ import { ApiError } from "../contract/errors.ts";
 import { LIMITS } from "../contract/limits.ts";
 import type { Judgement, Report, VerifyAnswer, VerifyRequest } from "../contract/verify.ts";
 import type { StoredImage } from "../contract/work.ts";
+import { hideSecrets } from "../secrets/hide.ts";
 import { blindSpots } from "../verdict/effects.ts";
 import { evidenceFromImages } from "../verdict/from-images.ts";
 import { judge } from "../verdict/judge.ts";
@@ -46,14 +47,14 @@ export async function verify(request: VerifyRequest, services: Services): Promis
     for (const { step_index, image } of outputs)
       Object.assign(step_results[step_index] ?? {}, { result: step_results[step_index]?.result ?? { image } });
     const failedStep = step_results.find(({ status }, index) => status === "error" && !steps[index]?.optional);
-    const judgement = browsed.redact(judge({ expect, evidence, comparison, failedStep, mask }));
+    const judgement = judge({ expect, evidence, comparison, failedStep, mask });
     const findings = {
       judgement,
       images: { before, after, highlighted: image },
       likenessImages,
       step_results,
       warnings: browsed.warnings,
-      elements: browsed.redact(elements),
+      elements,
     };
     return answer(request, findings, startedAt, services);
   });
@@ -100,7 +101,7 @@ async function answer(
   { expected, inlineImages }: VerifyRequest,
   findings: Findings,
   startedAt: number,
-  { images, saveReport }: Services,
+  { images, saveReport, secrets }: Services,
 ): Promise<VerifyAnswer> {
   const { judgement, likenessImages, step_results, warnings, elements } = findings;
   const checks = judgement.checks.map((check, index) => {
@@ -130,8 +131,10 @@ async function answer(
     duration_ms: Date.now() - startedAt,
   };
   const reportUrl = await saveReport(report);
-  const asked =
-    expected === undefined ? {} : { question: questionFor(expected, judgement, elements), elements: elements ?? [] };
+  // Once the page's words are part of the prompt, a password such as "pass" cannot be told from the prompt's own.
+  const questionOn = (outcome: string) =>
+    questionFor(outcome, ...hideSecrets([judgement, elements] as const, secrets()));
+  const asked = expected === undefined ? {} : { question: questionOn(expected), elements: elements ?? [] };
   return {
     ...report,
     step_results,

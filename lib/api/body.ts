@@ -1,6 +1,9 @@
 import { isUtf8 } from "node:buffer";
 import { ApiError, invalidRequest } from "../contract/errors.ts";
+import { badBody, parseJson } from "../contract/json.ts";
 import { LIMITS } from "../contract/limits.ts";
+import { givenTwice } from "../contract/loose.ts";
+import { findRepeatedKey } from "../contract/repeated-key.ts";
 import type { ApiContext } from "./context.ts";
 
 export async function readBytes({ req }: ApiContext): Promise<Buffer> {
@@ -27,30 +30,22 @@ async function readChunks(body: AsyncIterable<Uint8Array> | []): Promise<Buffer>
 const tooLarge = () =>
   new ApiError("too_large", "The request's body is larger than 4 MB.", { hint: "Give a large image by its URL." });
 
-/** JSON whatever the content type says, and `{}` if there is no body. */
-export async function readJson(context: ApiContext): Promise<unknown> {
+export async function readText(context: ApiContext): Promise<string> {
   const bytes = await readBytes(context);
   if (!isUtf8(bytes) || bytes.includes(0)) throw badBody("is not UTF-8 text", "Save the JSON as UTF-8, uncompressed.");
-  const text = new TextDecoder().decode(bytes);
-  if (text.trim() === "") return {};
-  let value: unknown;
-  try {
-    value = JSON.parse(text);
-  } catch (error) {
-    // The parser's own message can quote the body, and a body can hold a password.
-    const place = /^[^"]* at position \d+(?: \(line \d+ column \d+\))?|^Unexpected (?:token '.'|end)/su.exec(
-      (error as Error).message,
-    );
-    throw badBody(
-      `is not valid JSON${place ? `: ${place[0]}` : ""}`,
-      "JSON takes double quotes, and no comments or trailing commas.",
-    );
-  }
-  if (typeof value !== "object" || value === null || Array.isArray(value)) throw badBody("must be a JSON object");
-  return value;
+  return new TextDecoder().decode(bytes);
 }
 
-const badBody = (message: string, hint?: string) => invalidRequest([{ path: "body", message }], hint);
+/** JSON whatever the content type says, and `{}` if there is no body. */
+export async function readJson(context: ApiContext): Promise<unknown> {
+  const text = await readText(context);
+  if (text.trim() === "") return {};
+  const value = parseJson(text);
+  if (typeof value !== "object" || value === null || Array.isArray(value)) throw badBody("must be a JSON object");
+  const repeated = findRepeatedKey(text);
+  if (repeated) throw invalidRequest([givenTwice(repeated)]);
+  return value;
+}
 
 export function idempotencyKeyOf({ req }: ApiContext): string | undefined {
   const key = req

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type Issue, invalidRequest } from "./errors.ts";
 import { LIMITS } from "./limits.ts";
+import { findRepeatedKey } from "./repeated-key.ts";
 import type { Warning } from "./values.ts";
 
 interface Reading {
@@ -25,6 +26,11 @@ export function parseRequest<Schema extends z.ZodType>(
   return { request: parsed.data, warnings: reading.warnings.slice(0, 20) };
 }
 
+export const givenTwice = (path: PropertyKey[]): Issue => ({
+  path: pathText(path.slice(0, LIMITS.requestDepth)),
+  message: "is given twice, with different values",
+});
+
 function explain(issue: z.core.$ZodRawIssue): string | undefined {
   return issue.code === "invalid_type" && issue.input === undefined ? "is required" : undefined;
 }
@@ -33,9 +39,9 @@ function tidy(schema: z.core.$ZodType, value: unknown, path: PropertyKey[], read
   if (path.length > LIMITS.requestDepth) return value;
   if (schema instanceof z.ZodOptional || schema instanceof z.ZodDefault)
     return tidy(schema.unwrap(), value, path, reading);
-  if (schema instanceof z.ZodObject) return tidyObject(schema, fromJsonText(value), path, reading);
-  if (schema instanceof z.ZodArray) return tidyArray(schema, fromJsonText(value), path, reading);
-  if (schema instanceof z.ZodUnion) return tidyUnion(schema, fromJsonText(value), path, reading);
+  if (schema instanceof z.ZodObject) return tidyObject(schema, fromJsonText(value, path, reading), path, reading);
+  if (schema instanceof z.ZodArray) return tidyArray(schema, fromJsonText(value, path, reading), path, reading);
+  if (schema instanceof z.ZodUnion) return tidyUnion(schema, fromJsonText(value, path, reading), path, reading);
   if (schema instanceof z.ZodRecord && isObject(value)) {
     const entries = Object.entries(value).filter(([, item]) => item !== null);
     return Object.fromEntries(
@@ -71,7 +77,7 @@ function tidyObject(schema: z.ZodObject, value: unknown, path: PropertyKey[], ou
   const reading = { ...outer, strict: outer.strict || schema.def.catchall instanceof z.ZodNever };
   const names = new Map(Object.keys(schema.shape).map((name) => [spelling(name), name]));
   const tidied: Record<string, unknown> = {};
-  for (const [written, item] of withOneViewport(Object.entries(value), names)) {
+  for (const [written, item] of withOneViewport(value, names, path, reading)) {
     const name = names.get(spelling(written));
     if (name === undefined) {
       // A cookie exported from a browser carries fields that mean nothing here; its schema says so with a catchall.
@@ -81,7 +87,7 @@ function tidyObject(schema: z.ZodObject, value: unknown, path: PropertyKey[], ou
     if (item === null || item === undefined) continue;
     const read = tidy(schema.shape[name], item, [...path, name], reading);
     if (name in tidied && JSON.stringify(tidied[name]) !== JSON.stringify(read))
-      reading.issues.push({ path: pathText([...path, name]), message: "is given twice, with different values" });
+      reading.issues.push(givenTwice([...path, name]));
     tidied[name] = read;
   }
   return tidied;
@@ -97,10 +103,16 @@ const IN_VIEWPORT = new Map(
 );
 
 /** Spreads `viewport: {width, height}` into a schema that has the flat fields. */
-function withOneViewport(entries: [string, unknown][], names: Map<string, string>): [string, unknown][] {
+function withOneViewport(
+  value: object,
+  names: Map<string, string>,
+  path: PropertyKey[],
+  reading: Reading,
+): [string, unknown][] {
+  const entries = Object.entries(value);
   if (!names.has("devicescalefactor")) return entries;
   return entries.flatMap(([name, item]): [string, unknown][] => {
-    const viewport = spelling(name) === "viewport" ? fromJsonText(item) : undefined;
+    const viewport = spelling(name) === "viewport" ? fromJsonText(item, [...path, name], reading) : undefined;
     if (!isObject(viewport)) return [[name, item]];
     return Object.entries(viewport).map(([inner, size]) => [IN_VIEWPORT.get(spelling(inner)) ?? inner, size]);
   });
@@ -128,13 +140,17 @@ function tidyUnion(schema: z.ZodUnion, value: unknown, path: PropertyKey[], read
 }
 
 /** Models often send a list or an object as a string of JSON. */
-function fromJsonText(value: unknown): unknown {
+function fromJsonText(value: unknown, path: PropertyKey[], reading: Reading): unknown {
   if (typeof value !== "string" || !/^\s*(?:\[\s*[{"\]]|\{)/.test(value)) return value;
+  let parsed: unknown;
   try {
-    return JSON.parse(value);
+    parsed = JSON.parse(value);
   } catch {
     return value; // Text that only looked like JSON: the schema judges it as text.
   }
+  const repeated = findRepeatedKey(value);
+  if (repeated) reading.issues.push(givenTwice([...path, ...repeated]));
+  return parsed;
 }
 
 function isObject(value: unknown): value is Record<string, unknown> {

@@ -7,8 +7,9 @@ import { LIMITS } from "../contract/limits.ts";
 import { parseRequest } from "../contract/loose.ts";
 import { OPERATIONS, type OperationName, type RequestOf } from "../contract/operations.ts";
 import { attachmentsOf, HTML_FILE, IMAGE_FILE, isAddress, readBytes, readText } from "./files.ts";
+import { plain } from "./plain-text.ts";
 import { parseRequestFile, type RequestFile, spelling } from "./request-file.ts";
-import { mistake, plain } from "./terminal.ts";
+import { mistake } from "./terminal.ts";
 
 export interface Prepared<Name extends OperationName> {
   request: RequestOf<Name>;
@@ -38,6 +39,7 @@ export async function prepare<Name extends OperationName>(
   const placed = (issue: Issue) => withPlace(issue, fileOf(issue.path));
 
   const { request, warnings } = checked(name, { ...Object.fromEntries(written), ...flags }, placed);
+  for (const warning of file?.warnings ?? []) console.error(plain(warning));
   for (const { message } of warnings) console.error(plain(`${file ? `${file.name}: ` : ""}${message}`));
 
   const large: { bytes: Buffer; put(id: string): void }[] = [];

@@ -1,7 +1,8 @@
-import { styleText } from "node:util";
+import { inspect, styleText } from "node:util";
 import { AfterimageError } from "../client/errors.ts";
 import type { JobAnswer } from "../contract/jobs.ts";
 import { StartupError } from "../local/startup-error.ts";
+import { plain, plainJson } from "./plain-text.ts";
 
 export const EXIT = { pass: 0, fail: 1, error: 2, uncertain: 3 } as const;
 export type Outcome = keyof typeof EXIT;
@@ -11,23 +12,21 @@ const COLOURS = { pass: "green", fail: "red", error: "red", uncertain: "yellow" 
 export const mistake = (error: string, hint?: string): AfterimageError =>
   new AfterimageError({ code: "invalid_request", error, hint });
 
-/** A page's words must not move the cursor, or start a line of their own that a CI runner would obey. */
-export const plain = (text: string): string => text.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, " ");
-
 export function print(lines: string[], outcome?: Outcome): void {
   const label = outcome ? `${styleText(["bold", COLOURS[outcome]], outcome.toUpperCase())}  ` : "";
   console.log(label + lines.map(plain).join("\n"));
 }
 
 export function printJson(value: object): void {
-  console.log(JSON.stringify(value, null, process.stdout.isTTY ? 2 : undefined));
+  console.log(plainJson(value, process.stdout.isTTY ? 2 : undefined));
 }
 
 export function explain(error: unknown, json: boolean): void {
   const known = error instanceof AfterimageError ? error.toJSON() : undefined;
   if (json) printJson(known ?? { code: "internal", error: error instanceof Error ? error.message : String(error) });
   if (!known) {
-    console.error(error instanceof StartupError ? error.message : error);
+    const said = error instanceof StartupError ? error.message : inspect(error);
+    console.error(said.split("\n").map(plain).join("\n"));
     return;
   }
   const steps = (known.step_results ?? []).map((step) => `  step ${step.step_index}, ${step.action}: ${step.status}`);

@@ -66,6 +66,16 @@ test("long work runs as a job that shows its progress, and a page's words stay w
   expect(await readdir(join(folder.path, "outputs"))).toEqual(["0--up.png", "1-failure.png"]);
 });
 
+test("find-text prints no line that a CI runner would obey, and --json no control character", async () => {
+  const input = JSON.stringify({ html: "<p>::error file=a::x<p>Total\u009b2J ##[error]y" });
+  const [words, json] = await Promise.all(
+    ["find-text -", "find-text - --json"].map((line) => afterimage(line, { input })),
+  );
+  expect(words.stdout).toMatch(/^\\::error file=a::x\n+Total 2J ##\\\[error\]y\n$/);
+  expect(json.stdout).not.toMatch(/\u009b|##\[/);
+  expect(JSON.parse(json.stdout).text).toContain("Total\u009b2J ##[error]y");
+});
+
 test("with no server it starts one, and leaves nothing behind, even when interrupted", async () => {
   await using temporary = await scratch();
   await using site = await startSite();

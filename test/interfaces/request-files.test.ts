@@ -51,6 +51,10 @@ test.each([
   ["a.yaml", YAML.replace('"#pin"', "#pin"), "a.yaml:4: # starts a comment"],
   ["a.yaml", "url: a.test\nexpect:\n  - type: text\n    text: Order #12 placed", "a.yaml:4: # starts a comment"],
   ["a.yaml", "url: a.test\nexpect:\n  - type: changed\n    within: #cart\n", "a.yaml:4: # starts a comment"],
+  ["a.yaml", "url: a.test\nexpect:\n  - type: text\n    text: Order # 12", "a.yaml:4: # starts a comment"],
+  ["a.yaml", "url: a.test\nexpect:\n  - type: title\n    text: Ticket # AB-7 closed", "a.yaml:4: # starts a comment"],
+  ["a.yaml", YAML.replace("not: false", "text: 2"), "a.yaml:7: is not valid YAML: a key is given twice"],
+  ["a.json", '{"url": "a.test",\n"url": "b.test"}', "a.json:2: is not valid JSON: a key is given twice"],
   ["a.yaml", `${YAML}url: b.test`, "a.yaml:8: is not valid YAML"],
   ["a.yaml", `${YAML}---\n${YAML}`, "a.yaml:8: is not valid YAML: A file holds one request"],
   ["a.yaml", "- url: a.test", "a.yaml:1: must hold one request"],
@@ -66,6 +70,29 @@ test.each([
   const said = await read(name, content);
   expect(said).toContain(message);
   expect(said).not.toContain("hunter2");
+});
+
+test("a comment after unquoted text is pointed out, without the text, and other comments are not", () => {
+  const lines = [
+    "value: hunter2 # or not",
+    'text: "Order # 12" # 3 quoted',
+    "timeoutSec: 5 # 5 s",
+    "# 12",
+    "steps: # 1",
+    "  - {}",
+  ];
+  const { request, warnings } = parseRequestFile("a.yaml", lines.join("\n"));
+  expect(request).toEqual({ value: "hunter2", text: "Order # 12", timeoutSec: "5", steps: [{}] });
+  expect(warnings).toEqual([
+    expect.stringMatching(/^a\.yaml:1: # starts a comment in YAML, so the value ends before it/),
+  ]);
+  expect(warnings[0]).not.toContain("hunter2");
+});
+
+test("a map may have 1,000 keys, and a larger one is refused with the limit", () => {
+  const withKeys = (length) => `headers:\n${Array.from({ length }, (_, index) => `  h${index}: x\n`).join("")}`;
+  expect(Object.keys(parseRequestFile("a.yaml", withKeys(1000)).request.headers)).toHaveLength(1000);
+  expect(() => parseRequestFile("a.yaml", withKeys(1001))).toThrow("a.yaml:2: a map has at most 1000 keys");
 });
 
 test("files are read from beside the request, and a screenshot's name is no file", async () => {

@@ -1,5 +1,6 @@
 import type { Readable } from "node:stream";
 import { type Statement, statementsFor } from "./policy.ts";
+import type { ProcessFacts } from "./process-tree.ts";
 import { type Sandbox, startSandbox } from "./sandbox.ts";
 import { REGION, type Resource, type Template } from "./template.ts";
 
@@ -29,6 +30,8 @@ export interface LocalFunction extends AsyncDisposable {
   env: Record<string, string>;
   isolated: boolean;
   statements: Statement[];
+  /** Those of all its environments. */
+  processes(): ProcessFacts[];
   invoke(payload: string, tenantId?: string): Promise<Readable>;
 }
 
@@ -65,6 +68,7 @@ export function localFunction(
     env,
     isolated: properties.TenancyConfig !== undefined,
     statements: statementsFor(template, properties.Role),
+    processes: () => [...sandboxes.keys()].flatMap((sandbox) => sandbox.processes()),
     async invoke(payload, tenantId) {
       const warm = sandboxes.keys().find((each) => each.isIdle() && sandboxes.get(each) === tenantId);
       const sandbox = warm ?? (await startSandbox({ ...settings, log: (line) => log?.(name, line) }));

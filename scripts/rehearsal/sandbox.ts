@@ -9,6 +9,7 @@ import { createInterface } from "node:readline";
 import { PassThrough, type Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { serveOnLoopback } from "./loopback.ts";
+import { type ProcessFacts, processTree } from "./process-tree.ts";
 
 export interface SandboxSettings {
   folder: string;
@@ -20,9 +21,10 @@ export interface SandboxSettings {
   log(line: string): void;
 }
 
-/** One execution environment: a process with an empty temporary folder, frozen between invocations. */
+/** One execution environment: a process with an empty temporary folder. It and its children are frozen between invocations. */
 export interface Sandbox extends AsyncDisposable {
   isIdle(): boolean;
+  processes(): ProcessFacts[];
   /** Resolves when the answer begins, and rejects if the function fails or times out before that. */
   invoke(payload: string): Promise<Readable>;
 }
@@ -37,7 +39,7 @@ export async function startSandbox(settings: SandboxSettings): Promise<Sandbox> 
   const api = await serveOnLoopback(async (request, response) => {
     if (request.url?.endsWith("/next")) {
       if (state === "answered") {
-        child.kill("SIGSTOP");
+        tree.freeze();
         state = "frozen";
       }
       return asking.resolve(response);
@@ -65,23 +67,23 @@ export async function startSandbox(settings: SandboxSettings): Promise<Sandbox> 
       settings.log(line);
     });
   }
-  // A frozen process cannot notice that its parent has gone.
-  const kill = () => void child.kill("SIGKILL");
-  process.setMaxListeners(process.getMaxListeners() + 1).on("exit", kill);
+  if (child.pid === undefined) throw (await once(child, "error"))[0];
+  const tree = processTree(child.pid);
+  child.once("exit", tree.kill);
   const exited = once(child, "close").then(() => {
     state = "gone";
     clearTimeout(timeout);
-    process.off("exit", kill);
     answer?.reject(new Error(`The function's process ended:\n${recent.join("\n")}`));
   });
 
   return {
     isIdle: () => state === "frozen" || state === "answered",
+    processes: tree.list,
     invoke(payload) {
       state = "busy";
-      child.kill("SIGCONT");
+      tree.thaw();
       answer = Promise.withResolvers();
-      timeout = setTimeout(kill, timeoutSec * 1000);
+      timeout = setTimeout(tree.kill, timeoutSec * 1000);
       void asking.promise.then((response) => {
         asking = Promise.withResolvers();
         response.writeHead(200, {
@@ -95,7 +97,7 @@ export async function startSandbox(settings: SandboxSettings): Promise<Sandbox> 
       return answer.promise;
     },
     async [Symbol.asyncDispose]() {
-      kill();
+      tree.kill();
       await exited;
       api[Symbol.dispose]();
       await rm(temporary, { recursive: true, force: true, maxRetries: 10 });

@@ -6,8 +6,11 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { json, text } from "node:stream/consumers";
 import { GetObjectCommand, PutObjectCommand, S3Client } from "@aws-sdk/client-s3";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import sharp from "sharp";
-import { afterAll, describe, expect, test } from "vitest";
+import { afterAll, describe, expect, onTestFinished, test } from "vitest";
+import { createApp } from "../../lib/api/app.ts";
 import { GATEWAY_HOST } from "../../scripts/rehearsal/gateway.ts";
 import { invokeSample } from "../../scripts/rehearsal/sample-event.ts";
 import { REHEARSAL_KEY, startRehearsal } from "../../scripts/rehearsal/start.ts";
@@ -88,6 +91,19 @@ describe.runIf(process.platform === "linux" && process.arch === "x64")("the arti
     );
   });
 
+  test("Chromium is frozen between calls, and the same one serves the next", async () => {
+    const { processes } = rehearsal.functionNamed("browser");
+    async function browsersAfterCall() {
+      await operator.ok("/inspect", { html: "<p>" });
+      await expect.poll(() => processes().filter(({ stopped }) => !stopped), PATIENTLY).toEqual([]);
+      const chromium = processes().filter(({ name }) => name === "chromium");
+      return chromium.filter(({ parent }) => !chromium.some(({ pid }) => pid === parent));
+    }
+    const browsers = await browsersAfterCall();
+    expect(browsers).toHaveLength(1);
+    expect(await browsersAfterCall()).toEqual(browsers);
+  });
+
   test.each([
     ["GET", "{}", 200],
     ["HEAD", "", 200],
@@ -118,8 +134,10 @@ describe.runIf(process.platform === "linux" && process.arch === "x64")("the arti
     const sent = await noise(600);
     const { id } = await operator.ok("/images", sent);
     await operator.ok(`/images/${id}/pin`, {});
+    expect(JSON.stringify(await operator.ok("/images"))).toContain(id);
     expect(sent.equals(await operator.ok(`/images/${id}`))).toBe(true);
     expect(await operator.ok("/diff", { a: id, b: id })).toMatchObject({ identical: true });
+    expect(await operator.ok(`/images/${id}/pin`, undefined, { method: "DELETE" })).toEqual({ id, pinned: false });
     await operator.ok(`/images/${id}`, undefined, { method: "DELETE" });
     expect((await operator.call(`/images/${id}`)).status).toBe(404);
   });
@@ -147,6 +165,8 @@ describe.runIf(process.platform === "linux" && process.arch === "x64")("the arti
       .poll(() => operator.ok(`/jobs/${job_id}`), PATIENTLY)
       .toMatchObject({ output: { verdict: "pass" }, deliveries: [{ delivered: true }] });
     expect((await operator.ok("/jobs")).jobs).toHaveLength(1);
+    expect((await operator.call(`/jobs/${job_id}`, undefined, { method: "DELETE" })).status).toBe(409);
+    expect((await operator.ok("/sessions")).sessions).toMatchObject([{ session_id }]);
     await operator.ok(`/sessions/${session_id}`, undefined, { method: "DELETE" });
   });
 
@@ -161,6 +181,62 @@ describe.runIf(process.platform === "linux" && process.arch === "x64")("the arti
   test("an answer without a body still has its status", async () => {
     const headers = { origin: "https://app.test", "access-control-request-method": "POST" };
     expect((await fetch(`${rehearsal.url}/api/v1/verify`, { method: "OPTIONS", headers })).status).toBe(204);
+  });
+
+  test("an MCP notification gets its 202", async () => {
+    const body = JSON.stringify({ jsonrpc: "2.0", method: "notifications/initialized" });
+    const answer = await fetch(`${rehearsal.url}/mcp`, {
+      method: "POST",
+      headers: { "x-api-key": REHEARSAL_KEY },
+      body,
+    });
+    expect([answer.status, await answer.text()]).toEqual([202, ""]);
+  });
+
+  test("the official MCP client connects, verifies an action and is shown a picture", async () => {
+    const client = new Client({ name: "test", version: "1" });
+    const requestInit = { headers: { "x-api-key": REHEARSAL_KEY } };
+    await client.connect(new StreamableHTTPClientTransport(new URL(`${rehearsal.url}/mcp`), { requestInit }));
+    onTestFinished(() => client.close());
+    expect((await client.listTools()).tools.map(({ name }) => name)).toContain("verify");
+    const { structuredContent } = await client.callTool({ name: "verify", arguments: saving });
+    expect(structuredContent.verdict).toBe("pass");
+    const shown = await client.callTool({ name: "view_image", arguments: { id: structuredContent.images.after } });
+    expect(shown.content.map(({ type }) => type)).toEqual(["text", "image"]);
+  });
+
+  test("a page is printed, run through steps and watched", async () => {
+    const { html, steps } = saving;
+    expect(String((await operator.ok("/pdf", { html })).subarray(0, 5))).toBe("%PDF-");
+    expect(await operator.ok("/sequence", { html, steps })).toMatchObject({ steps_completed: 1 });
+    expect(await operator.ok("/wait-for-change", { html, steps })).toMatchObject({ outcome: "changed" });
+  });
+
+  test("a key is listed, changed, rotated and revoked", async () => {
+    const [account, other] = [await operator.newAccount(), await operator.newAccount()];
+    await operator.ok(`/keys/${account.id}`, { limit: 7 }, { method: "PATCH" });
+    expect((await operator.ok("/keys")).keys).toContainEqual(expect.objectContaining({ id: account.id, limit: 7 }));
+    const rotated = clientFor(rehearsal.url, (await account.ok("/keys/rotate", {})).key);
+    expect(await rotated.ok("/keys/current")).toMatchObject({ id: account.id });
+    await rotated.ok("/keys/current", undefined, { method: "DELETE" });
+    await operator.ok(`/keys/${other.id}`, undefined, { method: "DELETE" });
+    for (const client of [account, rotated, other]) expect((await client.call("/usage")).status).toBe(401);
+  });
+
+  test.each([
+    ["GET", "/", 200, "text/html"],
+    ["GET", "/docs", 200, "text/html"],
+    ["GET", "/demo", 200, "text/html"],
+    ["GET", "/llms.txt", 200, "text/plain"],
+    ["GET", "/openapi.json", 200, "application/json"],
+    ["GET", "/api/v1/devices", 200, "application/json"],
+    ["POST", "/demo", 200, "application/json"],
+    ["GET", "/mcp", 405, "application/json"],
+    ["HEAD", "/nowhere", 404, "application/json"],
+  ])("%s %s answers %d without a key", async (method, path, status, type) => {
+    const answer = await fetch(rehearsal.url + path, { method });
+    expect([answer.status, answer.headers.get("content-type").split(";")[0]]).toEqual([status, type]);
+    expect((await answer.text()) === "").toBe(method === "HEAD");
   });
 
   test("a page cannot reach loopback by a name that is not allowed", async () => {
@@ -178,6 +254,14 @@ describe.runIf(process.platform === "linux" && process.arch === "x64")("the arti
   ])("the sample event of %s runs", async (name, expected) => {
     const { body } = await invokeSample(rehearsal, name, JSON.parse(readFileSync(`events/${name}.json`, "utf8")));
     expect(JSON.parse(await text(body))).toMatchObject(expected);
+  });
+
+  test("every route of the service was called above", async () => {
+    const routes = createApp({}).routes.filter(({ method }) => method !== "ALL");
+    const isLogged = (route) => logs.some(({ line }) => line.includes(`"route":"${route}"`));
+    const missed = () => routes.map(({ method, path }) => `${method} ${path}`).filter((route) => !isLogged(route));
+    expect(routes.length).toBeGreaterThan(30);
+    await expect.poll(missed, { ...PATIENTLY, timeout: 5000 }).toEqual([]);
   });
 
   test("every AWS call made above was allowed by its function's role, and nothing logged a fault or a key", () => {

@@ -3,13 +3,13 @@ import { S3Client } from "@aws-sdk/client-s3";
 import { SecretsManagerClient } from "@aws-sdk/client-secrets-manager";
 import { SQSClient } from "@aws-sdk/client-sqs";
 import { createGuard, parseAllowHosts } from "../egress/guard.ts";
-import { lambdaTransport } from "../invocation/lambda-transport.ts";
 import { createQueue } from "../jobs/queue.ts";
 import type { JobRuntime } from "../jobs/run.ts";
 import { createBucket } from "../storage/bucket.ts";
 import { S3_CLIENT_OPTIONS, STORE_CLIENT_OPTIONS } from "../storage/client-options.ts";
 import { createTable } from "../storage/table.ts";
 import { readEnvironment } from "./environment.ts";
+import { lambdaTransport } from "./lambda-transport.ts";
 import { cachedSecret } from "./secrets.ts";
 import { lambdaTelemetry } from "./telemetry.ts";
 

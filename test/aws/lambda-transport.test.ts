@@ -1,7 +1,7 @@
 import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
+import { lambdaTransport } from "../../lib/aws/lambda-transport.ts";
 import { deadlineAt } from "../../lib/contract/deadline.ts";
-import { lambdaTransport } from "../../lib/invocation/lambda-transport.ts";
 import { startSite } from "../support/site.ts";
 
 const PATH = "/2015-03-31/functions/browser/invocations";

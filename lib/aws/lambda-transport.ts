@@ -1,6 +1,6 @@
 import { InvokeCommand, LambdaClient, type LambdaClientConfig } from "@aws-sdk/client-lambda";
 import { ApiError } from "../contract/errors.ts";
-import type { Transport } from "./envelope.ts";
+import type { Transport } from "../invocation/envelope.ts";
 
 export interface LambdaTarget {
   functionName: string;

@@ -18,7 +18,7 @@ const schema = z
     tenantIsolation: toggle.default(true),
     visionIsolation: toggle.default(false),
     singleProcess: toggle.default(false),
-    /** 3,008 is the most that a new account may ask for. */
+    /** Many new accounts may ask for 3,008 at most. Some get only 512: see docs/deploy.md. */
     browserMemoryMb: whole(1536, 10_240).default(3008),
     visionMemoryMb: whole(1536, 10_240).default(2048),
     allowHosts: hosts.default([]),

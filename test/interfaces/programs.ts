@@ -8,6 +8,8 @@ import { text } from "node:stream/consumers";
 
 export const ROOT = join(import.meta.dirname, "../..");
 export const BIN = join(ROOT, "bin/afterimage.js");
+/** Halves the time that each of the many programs takes to start. Node checks an entry against its source. */
+const COMPILE_CACHE = join(ROOT, "dist/compile-cache");
 
 /** This machine's settings for Chromium, and none that name a service. */
 export const quietEnv = () => ({
@@ -16,6 +18,7 @@ export const quietEnv = () => ({
   AFTERIMAGE_API_KEY: "",
   AFTERIMAGE_DATA_DIR: "",
   NO_COLOR: "1",
+  NODE_COMPILE_CACHE: COMPILE_CACHE,
 });
 
 export const envFor = ({ origin, key }) => ({ AFTERIMAGE_URL: origin, AFTERIMAGE_API_KEY: key });

@@ -98,11 +98,17 @@ test("receivers that never answer delay nobody else, and are given up on after t
     await byHand(slow),
     await byHand(quick),
   ];
+  const tenSeconds = new AbortController();
+  const { timeout } = AbortSignal;
+  const timeouts = vi.spyOn(AbortSignal, "timeout");
+  timeouts.mockImplementation((ms) => (ms === 10_000 ? tenSeconds.signal : timeout.call(AbortSignal, ms)));
+  onTestFinished(() => timeouts.mockRestore());
   for (const job of [first, second, third]) await job.enqueue();
   await until(() => slow.seen.length === 3);
   await other.enqueue();
   await until(() => quick.seen[0]);
   expect(await first.deliveries()).toEqual([]);
+  tenSeconds.abort();
   expect((await until(async () => (await first.deliveries())[0])).error).toContain("10 s");
 });
 

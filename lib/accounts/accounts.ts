@@ -3,6 +3,8 @@ import type { KeyDescription, KeyRequest } from "../contract/accounts.ts";
 import { ApiError } from "../contract/errors.ts";
 import { PLANS, type Plan, type PlanName } from "../contract/plans.ts";
 import { randomHex } from "../storage/ids.ts";
+import { expiresIn } from "../storage/layout.ts";
+import type { Linked } from "../storage/links.ts";
 import { EXISTS, type ItemKey, type Table } from "../storage/table.ts";
 
 /** A key names its account, so checking one is a single read, and rotating one a single write. */
@@ -43,6 +45,11 @@ export function describeKey(account: Account): KeyDescription {
 }
 
 export const findAccount = (table: Table, id: string): Promise<Account | undefined> => table.get<Account>(itemOf(id));
+
+/** A signed link ends at its time, or with the account that it belongs to. */
+export async function stillOpens(table: Table, { accountId, expiresAt }: Linked): Promise<boolean> {
+  return expiresAt > expiresIn(0) && (await findAccount(table, accountId)) !== undefined;
+}
 
 /** Nothing is cached but the operator's account, which cannot change: a revoked key stops working at once. */
 export function keyChecker(table: Table, operatorKey: () => Promise<string>): (key: string) => Promise<Account> {

@@ -1,3 +1,4 @@
+import { stillOpens } from "../accounts/accounts.ts";
 import type { Deadline } from "../contract/deadline.ts";
 import { ApiError } from "../contract/errors.ts";
 import { LIMITS } from "../contract/limits.ts";
@@ -6,7 +7,7 @@ import type { ImageSource } from "../contract/work.ts";
 import { guardedFetch } from "../egress/fetch.ts";
 import type { Invoker } from "../invocation/invoker.ts";
 import { imageNotFound, locateImage } from "../storage/images.ts";
-import { expiresIn, objectKey } from "../storage/layout.ts";
+import { objectKey } from "../storage/layout.ts";
 import type { Caller, Runtime } from "./runtime.ts";
 
 /** Two of these still fit in one invocation. */
@@ -17,7 +18,7 @@ const URL_WITHOUT_SCHEME = /^(?:localhost|[\w-]+(?:\.[\w-]+)+|[\w-]+(?=:))(?::\d
 
 /** Reads the image references of one call: ids, this service's own links, data URIs, base64 and URLs. */
 export function imageResolver(
-  { bucket, guard }: Runtime,
+  { table, bucket, guard }: Runtime,
   { account, links }: Caller,
   invoker: Invoker,
   deadline: Deadline,
@@ -50,7 +51,7 @@ export function imageResolver(
     if (!/^https?:/i.test(url) || !isHttpUrl(url)) return { data: base64Of(reference, field) };
     const linked = links.read("images", url);
     if (!linked) return fetched(url, field);
-    if (linked.accountId !== account.id && linked.expiresAt <= expiresIn(0)) throw imageNotFound(field);
+    if (linked.accountId !== account.id && !(await stillOpens(table, linked))) throw imageNotFound(field);
     return stored(linked.accountId, linked.id, field);
   };
 }

@@ -32,5 +32,5 @@ export async function authenticate(runtime: ApiRuntime, context: ApiContext): Pr
     throw new ApiError("invalid_key", "No key was given.", { hint: "Send it in x-api-key, or as a Bearer token." });
   const [account, links] = await Promise.all([runtime.checkKey(key), linksFor(runtime, context)]);
   context.set("accountId", account.id);
-  return { account, links, requestId: context.get("requestId") };
+  return { account, links, requestId: context.get("requestId"), hungUp: context.req.raw.signal };
 }

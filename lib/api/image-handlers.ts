@@ -1,4 +1,5 @@
 import { metered, vetted } from "../calls/metered.ts";
+import { withIdempotencyKey } from "../calls/runtime.ts";
 import { ApiError } from "../contract/errors.ts";
 import { LIMITS } from "../contract/limits.ts";
 import { deleteImage, listPins, pinImage, readImage, unpinImage } from "../storage/images.ts";
@@ -11,8 +12,8 @@ import { withUsageHeaders } from "./usage-headers.ts";
 
 export const imageHandlers = {
   async uploadImage({ runtime, context, caller, request }) {
-    const store = () =>
-      metered(runtime, caller, LIMITS.syncCallSec, async ({ vision, images }) => {
+    const store = (key?: string) =>
+      metered(runtime, withIdempotencyKey(caller, key), LIMITS.syncCallSec, async ({ vision, images }) => {
         const { image } = await vision("store", { image: { data: Buffer.from(request).toString("base64") } });
         return { ...images.reference(image), warnings: [] };
       });
@@ -23,7 +24,7 @@ export const imageHandlers = {
       });
       const repeatable =
         key === undefined ? undefined : { key, request, timeoutSec: LIMITS.syncCallSec, harmless: true };
-      return atMostOnce(runtime, caller, repeatable, store);
+      return atMostOnce(runtime, caller, repeatable, () => store(key));
     });
     return answer;
   },

@@ -1,7 +1,7 @@
 import type { Usage } from "../accounts/meter.ts";
 import { once, type Repeatable } from "../calls/idempotency.ts";
 import { metered, vetted } from "../calls/metered.ts";
-import type { Caller } from "../calls/runtime.ts";
+import { type Caller, withIdempotencyKey } from "../calls/runtime.ts";
 import { ApiError } from "../contract/errors.ts";
 import type { AcceptedJob, JobType } from "../contract/jobs.ts";
 import { LIMITS } from "../contract/limits.ts";
@@ -41,10 +41,15 @@ export async function perform<Name extends OperationName>(
   });
 
   async function run(): Promise<Performed<AnswerOf<Name>>> {
-    return metered(runtime, caller, Math.min(timeoutSec, longestSec), async (services) => {
-      const answer = await runOperation(name, request, services);
-      return { ...answer, warnings: [...warnings, ...answer.warnings] };
-    });
+    return metered(
+      runtime,
+      withIdempotencyKey(caller, idempotencyKey),
+      Math.min(timeoutSec, longestSec),
+      async (services) => {
+        const answer = await runOperation(name, request, services);
+        return { ...answer, warnings: [...warnings, ...answer.warnings] };
+      },
+    );
   }
 
   async function queue(token: string): Promise<Performed<AcceptedJob>> {

@@ -21,7 +21,13 @@ export interface Caller {
   account: Account;
   links: Links;
   requestId: string;
+  /** Aborts when the client hangs up. Absent for work that somebody will come back for. */
+  hungUp?: AbortSignal;
 }
+
+/** A client that sent an `Idempotency-Key` will ask again, so its call goes on without it. */
+export const withIdempotencyKey = (caller: Caller, idempotencyKey: string | undefined): Caller =>
+  idempotencyKey ? { ...caller, hungUp: undefined } : caller;
 
 /** How long after its deadline a call may still be writing. Past it, whatever the call held is taken as abandoned. */
 export const ABANDONED_AFTER_MS = 15_000;

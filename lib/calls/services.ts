@@ -32,7 +32,7 @@ export async function withServices<Answer>(
   work: (services: Services) => Promise<Answer>,
 ): Promise<Answer> {
   const { bucket, telemetry, stopping } = runtime;
-  const { account, links, requestId } = caller;
+  const { account, links, requestId, hungUp } = caller;
   const deadline = deadlineAt(terms.deadlineAt, stopping);
   const invoker = createInvoker({ bucket, accountId: account.id, requestId, deadline, calledOff: stopping });
   const resolveImage = imageResolver(runtime, caller, invoker, deadline);
@@ -62,10 +62,10 @@ export async function withServices<Answer>(
       browserCalls++;
       learn(secretsOf(task));
       await terms.beforeSteps?.();
-      const options = { progressPrefix: terms.progressPrefix, salvage: keepOutcomes };
+      const options = { progressPrefix: terms.progressPrefix, salvage: keepOutcomes, unwanted: hungUp };
       const invoke = () => invoker.invoke(runtime.browser, task, browserResult, options);
       try {
-        const result = await patiently(() => browserCalls > 1, invoke);
+        const result = await patiently(() => browserCalls > 1 && !hungUp?.aborted, invoke);
         learn(secretsOf(task, result));
         return result;
       } catch (error) {
@@ -75,7 +75,10 @@ export async function withServices<Answer>(
       }
     },
     vision<Name extends VisionTaskName>(name: Name, task: VisionTasks[Name]) {
-      const invoke = () => invoker.invoke<unknown>(runtime.vision, { task: name, ...task }, VISION_RESULTS[name]);
+      // Once steps have run the call is finished and charged, whether or not its client is still there.
+      const options = { unwanted: browserCalls === 0 ? hungUp : undefined };
+      const invoke = () =>
+        invoker.invoke<unknown>(runtime.vision, { task: name, ...task }, VISION_RESULTS[name], options);
       const result = patiently(() => browserCalls > 0, invoke);
       return before(deadline, result as Promise<VisionResult<Name>>);
     },

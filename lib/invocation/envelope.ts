@@ -47,4 +47,11 @@ export const REPLY_GRACE_MS = 4000;
  * Carries an invocation's JSON to a worker, once, and brings back the reply's. It throws `busy` only if the worker
  * never began. The deadline includes the grace.
  */
-export type Transport = (payload: string, call: { accountId: string; deadline: Deadline }) => Promise<string>;
+export type Transport = (payload: string, call: TransportCall) => Promise<string>;
+
+export interface TransportCall {
+  accountId: string;
+  deadline: Deadline;
+  /** Ends a wait for a free worker, with `busy`. It does nothing to a worker that has begun. */
+  unwanted?: AbortSignal;
+}

@@ -18,6 +18,8 @@ export interface InvokerSettings {
 
 export interface InvokeOptions<Result> {
   progressPrefix?: string;
+  /** Drops the invocation, unless a worker has begun on it. */
+  unwanted?: AbortSignal;
   /** Makes use of a result whose images were not all stored. Without it, the failure is thrown. */
   salvage?(result: Result, failure: Failure): Result;
 }
@@ -57,10 +59,10 @@ export function createInvoker({ bucket, accountId, requestId, deadline, calledOf
     return JSON.stringify({ ...envelope, task: { url: await stage({ body: JSON.stringify(task) }) } });
   }
 
-  async function send(transport: Transport, payload: string): Promise<string> {
+  async function send(transport: Transport, payload: string, unwanted?: AbortSignal): Promise<string> {
     const patience = deadlineAt(deadline.at + REPLY_GRACE_MS, calledOff);
     try {
-      return await before(patience, transport(payload, { accountId, deadline: patience }));
+      return await before(patience, transport(payload, { accountId, deadline: patience, unwanted }));
     } catch (error) {
       if (!(error instanceof ApiError && error.code === "timeout")) throw error;
       // Without step_results, a plain timeout would say that no step had run.
@@ -73,7 +75,7 @@ export function createInvoker({ bucket, accountId, requestId, deadline, calledOf
     stage,
     madeImage: (id) => ownImage.test(id),
     cleanUp: async () => void (await Promise.all([...scratch].map(bucket.delete))),
-    async invoke(transport, task, schema, { progressPrefix, salvage } = {}) {
+    async invoke(transport, task, schema, { progressPrefix, salvage, unwanted } = {}) {
       const number = count++;
       const replyKey = objectKey("outbox", accountId, `${callId}-${number}`);
       const images = { keyPrefix: objectKey("images", accountId, ""), idPrefix: `img_${callId}${number}x` };
@@ -82,7 +84,7 @@ export function createInvoker({ bucket, accountId, requestId, deadline, calledOf
         task,
       );
       deadline.signal.throwIfAborted();
-      let answer = reply.parse(JSON.parse(await send(transport, payload)));
+      let answer = reply.parse(JSON.parse(await send(transport, payload, unwanted)));
       if (answer.outcome === "stored") {
         scratch.add(replyKey);
         answer = reply.parse(JSON.parse((await bucket.getText(replyKey)) ?? "null"));

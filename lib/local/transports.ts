@@ -11,7 +11,8 @@ export function inProcess<Task>(handler: (invocation: Invocation<Task>) => Promi
 export function gated(gate: Gate, transport: Transport): Transport {
   return (payload, call) => {
     const waitMs = Math.min(45_000, Math.max(1, Math.round((remainingMs(call.deadline) - REPLY_GRACE_MS) * 0.75)));
-    const giveUp = AbortSignal.any([call.deadline.signal, AbortSignal.timeout(waitMs)]);
+    const reasons = [call.deadline.signal, call.unwanted, AbortSignal.timeout(waitMs)];
+    const giveUp = AbortSignal.any(reasons.filter((signal) => signal !== undefined));
     return gate(call.accountId, giveUp, () => transport(payload, call));
   };
 }

@@ -9,7 +9,7 @@ import { type Account, planOf } from "./accounts.ts";
 /** `running` holds the synchronous calls under way, and `queued` the jobs that have not ended. */
 export type Lane = "running" | "queued";
 
-/** One call, counted but not yet settled. Because it has a name, no write that is sent twice counts twice. */
+/** One call, counted but not yet charged or refunded. Because it has a name, no write that is sent twice counts twice. */
 export interface Hold {
   accountId: string;
   month: string;
@@ -59,7 +59,7 @@ export async function reserve(
     return { hold, usage: await count(table, hold, planOf(account)) };
   } catch (error) {
     // A write that failed may still have been applied.
-    if (!(error instanceof ApiError)) await settle(table, hold, { charged: false, workMs: 0 });
+    if (!(error instanceof ApiError)) await closeHold(table, hold, { charged: false, workMs: 0 });
     throw error;
   }
 }
@@ -132,8 +132,8 @@ export async function countFaulty(table: Table, account: Account): Promise<void>
   await tidy(table, account.id, month, meter);
 }
 
-/** Keeps the charge or gives it back. Working time is never given back. Settling twice changes nothing. */
-export function settle(
+/** Keeps the charge or gives it back. Working time is never given back. Closing twice changes nothing. */
+export function closeHold(
   table: Table,
   { accountId, month, lane, name }: Hold,
   { charged, workMs }: { charged: boolean; workMs: number },
@@ -150,7 +150,7 @@ export function settle(
 export async function refundRunning(table: Table, { pk, sk, running = new Set() }: ItemKey & Meter): Promise<void> {
   const [accountId = "", month = ""] = [pk, sk].map((part) => part.split("#")[1]);
   for (const name of running)
-    await settle(table, { accountId, month, lane: "running", name }, { charged: false, workMs: 0 });
+    await closeHold(table, { accountId, month, lane: "running", name }, { charged: false, workMs: 0 });
 }
 
 export async function readUsage(table: Table, accountId: string): Promise<Usage> {
@@ -167,7 +167,7 @@ async function tidy(table: Table, accountId: string, month: string, found: Meter
   const lapsed = LANES.flatMap((lane) =>
     [...(found[lane] ?? [])].filter((name) => Number.parseInt(name, 10) < Date.now()).map((name) => ({ lane, name })),
   );
-  for (const hold of lapsed) await settle(table, { accountId, month, ...hold }, { charged: false, workMs: 0 });
+  for (const hold of lapsed) await closeHold(table, { accountId, month, ...hold }, { charged: false, workMs: 0 });
   const past = Object.keys(found).filter((name) => name.startsWith("minute_") && name < thisMinute());
   if (past.length >= 20) await table.update(itemOf(accountId, month), { remove: past.map((name) => `#${name}`) });
   return lapsed.length > 0 ? ((await table.get<Meter>(itemOf(accountId, month))) ?? {}) : found;

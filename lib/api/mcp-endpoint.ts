@@ -1,5 +1,5 @@
 import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
-import { reserve, settle } from "../accounts/meter.ts";
+import { closeHold, reserve } from "../accounts/meter.ts";
 import { ABANDONED_AFTER_MS, type Caller, toApiError } from "../calls/runtime.ts";
 import { withServices } from "../calls/services.ts";
 import { LIMITS } from "../contract/limits.ts";
@@ -57,7 +57,7 @@ function toolServices(runtime: ApiRuntime, caller: Caller, context: ApiContext):
       try {
         return await view(id, region);
       } finally {
-        await settle(runtime.table, hold, { charged: false, workMs: Date.now() - startedAt });
+        await closeHold(runtime.table, hold, { charged: false, workMs: Date.now() - startedAt });
       }
     },
     toApiError(error) {

@@ -1,5 +1,5 @@
 import { planOf } from "../accounts/accounts.ts";
-import { countFaulty, reserve, settle, type Usage } from "../accounts/meter.ts";
+import { closeHold, countFaulty, reserve, type Usage } from "../accounts/meter.ts";
 import { ApiError } from "../contract/errors.ts";
 import type { Services } from "../operations/services.ts";
 import { ABANDONED_AFTER_MS, type Caller, type Runtime } from "./runtime.ts";
@@ -24,8 +24,8 @@ export async function metered<Answer>(
     return { answer, usage };
   } finally {
     // The caller must learn what its steps did even if this write is lost. The hold then lapses, and is refunded.
-    await settle(table, hold, { charged, workMs: Date.now() - startedAt }).catch((error) =>
-      telemetry.fault("A hold was not settled", error, { requestId: caller.requestId }),
+    await closeHold(table, hold, { charged, workMs: Date.now() - startedAt }).catch((error) =>
+      telemetry.fault("A hold was not closed", error, { requestId: caller.requestId }),
     );
   }
 }

@@ -1,4 +1,4 @@
-import { settle } from "../accounts/meter.ts";
+import { closeHold } from "../accounts/meter.ts";
 import { outcomeUnknown } from "../calls/runtime.ts";
 import { ApiError } from "../contract/errors.ts";
 import { EXISTS } from "../storage/table.ts";
@@ -74,7 +74,7 @@ export async function catchUp(stores: JobStores, job: Job): Promise<Job> {
 async function wrapUp({ table, bucket, webhookQueue }: JobStores, job: Job): Promise<Job> {
   if (!hasEnded(job) || job.wrappedUp) return job;
   const charge = { charged: job.status === "completed", workMs: job.workMs ?? 0 };
-  await Promise.all([settle(table, job.hold, charge), bucket.delete(requestKey(job))]);
+  await Promise.all([closeHold(table, job.hold, charge), bucket.delete(requestKey(job))]);
   if (job.webhookUrl !== undefined) await webhookQueue.send(job);
   await table.update(jobItem(job), { set: ["#wrappedUp = :yes"], when: EXISTS, values: { yes: true } });
   return job;

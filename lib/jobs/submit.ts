@@ -1,5 +1,5 @@
 import { planOf } from "../accounts/accounts.ts";
-import { reserve, settle, type Usage } from "../accounts/meter.ts";
+import { closeHold, reserve, type Usage } from "../accounts/meter.ts";
 import type { Caller } from "../calls/runtime.ts";
 import type { AcceptedJob, JobType } from "../contract/jobs.ts";
 import { KEPT_FOR_SEC } from "../contract/limits.ts";
@@ -61,7 +61,7 @@ export async function submitJob(
     const unclaimed = { when: `${ABSENT} OR #status = :queued`, values: { queued: "queued" } };
     // A send can fail and still arrive. If a runner has the job by now, it was accepted after all.
     if (!(await table.delete(jobItem(id), unclaimed))) return { answer, usage };
-    await Promise.all([settle(table, hold, { charged: false, workMs: 0 }), bucket.delete(requestKey(id))]);
+    await Promise.all([closeHold(table, hold, { charged: false, workMs: 0 }), bucket.delete(requestKey(id))]);
     throw error;
   }
   return { answer, usage };

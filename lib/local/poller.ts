@@ -16,7 +16,7 @@ export interface Polling {
   stop: AbortSignal;
 }
 
-/** Does what Lambda's event source mapping does. Resolves once it was stopped and every message in hand is settled. */
+/** Does what Lambda's event source mapping does. Resolves once it was stopped and every message in hand is dealt with. */
 export async function poll({
   sqs,
   queueUrl: QueueUrl,
@@ -49,7 +49,9 @@ export async function poll({
     try {
       for (const message of (await sqs.send(receive, { abortSignal: stop })).Messages ?? []) {
         const handling: Promise<unknown> = handle(message)
-          .catch((error) => telemetry.fault("A message was not settled", error, { messageId: message.MessageId }))
+          .catch((error) =>
+            telemetry.fault("A message was neither deleted nor postponed", error, { messageId: message.MessageId }),
+          )
           .finally(() => inHand.delete(handling));
         inHand.add(handling);
       }

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { createAccount } from "../../lib/accounts/accounts.ts";
-import { readUsage, reserve, settle } from "../../lib/accounts/meter.ts";
+import { closeHold, readUsage, reserve } from "../../lib/accounts/meter.ts";
 import { PLANS } from "../../lib/contract/plans.ts";
 import { freezeClock } from "../support/clock.ts";
 import { startStores } from "../support/stores.ts";
@@ -19,7 +19,7 @@ const REFUNDED = { charged: false, workMs: 10 };
 describe.each(["once", "twice"])("when each write is sent %s", (times) => {
   const table = () => (times === "once" ? stores : stores.doubled).table;
   const call = async (account, charge = KEPT) =>
-    settle(table(), (await reserve(table(), account, "running", later())).hold, charge);
+    closeHold(table(), (await reserve(table(), account, "running", later())).hold, charge);
 
   test("200 concurrent reservations against a limit of 100 grant exactly 100", async () => {
     const account = await newAccount({ plan: "local", limit: 100 });
@@ -31,7 +31,7 @@ describe.each(["once", "twice"])("when each write is sent %s", (times) => {
     expect(new Set(results.flatMap((result) => result.reason?.code ?? []))).toEqual(new Set(["quota_exceeded"]));
     expect((await readUsage(table(), account.id)).calls).toBe(100);
 
-    await Promise.all(granted.map(({ hold }, index) => settle(table(), hold, index < 30 ? REFUNDED : KEPT)));
+    await Promise.all(granted.map(({ hold }, index) => closeHold(table(), hold, index < 30 ? REFUNDED : KEPT)));
     expect(await readUsage(table(), account.id)).toMatchObject({ calls: 70, workMs: 1000 });
   });
 
@@ -62,7 +62,7 @@ describe.each(["once", "twice"])("when each write is sent %s", (times) => {
     await expect(call(account)).rejects.toMatchObject({ code: "quota_exceeded" });
     freezeClock(Date.now() + 101_000);
     await call(account);
-    await settle(table(), hold, REFUNDED);
+    await closeHold(table(), hold, REFUNDED);
     expect((await readUsage(table(), account.id)).calls).toBe(1);
   });
 
@@ -76,13 +76,13 @@ describe.each(["once", "twice"])("when each write is sent %s", (times) => {
     expect((await readUsage(table(), account.id)).calls).toBe(0);
   });
 
-  test("the month turns at UTC midnight, and a call is settled in the month it began", async () => {
+  test("the month turns at UTC midnight, and a call is charged in the month it began", async () => {
     freezeClock("2031-12-31T23:59:59Z");
     const account = await newAccount({ plan: "free", limit: 1 });
     const { hold } = await reserve(table(), account, "running", later());
     freezeClock("2032-01-01T00:00:00Z");
     await call(account);
-    await settle(table(), hold, REFUNDED);
+    await closeHold(table(), hold, REFUNDED);
     expect((await readUsage(table(), account.id)).calls).toBe(1);
   });
 });
@@ -110,7 +110,7 @@ test("a call takes two writes and no read, and past minutes do not pile up", asy
   const { table } = stores.through((send, name) => commands.push(name) && send());
   for (let minute = 0; minute < 45; minute++) {
     freezeClock(Date.UTC(2031, 4, 1, 0, minute));
-    await settle(table, (await reserve(table, account, "running", later())).hold, KEPT);
+    await closeHold(table, (await reserve(table, account, "running", later())).hold, KEPT);
     if (minute === 9) expect(commands).toEqual(Array(20).fill("UpdateItemCommand"));
   }
   const item = await table.get({ pk: `account#${account.id}`, sk: "usage#2031-05" });

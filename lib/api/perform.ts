@@ -55,6 +55,7 @@ export async function perform<Name extends OperationName>(
   async function queue(token: string): Promise<Performed<AcceptedJob>> {
     const job = { type: name as JobType, request: request as RequestOf<JobType>, warnings };
     await vetted(runtime, caller, () => checkWebhook(runtime.guard, job.request.webhookUrl));
+    runtime.requireRoom?.();
     return submitJob(runtime, caller, { ...job, jobId: `job_${token}`, stepsTotal, timeoutSec });
   }
 

@@ -29,6 +29,9 @@ const HANDLERS: Handlers = {
   },
 };
 
+/** Refused when the disk is full. An upload is refused where it is metered, and a key can always be ended. */
+const STORES_SOMETHING: RouteName[] = ["createKey", "changeKey", "createSession", "pinImage"];
+
 /** Serves `ROUTES`: checks access and reads the request as the table says, then calls the route's handler. */
 export function resourceRoutes(runtime: ApiRuntime): Hono<ApiEnv> {
   const routes = new Hono<ApiEnv>();
@@ -38,6 +41,7 @@ export function resourceRoutes(runtime: ApiRuntime): Hono<ApiEnv> {
       const caller = route.access === "anyone" ? undefined : await authenticate(runtime, context);
       if (route.access === "operator" && caller?.account.id !== OPERATOR_ID)
         throw new ApiError("forbidden", "Only the operator's key may do this.");
+      if (STORES_SOMETHING.includes(name)) runtime.requireRoom?.();
       const { request, warnings = [] } = await readRequest(route, context);
       const answer = await handler({ runtime, context, caller, request, id: context.req.param("id") });
       if (route.answer === "bytes") return context.body(answer as Uint8Array<ArrayBuffer>);

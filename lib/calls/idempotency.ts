@@ -70,6 +70,13 @@ export async function once<Answer>(
     return table.update(item, { ...mine, set: ["#answerKey = :answerKey"], values: { holder, answerKey } });
   }
 
+  try {
+    runtime.requireRoom?.();
+  } catch (refusal) {
+    // A repeat writes nothing, and must not be told that nothing has run.
+    if (!(await table.get(item))) throw refusal;
+  }
+
   for (let round = 0; round < 3; round++) {
     const fresh = { fingerprint, token: sortableId(), holder, leaseUntil, expiresAt: expiresIn(KEPT_FOR_SEC.replay) };
     const free = {

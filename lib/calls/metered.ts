@@ -13,6 +13,7 @@ export async function metered<Answer>(
   work: (services: Services) => Promise<Answer>,
 ): Promise<{ answer: Answer; usage: Usage }> {
   const { table, telemetry } = runtime;
+  runtime.requireRoom?.();
   const startedAt = Date.now();
   const deadlineAt = startedAt + timeoutSec * 1000;
   const { hold, usage } = await reserve(table, caller.account, "running", deadlineAt + ABANDONED_AFTER_MS);
@@ -32,14 +33,16 @@ export async function metered<Answer>(
 
 /** Runs a check that comes before metering. A call that fails it is an error like any other: it counts toward the minute. */
 export async function vetted<Result>(
-  { table }: Runtime,
+  { table, requireRoom }: Runtime,
   { account }: Caller,
   check: () => Result | Promise<Result>,
 ): Promise<Result> {
   try {
     return await check();
   } catch (error) {
-    if (error instanceof ApiError) await countFaulty(table, account);
+    if (!(error instanceof ApiError)) throw error;
+    requireRoom?.();
+    await countFaulty(table, account);
     throw error;
   }
 }

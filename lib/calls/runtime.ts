@@ -15,6 +15,8 @@ export interface Runtime extends Stores {
   linkKeys(): Promise<readonly [string, ...string[]]>;
   /** Calls off the work under way when the server shuts down. */
   stopping?: AbortSignal;
+  /** Throws `busy` if there is no space to store new work. Only one machine can run out. */
+  requireRoom?(): void;
 }
 
 export interface Caller {

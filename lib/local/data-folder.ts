@@ -4,6 +4,7 @@ import { DatabaseSync } from "node:sqlite";
 import { z } from "zod";
 import { randomHex } from "../storage/ids.ts";
 import { FORMAT_VERSION } from "../storage/layout.ts";
+import { freeBytesIn, requireRoomToStart } from "./disk-space.ts";
 import { StartupError } from "./startup-error.ts";
 
 /** `secrets.json`. Its version is the whole folder's. */
@@ -16,9 +17,10 @@ const secretsFile = z.object({
 export type DataFolder = z.infer<typeof secretsFile> & Disposable;
 
 /** Makes the folder if need be, and holds it against other servers until disposed. */
-export function openDataFolder(folder: string): DataFolder {
+export function openDataFolder(folder: string, freeBytes = () => freeBytesIn(folder)): DataFolder {
   const lock = lockFolder(folder);
   try {
+    requireRoomToStart(folder, freeBytes());
     return { ...readSecrets(join(folder, "secrets.json")), [Symbol.dispose]: () => lock.close() };
   } catch (error) {
     lock.close();

@@ -12,13 +12,14 @@ import { workerHandler } from "../invocation/worker.ts";
 import { runBackground } from "./background.ts";
 import { consoleTelemetry } from "./console-telemetry.ts";
 import { openDataFolder } from "./data-folder.ts";
+import { diskSpace, freeBytesIn } from "./disk-space.ts";
 import { createGate } from "./gate.ts";
 import { arrivalAt, listen } from "./http-server.ts";
 import { type Clients, localClients, provision, type QueueUrls, storesOf } from "./resources.ts";
 import type { LocalSettings } from "./settings.ts";
 import { type StandIns, startStandIns } from "./stand-ins.ts";
 import { StartupError } from "./startup-error.ts";
-import { gated, inProcess } from "./transports.ts";
+import { gated, inProcess, onlyWithRoom } from "./transports.ts";
 import { recover } from "./upkeep.ts";
 import { createVisionPool } from "./vision-pool.ts";
 
@@ -38,6 +39,8 @@ export interface ServerOptions {
   telemetry?: Telemetry;
   /** In place of DNS and TCP, for the egress guard. */
   network?: Pick<GuardOptions, "resolve" | "dial">;
+  /** In place of asking the data folder's disk. */
+  freeBytes?(): number;
 }
 
 /** How long work under way gets to end by itself when the server stops, and then to record that it was cut off. */
@@ -46,13 +49,18 @@ const DRAIN_MS = 1500;
 /** One-machine mode: the handlers of the five functions, on embedded stand-ins for DynamoDB, S3 and SQS. */
 export async function startServer(settings: LocalSettings, options: ServerOptions = {}): Promise<LocalServer> {
   const { warm = true, telemetry = consoleTelemetry(settings.logRequests) } = options;
+  const { freeBytes = () => freeBytesIn(settings.dataDir) } = options;
+  const disk = diskSpace(freeBytes);
   await using started = new AsyncDisposableStack();
-  const secrets = started.use(openDataFolder(settings.dataDir));
+  const secrets = started.use(openDataFolder(settings.dataDir, freeBytes));
   const operatorKey = settings.operatorKey ?? secrets.operatorKey;
   const standIns = started.use(await startStandIns(settings.dataDir));
   const clients = started.use(localClients(standIns));
   const queues = await provision(clients);
   const stores = storesOf(clients, queues);
+  const checkKey = keyChecker(stores.table, async () => operatorKey);
+  // The first check of this key writes its account, which a disk that has filled up since would refuse.
+  await checkKey(operatorKey);
 
   const guard = createGuard({
     ...options.network,
@@ -74,20 +82,23 @@ export async function startServer(settings: LocalSettings, options: ServerOption
   const browserGate = createGate({ slots: browserSlots, spareSlots: 4, waiting: 32 });
   const visionGate = createGate({ slots: Math.min(4, cores), spareSlots: 1, waiting: 100 });
   const [closing, stopping] = [new AbortController(), new AbortController()];
+  const browserWorker = inProcess(workerHandler(browser.work, { put: stores.bucket.put, telemetry }));
   const runtime = {
     ...stores,
     guard,
     telemetry,
-    browser: gated(browserGate, inProcess(workerHandler(browser.work, { put: stores.bucket.put, telemetry }))),
+    browser: gated(browserGate, onlyWithRoom(disk, browserWorker)),
     vision: gated(visionGate, vision.transport),
     linkKeys: async () => secrets.linkKeys,
-    checkKey: keyChecker(stores.table, async () => operatorKey),
+    checkKey,
     signupOpen: settings.signupOpen,
     arrival: arrivalAt(settings, origin),
     stopping: stopping.signal,
+    requireRoom: disk.requireRoom,
   };
 
-  const underWay = new Set<Promise<unknown>>([runBackground({ runtime, clients, queues, stop: closing.signal })]);
+  const background = runBackground({ runtime, clients, queues, standIns, disk, stop: closing.signal });
+  const underWay = new Set<Promise<unknown>>([background]);
   const serve = getRequestListener(createApp(runtime).fetch, { overrideGlobalObjects: false });
   server.on("request", (request, response) => {
     const serving: Promise<unknown> = serve(request, response).finally(() => underWay.delete(serving));

@@ -4,10 +4,10 @@ import { mkdir, readdir, rm, stat } from "node:fs/promises";
 import type { RequestListener, Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
-import { promisify } from "node:util";
-import dynalite from "dynalite";
 import { type buildApp, startFauxqs } from "fauxqs";
 import { randomHex } from "../storage/ids.ts";
+import { diskSpace, freeBytesIn } from "./disk-space.ts";
+import { openTableServer } from "./table-server.ts";
 
 const LOOPBACK = "127.0.0.1";
 /** Above any image or answer that the limits allow. fauxqs's own cap is 11 MiB. */
@@ -37,14 +37,10 @@ export async function startStandIns(folder: string): Promise<StandIns> {
   started.defer(() => fauxqs.stop());
   admitOnly(credentials.accessKeyId, objectServer);
 
-  const tableServer = dynalite({ path: join(folder, "table"), createTableMs: 0 });
+  const { hasRoom } = diskSpace(() => freeBytesIn(folder));
+  const { server: tableServer } = started.use(await openTableServer(join(folder, "table"), hasRoom));
   admitOnly(credentials.accessKeyId, tableServer);
   await once(tableServer.listen(0, LOOPBACK), "listening");
-  started.defer(async () => {
-    const closed = promisify(tableServer.close).call(tableServer);
-    tableServer.closeAllConnections();
-    await closed;
-  });
 
   const [tableAddress, objectAddress] = [tableServer.address() as AddressInfo, objectServer.address() as AddressInfo];
   const running = started.move();

@@ -1,10 +1,19 @@
 import { before, remainingMs } from "../contract/deadline.ts";
 import { type Invocation, REPLY_GRACE_MS, type Reply, type Transport } from "../invocation/envelope.ts";
+import type { DiskSpace } from "./disk-space.ts";
 import type { Gate } from "./gate.ts";
 
 /** Calls a handler of this process as Lambda would: through JSON. */
 export function inProcess<Task>(handler: (invocation: Invocation<Task>) => Promise<Reply>): Transport {
   return async (payload, { deadline }) => JSON.stringify(await before(deadline, handler(JSON.parse(payload))));
+}
+
+/** The disk may have filled up while the call waited for its slot. */
+export function onlyWithRoom(disk: DiskSpace, transport: Transport): Transport {
+  return async (payload, call) => {
+    disk.requireRoom();
+    return transport(payload, call);
+  };
 }
 
 /** A call waits for three quarters of its time at most: begun any later, it would run some steps and time out. */

@@ -1,0 +1,107 @@
+// release-0.1.0/ holds every item, object and message that version 0.1.0 stored for one made-up account, and what it
+// handed to that account. Those files never change: a new format gets a folder of its own.
+import { once } from "node:events";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { connect } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { PutItemCommand } from "@aws-sdk/client-dynamodb";
+import { PutObjectCommand } from "@aws-sdk/client-s3";
+import { SendMessageCommand } from "@aws-sdk/client-sqs";
+import sharp from "sharp";
+import { afterAll, expect, test, vi } from "vitest";
+import { workerHandler } from "../../lib/invocation/worker.ts";
+import { localClients, provision, TABLE } from "../../lib/local/resources.ts";
+import { BUCKET } from "../../lib/local/s3-client.ts";
+import { startStandIns } from "../../lib/local/stand-ins.ts";
+import { inProcess } from "../../lib/local/transports.ts";
+import { visionWork } from "../../lib/vision/work.ts";
+import { clientFor } from "../support/client.ts";
+import { startService } from "../support/service.ts";
+import { startSite } from "../support/site.ts";
+import given from "./release-0.1.0/handed-out.json" with { type: "json" };
+import stored from "./release-0.1.0/stored.json" with { type: "json" };
+
+const PUBLIC_URL = "http://service.test";
+
+/** Through the SDK alone, so that none of today's code has a say in what is written. */
+async function restore(folder) {
+  await writeFile(join(folder, "secrets.json"), JSON.stringify(stored.secretsFile));
+  await using standIns = await startStandIns(folder);
+  using clients = localClients(standIns);
+  await provision(clients);
+  for (const Item of stored.items) await clients.dynamodb.send(new PutItemCommand({ TableName: TABLE, Item }));
+  for (const { json, base64, ...object } of stored.objects) {
+    const Body = base64 ? Buffer.from(base64, "base64") : JSON.stringify(json);
+    await clients.s3.send(new PutObjectCommand({ Bucket: BUCKET, ...object, Body }));
+  }
+}
+
+vi.useFakeTimers({ toFake: ["Date"], shouldAdvanceTime: true, now: new Date(given.at) });
+const dataDir = await mkdtemp(join(tmpdir(), "afterimage-test-"));
+await restore(dataDir);
+
+const site = await startSite();
+site.page(`<button onclick="o.textContent = 'Saved'">Save</button><p id=o>`, { path: "/app" });
+const network = {
+  resolve: async () => ["127.0.0.1"],
+  async dial() {
+    const socket = connect(site.server.address().port, "127.0.0.1");
+    await once(socket, "connect");
+    return socket;
+  },
+};
+const service = await startService({ dataDir, network, publicUrl: PUBLIC_URL });
+const { runtime, clients, queues } = service.server;
+// In this process, where the clock is the fixture's. To any other, each deadline would be long past.
+runtime.vision = inProcess(workerHandler(visionWork, { put: runtime.bucket.put, telemetry: runtime.telemetry }));
+const api = clientFor(service.origin, given.key);
+afterAll(async () => {
+  await Promise.all([service.stop(), site.close()]);
+  await rm(dataDir, { recursive: true });
+  vi.useRealTimers();
+});
+
+const open = (link) => fetch(link.replace(PUBLIC_URL, service.origin));
+
+test("the operator's key and an account's key still work, with its plan and usage", async () => {
+  expect(service.key).toBe(stored.secretsFile.operatorKey);
+  expect((await service.ok("/keys")).keys).toMatchObject([{ name: "released", plan: "starter", limit: 50 }]);
+  expect((await api.ok("/keys/current")).webhookSecret).toBe(given.webhookSecret);
+  expect((await api.ok("/usage")).usage).toEqual(given.usage);
+});
+
+test("an image opens by its id and by its old link, and a pin is still listed", async () => {
+  const bytes = await api.ok(`/images/${given.image.id}`);
+  expect(await sharp(bytes).metadata()).toMatchObject({ width: given.image.width, height: given.image.height });
+  expect(Buffer.from(await (await open(given.image.url)).arrayBuffer())).toEqual(bytes);
+  expect(await api.ok("/images")).toEqual({ pinned: [given.pinnedImage.id] });
+  expect((await api.ok("/diff", { a: given.image.id, b: given.pinnedImage.id })).changed).toBe(true);
+});
+
+test("a report opens by its old link", async () => {
+  const response = await open(given.reportUrl);
+  expect([response.status, await response.text()]).toEqual([200, expect.stringContaining("Saved")]);
+});
+
+test("a finished job gives its answer, and a queued one runs", async () => {
+  const job = (id) => api.ok(`/jobs/${id}`);
+  expect(await job(given.completedJob)).toMatchObject({
+    status: "completed",
+    output: { step_results: [{ result: 42 }] },
+  });
+  for (const message of stored.messages)
+    await clients.sqs.send(new SendMessageCommand({ QueueUrl: queues.jobs.url, MessageBody: JSON.stringify(message) }));
+  await expect.poll(() => job(given.queuedJob), { timeout: 30_000 }).toMatchObject({ output: { verdict: "pass" } });
+});
+
+test("a session resumes its page, with its cookies and storage", async () => {
+  const script = "[location.href, document.cookie, localStorage.theme, sessionStorage.tab]";
+  const answer = await api.ok("/sequence", { session_id: given.sessionId, steps: [{ action: "evaluate", script }] });
+  expect(answer.step_results[0].result).toEqual(["http://app.test/app", "sid=old-cookie", "dark", "two"]);
+});
+
+test("a repeat under an old Idempotency-Key gets the old answer", async () => {
+  const { idempotencyKey, request, answer } = given.repeated;
+  expect(await api.ok("/sequence", request, { headers: { "idempotency-key": idempotencyKey } })).toEqual(answer);
+});

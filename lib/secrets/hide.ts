@@ -56,6 +56,8 @@ export function hideInError(error: unknown, secrets: Secrets): unknown {
 
 function isOurs(text: string, field: string, parent: Fields): boolean {
   if (OPAQUE_FIELD.test(field) || (ENUM_FIELD.test(field) && ENUM_VALUE.test(text))) return true;
+  // The name that the caller gave to an output.
+  if (field === "name" && "content_type" in parent) return true;
   return (field === "id" || field === "url") && "width" in parent && IMAGE_ID.test(String(parent.id));
 }
 

@@ -58,9 +58,10 @@ test("a short password is hidden as a word, and not inside one", () => {
   );
 });
 
-test("verdicts, codes, selectors, ids and links survive a password that equals them", () => {
+test("verdicts, codes, selectors, names, ids and links survive a password that equals them", () => {
   const image = { id: "img_127", url: "http://127.0.0.1/images/1.a.img_127.9.x", width: 1, height: 1, data: "127" };
-  const answer = { verdict: "pass", action: "click", selector: "#password", image, reportUrl: image.url };
+  const outputs = [{ name: "password", content_type: "image/png", image }];
+  const answer = { verdict: "pass", action: "click", selector: "#password", outputs, reportUrl: image.url };
   expect(hideSecrets(answer, ["pass", "click", "password", "127"])).toEqual(answer);
 });
 

@@ -1,4 +1,4 @@
-import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, type Node, parseDocument, visit } from "yaml";
+import { isMap, isNode, isScalar, isSeq, LineCounter, type Node, parseDocument, visit } from "yaml";
 import { mistake } from "./terminal.ts";
 import { findCutValues } from "./yaml-comments.ts";
 
@@ -49,11 +49,9 @@ export function parseRequestFile(name: string, saved: string): RequestFile {
         throw refuse(range?.[0], `a map has at most ${MOST_KEYS} keys, and this has ${items.length}`);
       const seen = new Set<unknown>();
       for (const { key } of items) {
-        const named = isAlias(key) ? key.resolve(document) : key;
-        if (!isScalar(named)) continue;
-        if (seen.has(named.value))
-          throw refuse((key as Node).range?.[0], `is not valid ${language}: a key is given twice`);
-        seen.add(named.value);
+        if (!isScalar(key)) throw refuse(range?.[0], "a key must be written out as text", YAML_HINT);
+        if (seen.has(key.value)) throw refuse(key.range?.[0], `is not valid ${language}: a key is given twice`);
+        seen.add(key.value);
       }
     },
   });

@@ -55,6 +55,7 @@ test.each([
   ["a.yaml", "url: a.test\nexpect:\n  - type: title\n    text: Ticket # AB-7 closed", "a.yaml:4: # starts a comment"],
   ["a.yaml", YAML.replace("not: false", "text: 2"), "a.yaml:7: is not valid YAML: a key is given twice"],
   ["a.json", '{"url": "a.test",\n"url": "b.test"}', "a.json:2: is not valid JSON: a key is given twice"],
+  ["a.yaml", "&name url: a.test\n*name : b.test", "a.yaml:1: a key must be written out as text"],
   ["a.yaml", `${YAML}url: b.test`, "a.yaml:8: is not valid YAML"],
   ["a.yaml", `${YAML}---\n${YAML}`, "a.yaml:8: is not valid YAML: A file holds one request"],
   ["a.yaml", "- url: a.test", "a.yaml:1: must hold one request"],

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 import { parseArgs } from "node:util";
+import { Client, StreamableHTTPClientTransport, type VersionNegotiationMode } from "@modelcontextprotocol/client";
 import sharp from "sharp";
 import type { AnswerOf, InputOf, OperationName } from "../lib/contract/operations.ts";
 
@@ -18,7 +19,7 @@ if (!/^https?:\/\//.test(address) || !key || !(silentSec > 0)) {
 const base = address.replace(/(\/api\/v1)?\/*$/, "");
 const headers = { "x-api-key": key };
 
-async function call(url: string, init: RequestInit = {}): Promise<Response> {
+async function call(url: string | URL, init: RequestInit = {}): Promise<Response> {
   const response = await fetch(url, { ...init, signal: AbortSignal.timeout(120_000) });
   if (!response.ok) throw new Error(`${response.status} ${(await response.text()).slice(0, 500)}`);
   return response;
@@ -32,6 +33,23 @@ const bytesOf = async (response: Response) => Buffer.from(await response.arrayBu
 async function sizeOf(image: Buffer): Promise<number[]> {
   const { info } = await sharp(image).raw().toBuffer({ resolveWithObject: true });
   return [info.width, info.height];
+}
+
+async function shakeHands(mode: VersionNegotiationMode): Promise<void> {
+  const client = new Client({ name: "smoke", version: "1" }, { versionNegotiation: { mode } });
+  const options = {
+    requestInit: { headers },
+    fetch: (url: string | URL, init?: RequestInit) => (init?.method === "POST" ? call(url, init) : fetch(url, init)),
+  };
+  try {
+    await client.connect(new StreamableHTTPClientTransport(new URL(`${base}/mcp`), options));
+    assert.ok(
+      (await client.listTools()).tools.some(({ name }) => name === "verify"),
+      "There is no tool named verify.",
+    );
+  } finally {
+    await client.close();
+  }
 }
 
 const NOISE = `<body style="margin:0"><canvas width="2400" height="1800"></canvas><script>
@@ -64,6 +82,18 @@ const CHECKS: Record<string, () => Promise<void>> = {
     const image = await bytesOf(await post("screenshot", JSON.stringify({ html: NOISE, width: 2400, height: 1800 })));
     assert.ok(image.length > 10 * 2 ** 20, `It has only ${image.length} bytes.`);
     assert.deepEqual(await sizeOf(image), [2400, 1800]);
+  },
+  "an MCP handshake, whose notification is answered with no body": () => shakeHands("legacy"),
+  "MCP 2026-07-28, which is routed by its headers": () => shakeHands({ pin: "2026-07-28" }),
+  async "a browser's preflight"() {
+    const asking = {
+      origin: "https://app.example",
+      "access-control-request-method": "POST",
+      "access-control-request-headers": "x-api-key",
+    };
+    const answer = await call(`${base}/api/v1/verify`, { method: "OPTIONS", headers: asking });
+    const allowed = (what: string) => answer.headers.get(`access-control-allow-${what}`);
+    assert.deepEqual([answer.status, allowed("origin"), allowed("headers")], [204, "*", "x-api-key"]);
   },
   async [`a call that is silent for ${silentSec} s`]() {
     const half = { action: "wait", ms: Math.round(silentSec * 500) } as const;

@@ -1,6 +1,9 @@
 import { Hono } from "hono";
 import type { Page } from "../web/page.ts";
 import { type ApiContext, type ApiEnv, type ApiRuntime, authenticate } from "./context.ts";
+import { isForeignOrigin } from "./mcp-origin.ts";
+
+const mcpError = (message: string) => ({ jsonrpc: "2.0", id: null, error: { code: -32000, message } });
 
 /** The other ways in. Each is loaded at its first use, so that a cold start reads none of them. */
 export function interfaceRoutes(runtime: ApiRuntime): Hono<ApiEnv> {
@@ -16,13 +19,16 @@ export function interfaceRoutes(runtime: ApiRuntime): Hono<ApiEnv> {
     .get("/openapi.json", async (context) =>
       context.json((await import("./openapi.ts")).openApiDocument(baseOf(context))),
     )
+    .use("/mcp", async (context, next) => {
+      if (!isForeignOrigin(context.req.header("origin"), baseOf(context))) return next();
+      return context.json(mcpError("This MCP server takes no calls from pages of another origin."), 403);
+    })
     .post("/mcp", async (context) => {
       const caller = await authenticate(runtime, context);
       return (await import("./mcp-endpoint.ts")).answerMcp(runtime, caller, context);
     })
     .all("/mcp", (context) => {
       // An open stream would pin a Lambda, and there is no session to delete.
-      const error = { code: -32000, message: "This MCP server takes POST only." };
-      return context.json({ jsonrpc: "2.0", id: null, error }, 405, { Allow: "POST" });
+      return context.json(mcpError("This MCP server takes POST only."), 405, { Allow: "POST" });
     });
 }

@@ -1,12 +1,14 @@
-import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
 import { closeHold, reserve } from "../accounts/meter.ts";
 import { ABANDONED_AFTER_MS, type Caller, toApiError } from "../calls/runtime.ts";
 import { withServices } from "../calls/services.ts";
+import { ApiError } from "../contract/errors.ts";
 import { LIMITS } from "../contract/limits.ts";
 import { callTool, type ToolServices } from "../mcp/call-tool.ts";
+import { answerMessage } from "../mcp/http.ts";
 import type { View } from "../mcp/pictures.ts";
+import { parseError, readMessage } from "../mcp/read-message.ts";
 import { createMcpServer } from "../mcp/server.ts";
-import { readJson } from "./body.ts";
+import { readText } from "./body.ts";
 import type { ApiContext, ApiRuntime } from "./context.ts";
 import { perform } from "./perform.ts";
 
@@ -15,23 +17,18 @@ const VIEW_SEC = 8;
 
 /** Answers one JSON-RPC message, in JSON, and remembers nothing. */
 export async function answerMcp(runtime: ApiRuntime, caller: Caller, context: ApiContext): Promise<Response> {
-  const parsedBody = await readJson(context);
+  const read = await readText(context).then(readMessage, refuseUnreadable);
+  // Clients hand an error to the call that it belongs to only if its status is 200.
+  if ("refusal" in read) return context.json(read.refusal, read.refusal.id === null ? 400 : 200);
   const services = toolServices(runtime, caller, context);
   const server = createMcpServer((name, input) => callTool(name, input, services));
-  const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
-  await server.connect(transport);
-  // No stream is ever sent, so a client need not say that it would take one.
-  const headers = new Headers(context.req.raw.headers);
-  headers.set("accept", "application/json, text/event-stream");
-  headers.set("content-type", "application/json");
-  try {
-    const answer = await transport.handleRequest(new Request(context.req.url, { method: "POST", headers }), {
-      parsedBody,
-    });
-    return context.newResponse(await answer.text(), answer);
-  } finally {
-    await server.close();
-  }
+  const answer = await answerMessage(server, context.req.raw, read.message);
+  return context.newResponse(await answer.text(), answer);
+}
+
+function refuseUnreadable(error: unknown) {
+  if (error instanceof ApiError && error.code === "invalid_request") return { refusal: parseError(error) };
+  throw error;
 }
 
 function toolServices(runtime: ApiRuntime, caller: Caller, context: ApiContext): ToolServices {

@@ -1,10 +1,10 @@
 import { once } from "node:events";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
-import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+import type { CallToolResult } from "@modelcontextprotocol/server";
 import type { Connection } from "../client/send.ts";
 import { errorResult } from "../mcp/results.ts";
-import { createMcpServer } from "../mcp/server.ts";
+import { type CallTool, createMcpServer } from "../mcp/server.ts";
+import { serveLines } from "../mcp/stdio.ts";
 import type { ServiceFlags } from "./flags.ts";
 import { configuredService, temporaryService } from "./service.ts";
 import { interruption } from "./terminal.ts";
@@ -13,13 +13,13 @@ import { interruption } from "./terminal.ts";
 export async function serveMcp(flags: ServiceFlags): Promise<void> {
   // Standard output carries the protocol, and one line from a library would break it.
   globalThis.console = new console.Console(process.stderr);
-  const [inputEnded, interrupted] = [once(process.stdin, "end"), once(interruption(), "abort")];
+  const interrupted = once(interruption(), "abort");
   const starting = Promise.resolve(configuredService(flags) ?? temporaryService()).catch((error: Error) => {
     console.error(error.message);
     return error;
   });
   let answered: Promise<unknown> = Promise.resolve();
-  const server = createMcpServer((name, input, signal) => {
+  const call: CallTool = (name, input, signal) => {
     const answer = starting.then((service) =>
       service instanceof Error
         ? errorResult({ code: "internal", error: `Afterimage could not start. ${service.message}` })
@@ -27,13 +27,13 @@ export async function serveMcp(flags: ServiceFlags): Promise<void> {
     );
     answered = Promise.all([answered, answer]).then(() => nextTurn());
     return answer;
-  });
-  await server.connect(new StdioServerTransport());
+  };
+  const { inputEnded, close } = serveLines(() => createMcpServer(call), process.stdin, process.stdout);
   // A script may write its calls and close the pipe at once. They are still answered.
   await Promise.race([inputEnded.then(() => nextTurn()).then(() => answered), interrupted]);
   const service = await starting;
   if (!(service instanceof Error)) await service[Symbol.asyncDispose]();
-  await server.close();
+  await close();
 }
 
 /** Sent once and never again: the call may have clicked. */

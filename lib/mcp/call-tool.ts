@@ -1,4 +1,4 @@
-import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+import type { CallToolResult } from "@modelcontextprotocol/server";
 import type { ApiError } from "../contract/errors.ts";
 import type { AcceptedJob } from "../contract/jobs.ts";
 import { parseRequest } from "../contract/loose.ts";

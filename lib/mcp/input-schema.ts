@@ -1,3 +1,4 @@
+import type { JSONObject, Tool } from "@modelcontextprotocol/server";
 import type { z } from "zod";
 import { expectation } from "../contract/expectations.ts";
 import { fieldsOf, type JsonSchema, signature, variantsOf } from "../contract/fields.ts";
@@ -7,7 +8,11 @@ import { step } from "../contract/steps.ts";
  * What a tool advertises: some fields of its request, without their bounds. The exact schemas would take a model
  * tens of thousands of tokens in every conversation. A call is still checked against them, and may use any field.
  */
-export function inputSchema(request: z.ZodType, shown: readonly string[], spelledOut: readonly string[] = []) {
+export function inputSchema(
+  request: z.ZodType,
+  shown: readonly string[],
+  spelledOut: readonly string[] = [],
+): Tool["inputSchema"] {
   const fields = fieldsOf(request).filter(({ name }) => shown.includes(name));
   const required = fields.filter((field) => field.required).map(({ name }) => name);
   const properties = fields.map(({ name, schema }): [string, JsonSchema] => {
@@ -15,8 +20,8 @@ export function inputSchema(request: z.ZodType, shown: readonly string[], spelle
     return [name, items ? { type: "array", description: schema.description, items } : compact(schema)];
   });
   return {
-    type: "object" as const,
-    properties: Object.fromEntries(properties),
+    type: "object",
+    properties: Object.fromEntries(properties) as JSONObject,
     ...(required.length > 0 && { required }),
   };
 }

@@ -1,4 +1,4 @@
-import type { ContentBlock } from "@modelcontextprotocol/sdk/types.js";
+import type { ContentBlock } from "@modelcontextprotocol/server";
 import { LIMITS } from "../contract/limits.ts";
 import type { Box } from "../contract/values.ts";
 import type { Picture } from "./briefs.ts";

@@ -1,4 +1,4 @@
-import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/sdk/types.js";
+import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/server";
 
 const LONGEST_TEXT = 20_000;
 const BASE64_URI = /(data:[^,\s]{0,100};base64,)[\w+/=-]+/g;

@@ -1,11 +1,4 @@
-import { Server } from "@modelcontextprotocol/sdk/server/index.js";
-import {
-  CallToolRequestSchema,
-  type CallToolResult,
-  ErrorCode,
-  ListToolsRequestSchema,
-  McpError,
-} from "@modelcontextprotocol/sdk/types.js";
+import { type CallToolResult, INVALID_PARAMS, ProtocolError, Server } from "@modelcontextprotocol/server";
 import { VERSION } from "../contract/version.ts";
 import { INSTRUCTIONS, isToolName, listTools, type ToolName } from "./tools.ts";
 
@@ -15,10 +8,10 @@ export type CallTool = (name: ToolName, input: object, signal: AbortSignal) => P
 export function createMcpServer(call: CallTool): Server {
   const about = { name: "afterimage", version: VERSION };
   const server = new Server(about, { capabilities: { tools: {} }, instructions: INSTRUCTIONS });
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: listTools() }));
-  server.setRequestHandler(CallToolRequestSchema, ({ params }, { signal }) => {
-    if (!isToolName(params.name)) throw new McpError(ErrorCode.InvalidParams, "There is no such tool.");
-    return call(params.name, params.arguments ?? {}, signal);
+  server.setRequestHandler("tools/list", () => ({ tools: listTools() }));
+  server.setRequestHandler("tools/call", ({ params }, { mcpReq }) => {
+    if (!isToolName(params.name)) throw new ProtocolError(INVALID_PARAMS, "There is no such tool.");
+    return call(params.name, params.arguments ?? {}, mcpReq.signal);
   });
   return server;
 }

@@ -1,4 +1,4 @@
-import type { Tool } from "@modelcontextprotocol/sdk/types.js";
+import type { Tool } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { IMAGE_ID } from "../contract/images.ts";
 import { type InputOf, OPERATIONS, type OperationName } from "../contract/operations.ts";

@@ -6,8 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { json, text } from "node:stream/consumers";
 import { GetObjectCommand, PutObjectCommand, S3Client } from "@aws-sdk/client-s3";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import sharp from "sharp";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { createApp } from "../../lib/api/app.ts";
@@ -193,11 +192,15 @@ describe.runIf(process.platform === "linux" && process.arch === "x64")("the arti
     expect([answer.status, await answer.text()]).toEqual([202, ""]);
   });
 
-  test("the official MCP client connects, verifies an action and is shown a picture", async () => {
-    const client = new Client({ name: "test", version: "1" });
+  test.each([
+    ["2025-11-25", "legacy"],
+    ["2026-07-28", "auto"],
+  ])("the official MCP client speaks %s, verifies an action and is shown a picture", async (revision, mode) => {
+    const client = new Client({ name: "test", version: "1" }, { versionNegotiation: { mode } });
     const requestInit = { headers: { "x-api-key": REHEARSAL_KEY } };
     await client.connect(new StreamableHTTPClientTransport(new URL(`${rehearsal.url}/mcp`), { requestInit }));
     onTestFinished(() => client.close());
+    expect(client.getNegotiatedProtocolVersion()).toBe(revision);
     expect((await client.listTools()).tools.map(({ name }) => name)).toContain("verify");
     const { structuredContent } = await client.callTool({ name: "verify", arguments: saving });
     expect(structuredContent.verdict).toBe("pass");

@@ -11,10 +11,13 @@ const smoke = (...words) =>
       resolve({ code: error?.code ?? 0, lines: stdout.trim().split("\n") }),
     );
   });
-const five = (pattern) => Array(5).fill(expect.stringMatching(pattern));
+const times = (count, pattern) => Array(count).fill(expect.stringMatching(pattern));
 
-test("a working service passes all five checks", async () =>
-  expect(await smoke(`${service.origin}/`, service.key)).toEqual({ code: 0, lines: five(/^ok/) }));
+test("a working service passes all eight checks", async () =>
+  expect(await smoke(`${service.origin}/`, service.key)).toEqual({ code: 0, lines: times(8, /^ok/) }));
 
-test("a wrong key fails each check with the service's own words", async () =>
-  expect(await smoke(service.origin, "wrong")).toEqual({ code: 1, lines: five(/^FAIL.*401.*invalid_key/) }));
+test("a wrong key fails each check that needs one, with the service's own words", async () => {
+  const refused = /^FAIL.*401.*invalid_key/;
+  const lines = [...times(6, refused), ...times(1, /^ok .*preflight/), ...times(1, refused)];
+  expect(await smoke(service.origin, "wrong")).toEqual({ code: 1, lines });
+});

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { build, type Plugin } from "esbuild";
-import { buildInPage } from "./build-in-page.ts";
+import { buildInjected } from "./build-injected.ts";
 
 const root = join(import.meta.dirname, "..");
 const outdir = join(root, "dist/package");
@@ -19,7 +19,7 @@ const builtNames: Plugin = {
 };
 
 await rm(outdir, { recursive: true, force: true });
-await buildInPage();
+await buildInjected();
 // Packages stay outside the bundle: Chromium, the fonts and the OCR data are found by resolving theirs.
 const bundling = { absWorkingDir: root, outdir, bundle: true, format: "esm", packages: "external" } as const;
 await build({

@@ -1,3 +1,3 @@
-import { buildInPage } from "./build-in-page.ts";
+import { buildInjected } from "./build-injected.ts";
 
-await buildInPage();
+await buildInjected();

@@ -149,7 +149,7 @@ const happenings = z.object({
       /** `unfolds` is for a tab, or the head of something folded. */
       target: z.object({ selector: z.string(), label: z.string(), box, unfolds: flag }).optional(),
       typed: z.string().optional(),
-      stirred: z.boolean(),
+      domChanged: z.boolean(),
     }),
   ),
 });

@@ -2,8 +2,8 @@ import { ApiError } from "../contract/errors.ts";
 import { LIMITS } from "../contract/limits.ts";
 import type { Judgement, Report, VerifyAnswer, VerifyRequest } from "../contract/verify.ts";
 import type { StoredImage } from "../contract/work.ts";
+import { ambientBoxes } from "../evidence/places.ts";
 import { hideSecrets } from "../secrets/hide.ts";
-import { blindSpots } from "../verdict/effects.ts";
 import { evidenceFromImages } from "../verdict/from-images.ts";
 import { judge } from "../verdict/judge.ts";
 import { questionFor } from "../verdict/question.ts";
@@ -35,7 +35,7 @@ export async function verify(request: VerifyRequest, services: Services): Promis
   return afterSteps(browsed, steps.length, async () => {
     if (!browsed.observation) throw new ApiError("internal", "The browser gave no evidence.");
     const { evidence, before, after, masked, likenessImages, elements } = browsed.observation;
-    const ignore = [...masked, ...blindSpots(evidence)];
+    const ignore = [...masked, ...ambientBoxes(evidence)];
     const { comparison, image } = await services.vision("diff", {
       a: sourceOf(before),
       b: sourceOf(after),

@@ -3,8 +3,8 @@ import type { Comparison } from "../contract/diff.ts";
 import type { Passage } from "../contract/evidence.ts";
 import type { Box } from "../contract/values.ts";
 import type { Changes } from "../contract/verify.ts";
-import { area, intersection } from "../vision/boxes.ts";
-import { overlaps, textChanges } from "./effects.ts";
+import { area, intersection, overlaps } from "../vision/boxes.ts";
+import { textChanges } from "./effects.ts";
 import { isFromSteps, type Scene, seen } from "./scene.ts";
 import { clipped } from "./wording.ts";
 

@@ -1,18 +1,12 @@
 // What shows that the steps did anything, apart from what the page does by itself and from the pointer's own traces.
 import type { Evidence, Passage } from "../contract/evidence.ts";
 import type { Box } from "../contract/values.ts";
-import { area, contains, grow, intersection } from "../vision/boxes.ts";
+import { contains, grow, overlaps } from "../vision/boxes.ts";
 import { ownRequests, succeeded } from "./requests.ts";
 import { added, decisiveInput, judgedInputs, type Scene, seen } from "./scene.ts";
 
 /** A focus ring or a shadow reaches this far outside its control. */
 const RING_PX = 8;
-
-export const overlaps = (a: Box, b: Box): boolean => area(intersection(a, b)) > 0;
-
-/** Where pixels change by themselves. On another document the old page's clock is no excuse. */
-export const blindSpots = ({ before, after }: Evidence): Box[] =>
-  before.document === after.document ? [...before.ambient, ...after.ambient] : [];
 
 export function textChanges({ before, after }: Evidence): { appeared: Passage[]; vanished: Passage[] } {
   const ambientKeys = new Set(after.passages.filter(({ ambient }) => ambient).map(({ key }) => key));
@@ -41,7 +35,7 @@ export function realRegions(scene: Scene): Box[] {
     return regions;
   const { appeared, vanished } = textChanges(scene);
   const traces = [...appeared, ...vanished, ...after.touched].map(({ box }) => box);
-  const answered = inputs.some(({ stirred }) => stirred) || traces.length > 0;
+  const answered = inputs.some(({ domChanged }) => domChanged) || traces.length > 0;
   const clicked = inputs.flatMap(({ target, commits }) => (commits && target ? [grow(target.box, RING_PX)] : []));
   return regions.filter((region) => {
     if (after.painted.some((canvas) => overlaps(canvas, region))) return true;
@@ -53,7 +47,8 @@ export function realRegions(scene: Scene): Box[] {
 /** Whether the page answered at all, from this step on. */
 export function answeredSince(scene: Scene, from: number): boolean {
   const { before, after, sightings } = scene;
-  if (hadConsequences(scene, from) || scene.inputs.some(({ step, stirred }) => step >= from && stirred)) return true;
+  if (hadConsequences(scene, from) || scene.inputs.some(({ step, domChanged }) => step >= from && domChanged))
+    return true;
   if (sightings.some(({ step, ambient }) => step >= from && !ambient)) return true;
   if (realRegions(scene).some((region) => after.painted.some((canvas) => overlaps(canvas, region)))) return true;
   // Style rules alone can show and hide things, and then no node changes.
@@ -62,7 +57,7 @@ export function answeredSince(scene: Scene, from: number): boolean {
   if (appeared.some(({ text }) => !earlier.has(text))) return true;
   // Nothing says when these came about, so they count only if no earlier step can have caused them.
   const undated = vanished.length > 0 || before.url !== after.url || before.title !== after.title;
-  return undated && !judgedInputs(scene).some(({ step, stirred }) => step < from && stirred);
+  return undated && !judgedInputs(scene).some(({ step, domChanged }) => step < from && domChanged);
 }
 
 /** A higher bar, for when every expectation held before: something a person would take for a result. */

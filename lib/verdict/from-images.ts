@@ -1,8 +1,7 @@
 import { type Evidence, type Look, noHappenings, type Passage } from "../contract/evidence.ts";
 import type { Box } from "../contract/values.ts";
 import type { ReadLine } from "../contract/vision-task.ts";
-import { union } from "../vision/boxes.ts";
-import { overlaps } from "./effects.ts";
+import { overlaps, union } from "../vision/boxes.ts";
 import { EMPTY_LOOK } from "./scene.ts";
 
 /** Evidence of an action done elsewhere: one step that we did not see, between two images read by OCR. */
@@ -22,7 +21,7 @@ export function evidenceFromImages(
     fromImages: true,
     firstStep: 0,
     stepCount: 1,
-    inputs: [{ step: 0, action: "the action", commits: true, stirred: regions.length > 0 }],
+    inputs: [{ step: 0, action: "the action", commits: true, domChanged: regions.length > 0 }],
     before: look(earlier),
     after: look(now),
     likeness,

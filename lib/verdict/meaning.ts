@@ -1,5 +1,6 @@
 // What a sentence says, as far as its words tell.
-import { fold, type Span } from "../text/match.ts";
+import { fold } from "../text/fold.ts";
+import type { Span } from "../text/match.ts";
 import { FAILURE, HARMLESS, NOTICE_OF_FAILURE } from "./failure-words.ts";
 import { EMPTY_NEGATIONS, NEGATORS, NEGATORS_AFTER, NOT_YET, OUTRIGHT_SUCCESS, RESERVATION, SUCCESS } from "./words.ts";
 

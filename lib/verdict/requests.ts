@@ -1,56 +1,14 @@
 // What a request means for a verdict: whose it is, whether it failed, and whether that was put right.
 import type { Evidence, PageRequest } from "../contract/evidence.ts";
-import {
-  ERROR_PARAMETER,
-  ERROR_PATH,
-  EVENTS_PATH,
-  RECORD_ACTION_PATH,
-  SAVING_PATH,
-  SIGN_IN_PATH,
-  SIGN_OUT_PATH,
-  TELEMETRY_PATH,
-  TELEMETRY_SEGMENT,
-} from "./words.ts";
+import { endpointOf, isOwn, isWrite, pathOf } from "../evidence/requests.ts";
+import { ERROR_PARAMETER, ERROR_PATH, SIGN_IN_PATH, SIGN_OUT_PATH } from "./words.ts";
 
-const DATA_TYPES = /^(?:Fetch|XHR|Document|WebSocket|Ping)$/;
 /** Parameters that differ between two tries of the same request. */
 const PER_TRY =
   /^(?:_+|t|ts|time(?:stamp)?|nonce|rand(?:om)?|r|cb|cache_?bust\w*|attempts?|retry\w*|retries|try|request_?id)$/i;
 const BROKEN_CONNECTION = /^net::ERR_(?:INVALID_HTTP|EMPTY_RESP|CONNECTION|TUNNEL|RESPONSE_HEADERS|INCOMPLETE)/;
 /** The protocol may tell of a retry a moment before it tells of the failure's end. */
 const OVERLAP_MS = 50;
-
-const pathOf = (url: string): string => URL.parse(url)?.pathname ?? "";
-
-export const isWrite = ({ method }: PageRequest): boolean => !/^(?:GET|HEAD|OPTIONS)$/.test(method);
-export const isForData = ({ type }: PageRequest): boolean => DATA_TYPES.test(type);
-export const endpointOf = ({ method, url }: PageRequest): string => `${method} ${url.split(/[?#]/)[0]}`;
-
-/** Its host or its path says that it only measures. On a page about analytics, such a path is the product. */
-export function isAddressedToTelemetry({ url, method, tracker, namesEvent }: PageRequest, pageUrl: string): boolean {
-  if (tracker) return true;
-  const path = pathOf(url);
-  if (/^(?:PUT|PATCH|DELETE)$/.test(method) || RECORD_ACTION_PATH.test(path)) return false;
-  const pageSegments = pathOf(pageUrl).split("/");
-  const marked = path.split("/").some((segment) => TELEMETRY_SEGMENT.test(segment) && !pageSegments.includes(segment));
-  return marked || TELEMETRY_PATH.test(path) || (!!namesEvent && EVENTS_PATH.test(path));
-}
-
-export function isTelemetry(request: PageRequest, pageUrl: string): boolean {
-  const { type, tracker, carriesInput, topLevel } = request;
-  if (topLevel) return false;
-  const isBeacon = (type === "Ping" && !SAVING_PATH.test(pathOf(request.url))) || type === "CSPViolationReport";
-  const addressed = isAddressedToTelemetry(request, pageUrl);
-  // What carries the typing may be the save itself, and one sign is not enough to write it off.
-  return !!tracker || (carriesInput ? isBeacon && addressed : isBeacon || addressed);
-}
-
-/** The page would have sent it, as it is, without the steps. */
-export const isRoutine = ({ ambient, carriesInput }: PageRequest): boolean => !!ambient && !carriesInput;
-
-/** A request for data that the page would not have made by itself. */
-export const isOwn = (request: PageRequest, pageUrl: string): boolean =>
-  isForData(request) && !isRoutine(request) && !isTelemetry(request, pageUrl);
 
 export const ownRequests = ({ requests, after }: Evidence, fromStep: number): PageRequest[] =>
   requests.filter((request) => request.step >= fromStep && isOwn(request, after.url));

@@ -1,6 +1,6 @@
 import type { PageRequest } from "../contract/evidence.ts";
 import type { Problem } from "../contract/verify.ts";
-import { isAddressedToTelemetry, isForData, isWrite } from "./requests.ts";
+import { isAddressedToTelemetry, isForData, isWrite } from "../evidence/requests.ts";
 import { opensPage, type Scene } from "./scene.ts";
 
 /** Only where nothing can have been submitted: nothing was sent, and whatever was pressed came to nothing. */
@@ -9,7 +9,7 @@ export function isSafeToRetry(scene: Scene, problems: Problem[]): boolean {
   if (scene.requests.some((request) => maySubmit(request, scene))) return false;
   const commits = scene.inputs.filter((input) => input.commits);
   const lastWasStopped = problems.some(({ code }) => code === "no_effect" || code === "validation_error");
-  return commits.length === 0 || (lastWasStopped && commits.slice(0, -1).every(({ stirred }) => !stirred));
+  return commits.length === 0 || (lastWasStopped && commits.slice(0, -1).every(({ domChanged }) => !domChanged));
 }
 
 /** Stricter than what counts as noise: a beacon or a GET can carry an order too. */

@@ -1,6 +1,7 @@
 import type { Region } from "../contract/diff.ts";
 import type { Evidence, Input, Look, Passage } from "../contract/evidence.ts";
 import type { StepResult } from "../contract/sequence.ts";
+import { signature } from "../evidence/passages.ts";
 
 /** Evidence, with the regions in which the after image differs from the before image. */
 export interface Scene extends Evidence {
@@ -47,8 +48,6 @@ export function decisiveInput(scene: Evidence): Input | undefined {
 }
 
 export const opensPage = ({ action }: Input): boolean => /^(?:navigate|reload|back)$/.test(action);
-
-export const signature = ({ key, text }: Passage): string => `${key} ${text}`;
 
 export const isAnnounced = ({ role }: Passage): boolean => role === "alert" || role === "status";
 

@@ -1,6 +1,7 @@
 // What the steps themselves brought to the page. It proves no success, and reports no failure.
 import type { Evidence, Input, Passage } from "../contract/evidence.ts";
-import { fold, textMatcher } from "../text/match.ts";
+import { fold } from "../text/fold.ts";
+import { textMatcher } from "../text/match.ts";
 import { textChanges } from "./effects.ts";
 import { wordsOf } from "./meaning.ts";
 import { ownRequests } from "./requests.ts";

@@ -2,13 +2,6 @@
 import type { Expectation } from "../contract/expectations.ts";
 import type { Check } from "../contract/verify.ts";
 
-/** An address without its query or credentials, which may hold secrets; only its path, where it is the page's own site. */
-export function shortUrl(address: string, pageUrl?: string): string {
-  const url = URL.parse(address);
-  if (!url) return address.slice(0, 100);
-  return `${url.origin === URL.parse(pageUrl ?? "")?.origin ? "" : url.origin}${url.pathname}`.slice(0, 200);
-}
-
 export const clipped = (text: string, longest = 160): string =>
   text.length > longest ? `${text.slice(0, longest - 1).toWellFormed()}…` : text;
 

@@ -139,17 +139,3 @@ export const ERROR_PARAMETER =
 export const CONSENT_WORDS = /cookie|consent|gdpr|datenschutz/i;
 /** What a cookie banner offers, and a question about a cookie recipe does not. */
 export const AGREEING = /\b(?:a[ck]+[cz]?ept|ace[pi]t|accett|a?gree|allow|got it|ok\b|privacy|zustimm|akkoord)/i;
-
-/** Path segments that mark measurement, which no user's action depends on. */
-export const TELEMETRY_SEGMENT =
-  /^_*(?:analytics|telemetry|beacons?|collect|metrics|rum|(?:web-)?vitals|pixel|heartbeat|keep-?alive|ping|sentry|gtag|gtm|favicon|matomo|piwik|pageviews?|csp-report)(?:\.\w+)?$/i;
-/** These mark it only as the whole of a path: `/orders/7/track` is a product's own. */
-export const TELEMETRY_PATH =
-  /^\/(?:api\/|v\d\/)*(?:track|tracking|logs?|\d+\/envelope)(?:\/(?:events?|clicks?))?\/?$/i;
-/** Done to one record, these are work: `/invoices/7/collect`. */
-export const RECORD_ACTION_PATH = /s\/[^/]*\d[^/]*\/(?:collect|ping)\/?$/i;
-/** These mark it only with a body that names an event: `/events` is also where a calendar saves. */
-export const EVENTS_PATH = /\/(?:events?|stats|activity|track|e|t)\/?$/i;
-export const POLL_PATH = /poll|status|presence|session|notifications|unread/i;
-/** A beacon to such a path carries work, and does not only measure. */
-export const SAVING_PATH = /(?:^|[^a-z])(?:(?:auto)?save|drafts?|submit)(?![a-z])/i;

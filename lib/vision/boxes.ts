@@ -18,6 +18,8 @@ export function intersection(a: Box, b: Box): Box {
   return between(Math.max(a.x, b.x), Math.max(a.y, b.y), Math.min(right(a), right(b)), Math.min(bottom(a), bottom(b)));
 }
 
+export const overlaps = (a: Box, b: Box): boolean => area(intersection(a, b)) > 0;
+
 export function grow(box: Box, margin: number): Box {
   return between(box.x - margin, box.y - margin, right(box) + margin, bottom(box) + margin);
 }

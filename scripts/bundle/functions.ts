@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { type BuildOptions, build, type Plugin } from "esbuild";
 import type { FunctionName } from "../../lib/aws/environment.ts";
 import { VERSION } from "../../lib/contract/version.ts";
-import { buildInPage } from "../build-in-page.ts";
+import { buildInjected } from "../build-injected.ts";
 import { ROOT } from "./cache.ts";
 import { addChromium } from "./chromium.ts";
 import { addSharpBinaries, addTesseract } from "./packages.ts";
@@ -60,7 +60,7 @@ export interface Artifact {
 
 /** Builds each function for linux x64, in a folder of its own under `parent`. */
 export async function bundleFunctions(parent: string): Promise<Record<FunctionName, Artifact>> {
-  await buildInPage();
+  await buildInjected();
   const bundle = (name: FunctionName) => bundleFunction(name, join(parent, name));
   return {
     api: await bundle("api"),

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { asksForConsent, isRefusal } from "../../lib/browser/in-page/banners/wording.ts";
+import { asksForConsent, isRefusal } from "../../lib/injected/banners/wording.ts";
 import { block, click, evaluate, useBrowser } from "./harness.ts";
 
 const web = useBrowser();

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { thirdPartyOf } from "../../lib/browser/third-parties.ts";
+import { thirdPartyOf } from "../../lib/browser/page/third-parties.ts";
 import { block, click, evaluate, useBrowser } from "./harness.ts";
 
 /** Every name is answered by the test's own site. */

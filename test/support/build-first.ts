@@ -1,3 +1,3 @@
-import { buildInPage } from "../../scripts/build-in-page.ts";
+import { buildInjected } from "../../scripts/build-injected.ts";
 
-export const setup = () => buildInPage();
+export const setup = () => buildInjected();

@@ -24,7 +24,7 @@ export const evidenceOf = (changes = {}) => ({
   ...noHappenings(),
   firstStep: 0,
   stepCount: 1,
-  inputs: [{ step: 0, action: "click", commits: true, stirred: true }],
+  inputs: [{ step: 0, action: "click", commits: true, domChanged: true }],
   before: look([passage("Account")]),
   after: look([passage("Account"), passage("Saved", { written: true })]),
   pending: [],

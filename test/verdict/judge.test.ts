@@ -47,14 +47,14 @@ const anyPassage = fc
 const passages = fc.array(anyPassage, { maxLength: 4 });
 const anyEvidence = fc
   .tuple(passages, passages, passages, fc.subarray(NOISE), fc.boolean())
-  .map(([before, after, brief, noise, stirred]) =>
+  .map(([before, after, brief, noise, domChanged]) =>
     noise.reduce(
       (evidence, add) => add(evidence),
       evidenceOf({
         before: look(before),
         after: look(after),
         sightings: brief.map((each) => ({ ...each, doubtful: false, step: 0 })),
-        inputs: [{ step: 0, action: "click", commits: true, stirred }],
+        inputs: [{ step: 0, action: "click", commits: true, domChanged }],
       }),
     ),
   );
@@ -144,7 +144,7 @@ test.each([
 ])("after a click that showed nothing, where %s, next is right", (_, changes, next) => {
   const still = {
     after: look([passage("Account")]),
-    inputs: [{ step: 0, action: "click", commits: true, stirred: false }],
+    inputs: [{ step: 0, action: "click", commits: true, domChanged: false }],
   };
   expect(judged(evidenceOf({ ...still, ...changes }))).toMatchObject({ verdict: "fail", next });
 });

@@ -1,23 +1,24 @@
 // Makes one element ready for its picture.
+
 import type { Box } from "../../contract/values.ts";
 import { area, bottom } from "../../vision/boxes.ts";
-import { type Call, StepFailure } from "../call.ts";
-import { fromFrame, type PlacedFrame, placedFrames, topFrame } from "../frames.ts";
-import { waitForVisible } from "../locate.ts";
-import { settle } from "../settle.ts";
+import { fromFrame, type PlacedFrame, placedFrames, topFrame } from "../page/frames.ts";
+import { waitForVisible } from "../page/locate.ts";
+import { StepFailure, type Visit } from "../page/visit.ts";
+import { settle } from "../settle/settle.ts";
 import { layOutWhole } from "./full-page.ts";
 
 const AFTER_SCROLLING_MS = 3000;
 
 /** Answers with the way to measure the element on the screen, once the page is held still. */
 export async function presentElement(
-  call: Call,
+  visit: Visit,
   target: { selector: string; timeout?: number; fullPageScroll?: boolean },
 ): Promise<() => Promise<Box>> {
-  const { placed, id } = await waitForVisible(call, target);
+  const { placed, id } = await waitForVisible(visit, target);
 
   async function measure(): Promise<Box> {
-    const now = (await placedFrames(call)).find(({ frame }) => frame === placed.frame) ?? placed;
+    const now = (await placedFrames(visit)).find(({ frame }) => frame === placed.frame) ?? placed;
     const [box] = await placed.frame.call("boxesOf", [id]);
     if (!box || area(box) === 0)
       throw new StepFailure("not_actionable", `${target.selector} has no size of its own to capture`);
@@ -25,12 +26,12 @@ export async function presentElement(
   }
 
   await unrollOutwards(placed, id);
-  const [box, { viewHeight, scrollY }] = await Promise.all([measure(), (await topFrame(call)).call("extent")]);
+  const [box, { viewHeight, scrollY }] = await Promise.all([measure(), (await topFrame(visit)).call("extent")]);
   if (box.height > viewHeight)
-    await layOutWhole(call, { fullPageScroll: target.fullPageScroll, lowest: scrollY + bottom(box) });
+    await layOutWhole(visit, { fullPageScroll: target.fullPageScroll, lowest: scrollY + bottom(box) });
   else {
     await placed.frame.call("scrollToElement", id, true);
-    if (call.task.page.waitUntil === "auto") await settle(call, Date.now() + AFTER_SCROLLING_MS, true);
+    if (visit.options.waitUntil === "auto") await settle(visit, Date.now() + AFTER_SCROLLING_MS, true);
   }
   await placed.frame.call("clearBarsFrom", id);
   return measure;

@@ -1,10 +1,10 @@
 import type { StepOutcome } from "../../contract/browser-task.ts";
 import { remainingMs } from "../../contract/deadline.ts";
-import type { StoredImage } from "../../contract/work.ts";
-import type { Call } from "../call.ts";
-import { reread, topFrame } from "../frames.ts";
-import { LATE, within } from "../protocol.ts";
-import { stopIfStuck } from "../settle.ts";
+import type { StoredImage, Workspace } from "../../contract/work.ts";
+import { LATE, within } from "../cdp/commands.ts";
+import { reread, topFrame } from "../page/frames.ts";
+import type { Visit } from "../page/visit.ts";
+import { stopIfStuck } from "../settle/settle.ts";
 import { keepInline } from "./keep.ts";
 import { shoot } from "./shoot.ts";
 
@@ -12,18 +12,19 @@ const LONGEST_MS = 4000;
 
 /** The page with the error written across its top. A page that no longer draws gives a warning instead. */
 export async function pictureOfFailure(
-  call: Call,
+  visit: Visit,
+  workspace: Workspace,
   { step_index, action, error }: StepOutcome,
 ): Promise<StoredImage | undefined> {
   const take = async () => {
-    await stopIfStuck(call);
-    await reread(call, async () =>
-      (await topFrame(call)).call("showNotice", `Step ${step_index} (${action}) failed: ${error}`),
+    await stopIfStuck(visit);
+    await reread(visit, async () =>
+      (await topFrame(visit)).call("showNotice", `Step ${step_index} (${action}) failed: ${error}`),
     );
-    return shoot(call);
+    return shoot(visit);
   };
-  const shot = await within(Math.min(LONGEST_MS, remainingMs(call.deadline) - 100), take());
-  if (shot !== LATE) return keepInline(call, shot.image);
-  call.visit.journal.warn("no_failure_picture", "The page could not be drawn after the step failed.");
+  const shot = await within(Math.min(LONGEST_MS, remainingMs(visit.deadline) - 100), take());
+  if (shot !== LATE) return keepInline(workspace, shot.image);
+  visit.page.journal.warn("no_failure_picture", "The page could not be drawn after the step failed.");
   return undefined;
 }

@@ -1,9 +1,9 @@
 import { invalidRequest } from "../../contract/errors.ts";
 import { LIMITS } from "../../contract/limits.ts";
 import type { Box } from "../../contract/values.ts";
+import type { Extent } from "../../injected/dom/scrolling.ts";
 import { area, clip } from "../../vision/boxes.ts";
-import type { Call } from "../call.ts";
-import type { Extent } from "../in-page/scrolling.ts";
+import type { Visit } from "../page/visit.ts";
 import { pixelScale } from "./pixels.ts";
 
 /** A slice must stay under Chromium's 16,384 px across as well. */
@@ -20,12 +20,12 @@ interface Bounds {
 
 /** As much of a box as is on the page and fits in an image. It warns of what it cuts. */
 export function withinLimits(
-  call: Call,
+  visit: Visit,
   wanted: Box,
   extent: Extent,
   { tallest = LIMITS.imageSide, maxHeight, field }: Bounds,
 ): Box {
-  const scale = pixelScale(call, extent);
+  const scale = pixelScale(visit, extent);
   const page = { width: Math.max(extent.width, extent.scrollX + extent.viewWidth), height: extent.height };
   const onPage = field ? clip(wanted, page) : wanted;
   if (field && area(onPage) === 0)
@@ -35,7 +35,7 @@ export function withinLimits(
   const height = Math.min(onPage.height, allowed, maxHeight ?? allowed);
   if (height < wanted.height - 1 || width < wanted.width - 1) {
     const sizeOf = (box: Pick<Box, "width" | "height">) => `${Math.round(box.width)}x${Math.round(box.height)}`;
-    call.visit.journal.warn(
+    visit.page.journal.warn(
       "truncated",
       `The picture shows ${sizeOf({ width, height })} of ${sizeOf(wanted)} CSS pixels.`,
     );

@@ -2,11 +2,11 @@
 import sharp from "sharp";
 import type { Box } from "../../contract/values.ts";
 import type { EncodedImage } from "../../contract/work.ts";
+import type { Extent } from "../../injected/dom/scrolling.ts";
 import { clip, contains } from "../../vision/boxes.ts";
 import { encodePng } from "../../vision/encode.ts";
-import type { Call } from "../call.ts";
-import { topFrame } from "../frames.ts";
-import type { Extent } from "../in-page/scrolling.ts";
+import { topFrame } from "../page/frames.ts";
+import type { Visit } from "../page/visit.ts";
 
 /** Past 16,384 px Chromium repeats the top of the page, and says nothing. */
 const TALLEST_SLICE_PX = 8192;
@@ -17,11 +17,11 @@ export function pngImage(bytes: Buffer): EncodedImage {
 }
 
 /** Image pixels for each CSS pixel. A phone zooms out on a page that is not made for it. */
-export const pixelScale = ({ screen }: Call, { viewWidth }: Pick<Extent, "viewWidth">): number =>
+export const pixelScale = ({ page: { screen } }: Visit, { viewWidth }: Pick<Extent, "viewWidth">): number =>
   screen.scale * (screen.mobile ? screen.width / viewWidth : 1);
 
-export async function grabViewport({ visit }: Call): Promise<EncodedImage> {
-  const { data } = await visit.tab.session.send("Page.captureScreenshot", { optimizeForSpeed: true });
+export async function grabViewport({ page }: Visit): Promise<EncodedImage> {
+  const { data } = await page.tab.session.send("Page.captureScreenshot", { optimizeForSpeed: true });
   return pngImage(Buffer.from(data, "base64"));
 }
 
@@ -33,10 +33,10 @@ export const viewOf = ({ scrollX: x, scrollY: y, viewWidth: width, viewHeight: h
 });
 
 /** `area` is in CSS pixels from the document's top left. */
-export async function grabArea(call: Call, area: Box, extent: Extent): Promise<EncodedImage> {
-  const scale = pixelScale(call, extent);
+export async function grabArea(visit: Visit, area: Box, extent: Extent): Promise<EncodedImage> {
+  const scale = pixelScale(visit, extent);
   const captureBeyondViewport = !contains(viewOf(extent), area);
-  if (captureBeyondViewport) await (await topFrame(call)).call("expectResizes");
+  if (captureBeyondViewport) await (await topFrame(visit)).call("expectResizes");
   // A multiple of 8 CSS pixels is a whole number of image pixels at every usual scale.
   const step = Math.floor(TALLEST_SLICE_PX / scale / 8) * 8;
   // Chromium drops a clip's fractions before it scales it, and finds no picture in less than a pixel.
@@ -48,10 +48,10 @@ export async function grabArea(call: Call, area: Box, extent: Extent): Promise<E
       y: area.y + top,
       width: whole(area.width),
       height: whole(Math.min(step, area.height - top)),
-      scale: scale / call.screen.scale,
+      scale: scale / visit.page.screen.scale,
     };
     const settings = { clip: slice, captureBeyondViewport, optimizeForSpeed: true };
-    const { data } = await call.visit.tab.session.send("Page.captureScreenshot", settings);
+    const { data } = await visit.page.tab.session.send("Page.captureScreenshot", settings);
     slices.push(pngImage(Buffer.from(data, "base64")));
   }
   return stack(slices);

@@ -1,11 +1,10 @@
 import { spawn } from "node:child_process";
 import type { Duplex } from "node:stream";
-import { Connection } from "puppeteer-core/internal/cdp/Connection.js";
-import { PipeTransport } from "puppeteer-core/internal/node/PipeTransport.js";
+import { connectOverPipes, type PipeConnection } from "../cdp/puppeteer.ts";
 import { removeFolder } from "./cache-folder.ts";
 
 export interface Chromium {
-  connection: Connection;
+  connection: PipeConnection;
   pid: number;
   /** Resolves once the browser, its helpers and its profile are gone, for whatever reason. */
   exited: Promise<void>;
@@ -20,8 +19,6 @@ export interface Command {
 }
 
 const START_TIMEOUT_MS = 45_000;
-const NO_PROTOCOL_TIMEOUT = 0;
-const noLogging = () => undefined;
 
 /** Buffers and canvases lie outside the JavaScript heap and its limit. This bounds them too, for each process. */
 const LARGEST_PROCESS_KB = 3 * 1024 * 1024;
@@ -43,8 +40,7 @@ export async function startProcess({ program, flags, env, profile }: Command): P
   child.stderr?.on("data", (chunk) => {
     output = (output + chunk).slice(-8000);
   });
-  const transport = new PipeTransport(child.stdio[3] as Duplex, child.stdio[4] as Duplex, noLogging);
-  const connection = new Connection("", transport, 0, NO_PROTOCOL_TIMEOUT, false, undefined, noLogging);
+  const connection = connectOverPipes(child.stdio[3] as Duplex, child.stdio[4] as Duplex);
 
   let running = true;
   const outputEnded = new Promise((resolve) => child.stderr?.once("close", resolve));

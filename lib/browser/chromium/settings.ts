@@ -5,6 +5,8 @@ export interface ChromiumSettings {
   /** For hosts that cannot run Chromium's helper processes. Such a browser survives only one context. */
   singleProcess: boolean;
   noSandbox: boolean;
+  /** The host stops every process between calls, as Lambda does, so nothing can be prepared then. */
+  frozenBetweenCalls: boolean;
   /** A Chrome or Chromium to run in place of the packaged one. */
   executablePath?: string;
   /** Where to look for an installed Chrome when the packaged one cannot run. */
@@ -21,6 +23,7 @@ export function chromiumSettingsFrom(env: Record<string, string | undefined>): C
   return {
     singleProcess: isOn(env, "AFTERIMAGE_SINGLE_PROCESS"),
     noSandbox: isOn(env, "AFTERIMAGE_NO_SANDBOX") || Boolean(taskRoot) || process.getuid?.() === 0,
+    frozenBetweenCalls: isOn(env, "AFTERIMAGE_FROZEN_BETWEEN_CALLS") || Boolean(taskRoot),
     executablePath: env.AFTERIMAGE_CHROMIUM || undefined,
     searchPath: env.PATH?.split(":").filter(Boolean) ?? [],
     cacheFolder: resolve(env.AFTERIMAGE_CACHE_DIR || join(cacheRoot, "afterimage")),

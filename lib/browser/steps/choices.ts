@@ -1,7 +1,9 @@
 // Steps that choose: from a list, or by a tick.
+
 import type { StepOf } from "../../contract/steps.ts";
-import { type Call, StepFailure } from "../call.ts";
-import { countdown } from "../locate.ts";
+import { countdown } from "../page/locate.ts";
+import { StepFailure } from "../page/visit.ts";
+import type { Call } from "./call.ts";
 import { beforeInput } from "./input.ts";
 import { press, unlessLeaving } from "./pointer.ts";
 import { reachField, readBack } from "./reach-field.ts";
@@ -11,7 +13,7 @@ const TICK_SHOWS_WITHIN_MS = 2000;
 export async function select(step: StepOf<"select">, call: Call, index: number): Promise<undefined> {
   const { selector, value } = step;
   // Options often arrive after the field.
-  for (const left = countdown(step); ; await call.visit.journal.news(50)) {
+  for (const left = countdown(step); ; await call.page.journal.news(50)) {
     const reached = await reachField(
       call,
       { ...step, timeout: left() },

@@ -1,8 +1,9 @@
 import type { StepOf } from "../../contract/steps.ts";
-import type { Call } from "../call.ts";
-import { fromFrame, placedFrames, topFrame } from "../frames.ts";
-import { Obstacle, waitForElement } from "../locate.ts";
-import { type Protocol, unlessGone } from "../protocol.ts";
+import { unlessGone } from "../cdp/commands.ts";
+import type { Protocol } from "../cdp/session.ts";
+import { fromFrame, placedFrames, topFrame } from "../page/frames.ts";
+import { Obstacle, waitForElement } from "../page/locate.ts";
+import type { Call } from "./call.ts";
 import { beforeInput } from "./input.ts";
 import { movePointer, type Point, reachWithPointer, targetOf } from "./reach.ts";
 
@@ -15,7 +16,7 @@ export async function drag(step: StepOf<"drag">, call: Call, index: number): Pro
   const from = await reachWithPointer(call, step, "press");
   await beforeInput(call, { step: index, commits: true, target: await targetOf(call, from) });
 
-  const { session } = call.visit.tab;
+  const { session } = call.page.tab;
   const top = await topFrame(call);
   // A native drag belongs to the operating system, so Chromium hands it over and we deliver its events.
   let native: Protocol.Input.DragData | undefined;

@@ -1,14 +1,15 @@
 // Steps that write in a field, and read it back to see that the page took the value.
+
 import type { StepOf } from "../../contract/steps.ts";
-import { type Call, StepFailure } from "../call.ts";
-import type { Field } from "../in-page/fields.ts";
-import { countdown } from "../locate.ts";
-import { unlessGone } from "../protocol.ts";
+import type { Field } from "../../injected/input/fields.ts";
+import { unlessGone } from "../cdp/commands.ts";
+import { countdown } from "../page/locate.ts";
+import { StepFailure } from "../page/visit.ts";
+import type { Call, Made } from "./call.ts";
 import { beforeInput } from "./input.ts";
 import { isKept } from "./kept-value.ts";
 import { unlessLeaving } from "./pointer.ts";
 import { type Reached, reachField, readBack } from "./reach-field.ts";
-import type { Made } from "./table.ts";
 
 type Writing = StepOf<"fill" | "type">;
 
@@ -74,7 +75,7 @@ async function write(
 
 async function replaceText(call: Call, step: StepOf<"fill">, reached: Reached): Promise<Written> {
   const { value } = step;
-  const { journal, tab } = call.visit;
+  const { journal, tab } = call.page;
   if (!(await focusOn(reached, step, "all"))) return undefined;
   const lastRequest = journal.requests.at(-1);
   // The boxes of a code take one character each, and pass the focus on.
@@ -92,7 +93,7 @@ async function replaceText(call: Call, step: StepOf<"fill">, reached: Reached): 
 }
 
 const typeKeys = (call: Call, text: string): Promise<unknown> =>
-  unlessLeaving(call, call.visit.tab.keyboard.type(text.replaceAll("\r\n", "\n")));
+  unlessLeaving(call, call.page.tab.keyboard.type(text.replaceAll("\r\n", "\n")));
 
 /** False if the field is no longer on the page. */
 async function focusOn({ frame, field }: Reached, { selector }: Writing, caret: "all" | "end"): Promise<boolean> {
@@ -108,7 +109,7 @@ const stillHolds = (field: Field | undefined): field is Field & { value: string 
 const isRefused = (wanted: string, field: Field | undefined): boolean =>
   stillHolds(field) && !isKept(wanted, field.value);
 
-function checkValue({ visit }: Call, selector: string, wanted: string, field: Field | undefined): void {
+function checkValue({ page }: Call, selector: string, wanted: string, field: Field | undefined): void {
   if (!stillHolds(field)) return;
   const holds = field.secret ? "something else" : JSON.stringify(field.value.slice(0, 100));
   const isCut = field.maxLength !== undefined && wanted.length > field.maxLength;
@@ -116,6 +117,5 @@ function checkValue({ visit }: Call, selector: string, wanted: string, field: Fi
   if (isRefused(wanted, field))
     throw new StepFailure("value_rejected", `${selector} did not take the value: it holds ${holds}${why}`);
   const squeezed = (text: string) => text.replace(/\s+/g, " ").trim();
-  if (squeezed(field.value) !== squeezed(wanted))
-    visit.journal.warn("value_reformatted", `${selector} holds ${holds}.`);
+  if (squeezed(field.value) !== squeezed(wanted)) page.journal.warn("value_reformatted", `${selector} holds ${holds}.`);
 }

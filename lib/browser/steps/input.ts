@@ -1,32 +1,20 @@
 import type { Input } from "../../contract/evidence.ts";
-import { takeBaseline } from "../baseline.ts";
-import type { Call } from "../call.ts";
-import { inEveryFrame, reread } from "../frames.ts";
-import { beginAction } from "../settle.ts";
+import { reread } from "../page/frames.ts";
+import { closeLastInput } from "../record/recorder.ts";
+import { beginAction } from "../settle/settle.ts";
+import { takeBaseline } from "./baseline.ts";
+import type { Call } from "./call.ts";
 
 /** Every step calls this at the last moment before it touches the page, so that what follows is put down to it. */
-export async function beforeInput(call: Call, input: Omit<Input, "stirred" | "action">): Promise<void> {
-  const { journal } = call.visit;
+export async function beforeInput(call: Call, input: Omit<Input, "domChanged" | "action">): Promise<void> {
+  const { journal } = call.page;
   if (journal.step === input.step) return;
   // Under observation the steps are one action, which the observer begins.
-  if (!call.restless && !call.task.observe) await beginAction(call);
+  if (!call.inputPending && !call.task.observe) await beginAction(call);
   await reread(call, () => takeBaseline(call, input.step));
-  if (call.task.observe || call.baseline) {
-    const answers = await inEveryFrame(call, (frame) => frame.call("beforeInput"));
-    noteStirred(
-      call,
-      answers.some(({ stirred }) => stirred),
-    );
-    for (const dialog of answers.flatMap(({ dialogs }) => dialogs))
-      journal.add("openings", { ...dialog, step: journal.step });
-  }
+  if (call.task.observe || call.baseline) await closeLastInput(call);
   call.deadline.signal.throwIfAborted();
   journal.step = input.step;
-  journal.add("inputs", { ...input, action: call.task.steps[input.step]?.action ?? "", stirred: false });
-  Object.assign(call, { restless: true, lastInputAt: Date.now() });
-}
-
-export function noteStirred({ visit }: Call, stirred: boolean): void {
-  const last = visit.journal.inputs.at(-1);
-  if (last) last.stirred ||= stirred;
+  journal.add("inputs", { ...input, action: call.task.steps[input.step]?.action ?? "", domChanged: false });
+  Object.assign(call, { inputPending: true, lastInputAt: Date.now() });
 }

@@ -1,11 +1,11 @@
 import type { KeyInput } from "puppeteer-core";
-import { _keyDefinitions } from "puppeteer-core/internal/common/USKeyboardLayout.js";
 import type { BrowserTask } from "../../contract/browser-task.ts";
 import { invalidRequest } from "../../contract/errors.ts";
 import type { StepOf } from "../../contract/steps.ts";
-import type { Call } from "../call.ts";
-import { Obstacle, waitForElement } from "../locate.ts";
-import { unlessGone } from "../protocol.ts";
+import { unlessGone } from "../cdp/commands.ts";
+import { KEY_NAMES } from "../cdp/puppeteer.ts";
+import { Obstacle, waitForElement } from "../page/locate.ts";
+import type { Call } from "./call.ts";
 import { beforeInput } from "./input.ts";
 import { spotOn, targetOf } from "./reach.ts";
 
@@ -24,10 +24,7 @@ const ALIASES = {
   left: "ArrowLeft",
   right: "ArrowRight",
 };
-const NAMES = new Map([
-  ...Object.keys(_keyDefinitions).map((name) => [name.toLowerCase(), name] as const),
-  ...Object.entries(ALIASES),
-]);
+const NAMES = new Map([...KEY_NAMES.map((name) => [name.toLowerCase(), name] as const), ...Object.entries(ALIASES)]);
 
 /** Select all, copy, paste, cut and undo. Any other chord with Meta is the page's own. */
 const MAC_EDITING = /^meta(?=\s*\+\s*[acvxz]$)/i;
@@ -41,7 +38,7 @@ function keysOf(chord: string): (KeyInput | undefined)[] {
     const inChord = shifted ? part.toUpperCase() : part.toLowerCase();
     const single = parts.length > 1 ? inChord : part;
     const name =
-      part.length === 1 && single in _keyDefinitions ? single : NAMES.get(part.toLowerCase().replace(/[\s_]/g, ""));
+      part.length === 1 && KEY_NAMES.includes(single) ? single : NAMES.get(part.toLowerCase().replace(/[\s_]/g, ""));
     return name as KeyInput | undefined;
   });
 }
@@ -74,7 +71,7 @@ export async function pressKey(
         });
   const commits = keys.length > 1 || /^(?:Enter|NumpadEnter|Space| |Delete)$/.test(keys[0] ?? "");
   await beforeInput(call, { step: index, commits, target: spot && (await targetOf(call, spot)) });
-  const { keyboard } = call.visit.tab;
+  const { keyboard } = call.page.tab;
   for (const name of keys) await unlessGone(keyboard.down(name));
   for (const name of keys.reverse()) await unlessGone(keyboard.up(name));
 }

@@ -1,22 +1,24 @@
 // Steps that move between pages, or about one.
+
 import type { StepOf } from "../../contract/steps.ts";
-import { type Call, StepFailure } from "../call.ts";
-import { reread, topFrame } from "../frames.ts";
-import { BLANK_PATH } from "../interception.ts";
-import { waitForElement } from "../locate.ts";
-import { load } from "../navigate.ts";
-import { finishOpening, openPage } from "../open-page.ts";
+import { BLANK_PATH } from "../open/interception.ts";
+import { load } from "../open/navigate.ts";
+import { finishOpening, openPage } from "../open/open-page.ts";
+import { reread, topFrame } from "../page/frames.ts";
+import { waitForElement } from "../page/locate.ts";
+import { StepFailure } from "../page/visit.ts";
+import type { Call } from "./call.ts";
 import { beforeInput } from "./input.ts";
 
 export async function goTo({ url, timeout }: StepOf<"navigate">, call: Call, index: number): Promise<undefined> {
-  const address = URL.parse(url, call.visit.tab.url);
+  const address = URL.parse(url, call.page.tab.url);
   if (!address?.protocol.startsWith("http"))
     throw new StepFailure("invalid_request", `${url} is a path, and no page is open to follow it from`);
   await travel(call, index, () => openPage(call, address.href, { timeout }));
 }
 
 export async function reload({ timeout }: StepOf<"reload">, call: Call, index: number): Promise<undefined> {
-  const { tab, journal } = call.visit;
+  const { tab, journal } = call.page;
   const posted =
     journal.requests.findLast(({ topLevel, status = 0 }) => topLevel && (status < 300 || status >= 400))?.method ===
     "POST";
@@ -31,7 +33,7 @@ export async function reload({ timeout }: StepOf<"reload">, call: Call, index: n
 }
 
 export async function back({ timeout }: StepOf<"back">, call: Call, index: number): Promise<undefined> {
-  const { session } = call.visit.tab;
+  const { session } = call.page.tab;
   const { entries, currentIndex } = await session.send("Page.getNavigationHistory");
   const earlier = entries[currentIndex - 1];
   if (!earlier?.url.startsWith("http") || earlier.url.endsWith(BLANK_PATH))
@@ -47,9 +49,9 @@ export async function back({ timeout }: StepOf<"back">, call: Call, index: numbe
 async function travel(call: Call, index: number, go: () => Promise<void>): Promise<void> {
   await beforeInput(call, { step: index, commits: false });
   // Outside a verification a new page is a plain load, with nothing to put down to an action.
-  if (!call.task.observe) call.visit.journal.actionAt = undefined;
+  if (!call.task.observe) call.page.journal.actionAt = undefined;
   await go();
-  call.restless = false;
+  call.inputPending = false;
 }
 
 export async function scroll(

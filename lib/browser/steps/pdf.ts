@@ -2,12 +2,11 @@ import type { PdfOptions } from "../../contract/capture.ts";
 import { ApiError, invalidRequest } from "../../contract/errors.ts";
 import { LIMITS } from "../../contract/limits.ts";
 import type { StepOf } from "../../contract/steps.ts";
-import { hideBanners } from "../banners.ts";
-import type { Call } from "../call.ts";
+import { hideBanners } from "../banners/banners.ts";
 import { layOutWhole } from "../capture/full-page.ts";
 import { holdStill, thenRelease } from "../capture/hold.ts";
-import type { Protocol } from "../protocol.ts";
-import type { Made } from "./table.ts";
+import type { Protocol } from "../cdp/session.ts";
+import type { Call, Made } from "./call.ts";
 
 /** Width and height in inches. */
 const PAPER: Record<PdfOptions["format"], [number, number]> = {
@@ -28,7 +27,7 @@ export async function pdf(step: StepOf<"pdf">, call: Call): Promise<Made> {
     await layOutWhole(call, { forPaper: true });
     await hideBanners(call);
     await holdStill(call, true);
-    return call.visit.tab.session.send("Page.printToPDF", settings);
+    return call.page.tab.session.send("Page.printToPDF", settings);
   });
   if (Buffer.byteLength(data, "base64") > LIMITS.inlineBytes)
     throw new ApiError("too_large", "The PDF is larger than 20 MB.");

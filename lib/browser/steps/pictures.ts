@@ -1,13 +1,13 @@
 import type { StepOf } from "../../contract/steps.ts";
-import type { Call } from "../call.ts";
 import { cutIntoTiles, encode, TALLEST } from "../capture/encode.ts";
 import { keepInline } from "../capture/keep.ts";
 import { shoot } from "../capture/shoot.ts";
-import { metadataOf } from "../inspect.ts";
-import { inSideTab } from "../side-tab.ts";
+import { openPage } from "../open/open-page.ts";
+import { inSidePage } from "../open/side-page.ts";
+import { metadataOf } from "../read/inspect.ts";
+import type { Call, Made } from "./call.ts";
 import { press } from "./pointer.ts";
 import { rest } from "./rest.ts";
-import type { Made } from "./table.ts";
 
 export async function screenshot(step: StepOf<"screenshot">, call: Call, index: number): Promise<Made> {
   if (step.click) {
@@ -16,20 +16,29 @@ export async function screenshot(step: StepOf<"screenshot">, call: Call, index: 
   }
   const shot = await shoot(call, { ...step, tallest: TALLEST[step.format] });
   for (const selector of shot.unmatched)
-    call.visit.journal.warn("mask_not_found", `The mask ${selector} matches nothing visible, and covers nothing.`);
+    call.page.journal.warn("mask_not_found", `The mask ${selector} matches nothing visible, and covers nothing.`);
   const image = await encode(shot.image, step);
   if (step.name) call.named.set(step.name, image.bytes);
   const tiles = step.tiles
     ? (await cutIntoTiles(shot.image, step)).map((tile) => call.workspace.putImage(tile))
     : undefined;
   const metadata = step.extractMetadata ? await metadataOf(call) : undefined;
-  return { product: { kind: "screenshot", image: keepInline(call, image), masked: shot.masked, tiles, metadata } };
+  return {
+    product: { kind: "screenshot", image: keepInline(call.workspace, image), masked: shot.masked, tiles, metadata },
+  };
 }
 
 export async function diffWithPage(step: StepOf<"diff">, call: Call): Promise<Made> {
   const { fullPage, timeout } = step;
   const a = await shoot(call, { fullPage, timeout, selector: step.selector_a });
-  const url = step.url_b ?? call.visit.proxy.serveDocument(step.html_b ?? "");
-  const b = await inSideTab(call, url, () => shoot(call, { fullPage, timeout, selector: step.selector_b }));
-  return { product: { kind: "to-compare", a: keepInline(call, a.image), b: keepInline(call, b.image) } };
+  const url = step.url_b ?? call.context.proxy.serveDocument(step.html_b ?? "");
+  const b = await inSidePage(call, async (side) => {
+    await openPage(side, url);
+    const shot = await shoot(side, { fullPage, timeout, selector: step.selector_b });
+    for (const { code, message } of side.page.journal.warnings) call.page.journal.warn(code, message);
+    return shot;
+  });
+  return {
+    product: { kind: "to-compare", a: keepInline(call.workspace, a.image), b: keepInline(call.workspace, b.image) },
+  };
 }

@@ -1,9 +1,10 @@
 import type { StepOf } from "../../contract/steps.ts";
-import { type Call, holds, StepFailure } from "../call.ts";
-import type { Purpose } from "../in-page/aim.ts";
-import { countdown, type Target } from "../locate.ts";
-import { isGone, unlessGone } from "../protocol.ts";
-import { isNavigating } from "../tab.ts";
+import type { Purpose } from "../../injected/input/aim.ts";
+import { isGone, unlessGone } from "../cdp/commands.ts";
+import { countdown, type Target } from "../page/locate.ts";
+import { isNavigating } from "../page/tab.ts";
+import { holds, StepFailure } from "../page/visit.ts";
+import type { Call } from "./call.ts";
 import { beforeInput } from "./input.ts";
 import { reachWithPointer, type Spot, targetOf } from "./reach.ts";
 
@@ -36,7 +37,7 @@ export async function press(
   }
 }
 
-async function sendClicks({ visit: { tab } }: Call, { x, y }: Spot, clicks: number): Promise<void> {
+async function sendClicks({ page: { tab } }: Call, { x, y }: Spot, clicks: number): Promise<void> {
   for (let clickCount = 1; clickCount <= clicks; clickCount++) {
     const events = (["mousePressed", "mouseReleased"] as const).map((type) =>
       tab.session.send("Input.dispatchMouseEvent", {
@@ -54,7 +55,7 @@ async function sendClicks({ visit: { tab } }: Call, { x, y }: Spot, clicks: numb
 
 /** Asks the page something after input, unless that input took the page away: the answer would wait for the next one. */
 export async function unlessLeaving<T>(call: Call, question: Promise<T>): Promise<T | undefined> {
-  const { tab, journal } = call.visit;
+  const { tab, journal } = call.page;
   let answered = false;
   const answer = unlessGone(question).finally(() => {
     answered = true;

@@ -1,10 +1,12 @@
 // Waits for a field to be usable, and reads it back afterwards.
+
 import type { Input } from "../../contract/evidence.ts";
-import { type Call, StepFailure } from "../call.ts";
-import type { Frame } from "../frame.ts";
-import { topFrame } from "../frames.ts";
-import type { Field } from "../in-page/fields.ts";
-import { Obstacle, type Target, waitForElement } from "../locate.ts";
+import type { Field } from "../../injected/input/fields.ts";
+import type { Frame } from "../page/frame.ts";
+import { topFrame } from "../page/frames.ts";
+import { Obstacle, type Target, waitForElement } from "../page/locate.ts";
+import { StepFailure } from "../page/visit.ts";
+import type { Call } from "./call.ts";
 import { unlessLeaving } from "./pointer.ts";
 import { spotOn, targetOf } from "./reach.ts";
 

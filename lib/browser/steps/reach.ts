@@ -1,10 +1,11 @@
 // Waits until an element is visible, enabled, still and not covered, and finds the point to press.
+
 import type { Input } from "../../contract/evidence.ts";
-import { hideBanners } from "../banners.ts";
-import type { Call } from "../call.ts";
-import { fromFrame, type PlacedFrame, placedFrames, qualify, topFrame } from "../frames.ts";
-import type { Purpose } from "../in-page/aim.ts";
-import { type Match, Obstacle, type Target, waitForElement } from "../locate.ts";
+import type { Purpose } from "../../injected/input/aim.ts";
+import { hideBanners } from "../banners/banners.ts";
+import { fromFrame, type PlacedFrame, placedFrames, qualify, topFrame } from "../page/frames.ts";
+import { type Match, Obstacle, type Target, waitForElement } from "../page/locate.ts";
+import type { Call } from "./call.ts";
 
 /** In CSS pixels from the screen's top left. */
 export interface Point {
@@ -20,7 +21,7 @@ export async function spotOn(call: Call, match: Match, purpose: Purpose): Promis
     await hideBanners(call);
     return new Obstacle(aim.obstacle);
   }
-  if (!match.placed.holder && !call.screen.mobile) return { ...match, x: aim.x, y: aim.y };
+  if (!match.placed.holder && !call.page.screen.mobile) return { ...match, x: aim.x, y: aim.y };
 
   // Aiming may have scrolled the frames round it, or panned a phone's screen.
   const placed = (await placedFrames(call)).find(({ frame }) => frame === match.placed.frame);
@@ -41,8 +42,8 @@ export async function spotOn(call: Call, match: Match, purpose: Purpose): Promis
   return { ...match, placed, x, y };
 }
 
-export const movePointer = ({ visit }: Call, { x, y }: Point, held = false): Promise<unknown> =>
-  visit.tab.session.send("Input.dispatchMouseEvent", {
+export const movePointer = ({ page }: Call, { x, y }: Point, held = false): Promise<unknown> =>
+  page.tab.session.send("Input.dispatchMouseEvent", {
     type: "mouseMoved",
     x,
     y,
@@ -69,7 +70,7 @@ export function reachWithPointer(
 
 /** What evidence says of the element that a step acted on. */
 export async function targetOf(call: Call, { placed, id }: Match): Promise<Input["target"]> {
-  if (!call.task.observe && !call.task.steps.some(({ action }) => action === "expect")) return undefined;
+  if (!call.gathersEvidence) return undefined;
   const target = await placed.frame.call("targetFacts", id);
   if (placed.holder) await qualify([], placed, [target]);
   return { ...target, box: fromFrame(placed, target.box) };

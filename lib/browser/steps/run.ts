@@ -1,8 +1,10 @@
 // Runs steps in order and records how each went.
+
 import type { StepOutcome } from "../../contract/browser-task.ts";
 import { ApiError } from "../../contract/errors.ts";
 import type { Step } from "../../contract/steps.ts";
-import { type Call, StepFailure } from "../call.ts";
+import { StepFailure } from "../page/visit.ts";
+import type { Call } from "./call.ts";
 import { type Waits, waitBefore } from "./rest.ts";
 import { STEPS, type StepRun } from "./table.ts";
 
@@ -20,13 +22,13 @@ export async function runSteps(
   from: number,
   to: number,
 ): Promise<StepOutcome | undefined> {
-  const { task, visit, workspace } = call;
+  const { task, page, workspace } = call;
   for (const [index, step] of [...task.steps.entries()].slice(from, to)) {
     const outcome = outcomes[index] as StepOutcome;
     const { waits, run } = STEPS[step.action] as { waits: Waits; run: StepRun<Step> };
     await waitBefore(call, waits);
     reportOn(call, outcomes);
-    Object.assign(outcome, { status: "error", code: "interrupted", url: visit.tab.url });
+    Object.assign(outcome, { status: "error", code: "interrupted", url: page.tab.url });
     try {
       Object.assign(outcome, await run(step, call, index), { status: "ok", code: undefined });
     } catch (error) {
@@ -34,7 +36,7 @@ export async function runSteps(
       if (!(error instanceof StepFailure || error instanceof ApiError)) throw error;
       Object.assign(outcome, { code: error.code, error: error.message });
     }
-    outcome.url = visit.tab.url;
+    outcome.url = page.tab.url;
     workspace.putProgress({ done: index + 1, total: task.steps.length });
     if (outcome.status === "error" && !step.optional) return outcome;
   }
@@ -42,7 +44,7 @@ export async function runSteps(
 }
 
 /** Gives each step the dialogs and downloads that it brought on, and the last input the address that it led to. */
-export function reportOn({ visit: { journal, tab } }: Call, outcomes: StepOutcome[]): void {
+export function reportOn({ page: { journal, tab } }: Call, outcomes: StepOutcome[]): void {
   for (const outcome of outcomes.filter(({ status }) => status !== "skipped")) {
     const own = ({ step }: { step: number }) => Math.max(step, 0) === outcome.step_index;
     const dialogs = journal.dialogs.filter(own).map(({ step: _, ...dialog }) => dialog);

@@ -1,10 +1,9 @@
-import type { StepOutcome } from "../../contract/browser-task.ts";
 import { pause } from "../../contract/deadline.ts";
 import type { Action, StepOf } from "../../contract/steps.ts";
-import type { Call } from "../call.ts";
-import { findText } from "../find-text.ts";
-import { inspect } from "../inspect.ts";
-import { waitForVisible } from "../locate.ts";
+import { waitForVisible } from "../page/locate.ts";
+import { findText } from "../read/find-text.ts";
+import { inspect } from "../read/inspect.ts";
+import type { Call, Made } from "./call.ts";
 import { select, tick } from "./choices.ts";
 import { drag } from "./drag.ts";
 import { evaluate } from "./evaluate.ts";
@@ -19,7 +18,6 @@ import type { Waits } from "./rest.ts";
 import { upload } from "./upload.ts";
 import { waitForChange } from "./wait-for-change.ts";
 
-export type Made = Pick<StepOutcome, "result" | "product" | "secret">;
 export type StepRun<Step> = (step: Step, call: Call, index: number) => Promise<Made | undefined>;
 
 const nothing = (): undefined => undefined;
@@ -54,7 +52,7 @@ export const STEPS: { [Name in Action]: { waits: Waits; run: StepRun<StepOf<Name
   },
   find_text: {
     waits: "until done",
-    run: async (step, call) => ({ product: step.input ? undefined : await findText(call, step) }),
+    run: async (step, call) => ({ product: step.input ? undefined : await findText(call, call.workspace, step) }),
   },
   // Its images are compared by `vision`, once the browser has answered.
   screen_diff: { waits: "briefly", run: async () => undefined },

@@ -1,8 +1,9 @@
 import { getMimeType } from "hono/utils/mime";
 import type { StepOf } from "../../contract/steps.ts";
-import { type Call, holds, StepFailure } from "../call.ts";
-import type { Frame } from "../frame.ts";
-import type { Protocol } from "../protocol.ts";
+import type { Protocol } from "../cdp/session.ts";
+import type { Frame } from "../page/frame.ts";
+import { holds, StepFailure } from "../page/visit.ts";
+import type { Call } from "./call.ts";
 import { beforeInput } from "./input.ts";
 import { press, unlessLeaving } from "./pointer.ts";
 import { reachField } from "./reach-field.ts";
@@ -25,13 +26,18 @@ export async function upload(step: StepOf<"upload">, call: Call, index: number):
 
 /** Clicks a button of the page's own, and answers with the file field that it opens. */
 async function openChooser(step: StepOf<"upload">, call: Call, index: number): Promise<{ frame: Frame; id: number }> {
-  const { session, frames } = call.visit.tab;
+  const { session, frames } = call.page.tab;
   let opened: Protocol.Page.FileChooserOpenedEvent | undefined;
-  session.once("Page.fileChooserOpened", (event) => {
-    opened = event;
-  });
-  await press(call, step, index);
-  await holds(call, Date.now() + CHOOSER_OPENS_WITHIN_MS, () => opened !== undefined);
+  const note = (event: Protocol.Page.FileChooserOpenedEvent) => {
+    opened ??= event;
+  };
+  session.on("Page.fileChooserOpened", note);
+  try {
+    await press(call, step, index);
+    await holds(call, Date.now() + CHOOSER_OPENS_WITHIN_MS, () => opened !== undefined);
+  } finally {
+    session.off("Page.fileChooserOpened", note);
+  }
   const frame = opened && frames.get(opened.frameId);
   if (frame && opened?.backendNodeId) return { frame, id: await frame.idOfNode(opened.backendNodeId) };
   throw new StepFailure("wrong_element", `${step.selector} is not a file field. It was clicked, and asked for no file`);

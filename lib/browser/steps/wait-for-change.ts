@@ -1,20 +1,20 @@
 // Waits for the screen to change, to stand still, or to show a text. Painted frames drive it, and no sleep is guessed.
+
 import type { Passage } from "../../contract/evidence.ts";
 import type { StepOf } from "../../contract/steps.ts";
 import type { Watched } from "../../contract/wait-for-change.ts";
+import { spansInScope } from "../../evidence/passages.ts";
 import { textMatcher } from "../../text/match.ts";
-import { spansInScope } from "../../verdict/text.ts";
-import type { Call } from "../call.ts";
-import { bytesOf } from "../capture/keep.ts";
+import { PaintedFrames } from "../capture/painted-frames.ts";
 import { grabViewport } from "../capture/pixels.ts";
-import { placedFrames, reread } from "../frames.ts";
-import { findAll, waitForElement } from "../locate.ts";
-import { interestOf, lookAt } from "../look.ts";
-import { PaintedFrames } from "../painted-frames.ts";
-import { type ScreenWatch, watchScreen } from "../screen-watch.ts";
-import { stopIfStuck } from "../settle.ts";
-import { isNavigating } from "../tab.ts";
-import type { Made } from "./table.ts";
+import { type ScreenWatch, watchScreen } from "../capture/screen-watch.ts";
+import { placedFrames, reread } from "../page/frames.ts";
+import { findAll, waitForElement } from "../page/locate.ts";
+import { isNavigating } from "../page/tab.ts";
+import { interestOf } from "../read/interest.ts";
+import { lookAt } from "../read/look.ts";
+import { stopIfStuck } from "../settle/settle.ts";
+import { bytesOf, type Call, type Made } from "./call.ts";
 
 type Step = StepOf<"wait_for_change">;
 /** Whether the wait is over. `caughtUp` says that no painted frame is left to look at. */
@@ -59,10 +59,10 @@ export async function waitForChange(step: Step, call: Call): Promise<Made> {
     call.deadline.signal.throwIfAborted();
     const drawn = await watch.advance();
     done = await isDone(!drawn);
-    if (!done && !drawn) await call.visit.journal.news(Math.min(IDLE_MS, until - Date.now()));
+    if (!done && !drawn) await call.page.journal.news(Math.min(IDLE_MS, until - Date.now()));
   }
   const elapsedSec = (Date.now() - startedAt) / 1000;
-  if (!done && isNavigating(call.visit.tab)) await stopIfStuck(call);
+  if (!done && isNavigating(call.page.tab)) await stopIfStuck(call);
   if (!done || mode === "text") await watch.catchUp();
   done ||= await isDone(true);
   if (selector && !done) await warnIfAbsent(call, selector);
@@ -78,21 +78,26 @@ export async function waitForChange(step: Step, call: Call): Promise<Made> {
   };
 }
 
-function stillness({ settleSec }: Step, { visit }: Call, watch: ScreenWatch): Condition {
+function stillness({ settleSec }: Step, { page }: Call, watch: ScreenWatch): Condition {
   const startedAt = Date.now();
-  return (caughtUp) =>
-    caughtUp && !isNavigating(visit.tab) && Date.now() - (watch.changedAt() ?? startedAt) >= settleSec * 1000;
+  const isStill = () => !isNavigating(page.tab) && Date.now() - (watch.changedAt() ?? startedAt) >= settleSec * 1000;
+  return async (caughtUp) => {
+    if (!caughtUp || !isStill()) return false;
+    // A busy Chromium drops frames, and the last one of a change may be among them.
+    await watch.catchUp();
+    return isStill();
+  };
 }
 
 function text({ text: wanted = "", gone = false, selector }: Step, call: Call): Condition {
-  const { journal } = call.visit;
+  const { journal } = call.page;
   const match = textMatcher(wanted);
   const says = (passage: Passage) => !passage.doubtful && spansInScope(passage, match, selector).length > 0;
   const older = new Set(journal.sightings.filter(({ step }) => step !== call.baseline?.step));
   let lookedAt = 0;
   return async (caughtUp) => {
     if (!gone && journal.sightings.some((sighting) => !older.has(sighting) && says(sighting))) return true;
-    if (isNavigating(call.visit.tab) || (!caughtUp && Date.now() - lookedAt < IDLE_MS)) return false;
+    if (isNavigating(call.page.tab) || (!caughtUp && Date.now() - lookedAt < IDLE_MS)) return false;
     const { look } = await lookAt(call, interestOf([], selector ? [selector] : []), true);
     lookedAt = Date.now();
     return look.passages.some(says) !== gone;
@@ -109,5 +114,5 @@ function bringIntoView(call: Call, selector: string, timeout?: number): Promise<
 async function warnIfAbsent(call: Call, selector: string): Promise<void> {
   const matches = await reread(call, async () => findAll(await placedFrames(call), selector));
   if (matches.length === 0)
-    call.visit.journal.warn("selector_not_found", `Nothing matched ${selector} when the wait ended.`);
+    call.page.journal.warn("selector_not_found", `Nothing matched ${selector} when the wait ended.`);
 }

@@ -1,10 +1,11 @@
 // The expectations about what the browser shows round the page: its address and its title.
 import type { ExpectationOf } from "../../contract/expectations.ts";
 import { textMatcher } from "../../text/match.ts";
+import { shortUrl } from "../../text/short-url.ts";
+import { matchesUrl } from "../../text/url-pattern.ts";
 import type { Scene } from "../scene.ts";
 import { affirms } from "../text.ts";
-import { matchesUrl } from "../url-pattern.ts";
-import { quoted, shortUrl } from "../wording.ts";
+import { quoted } from "../wording.ts";
 import type { Finding } from "./finding.ts";
 
 export function findUrl({ url }: ExpectationOf<"url">, { before, after, loaded, navigations }: Scene): Finding {

@@ -1,10 +1,13 @@
 // Tells a message that came and went, which counts, from a state that was shown and taken back, which does not.
 import type { Passage, Sighting } from "../../contract/evidence.ts";
-import { overlaps } from "../effects.ts";
+import type { Matcher } from "../../evidence/passages.ts";
+import { signature } from "../../evidence/passages.ts";
+import { isWrite } from "../../evidence/requests.ts";
+import { overlaps } from "../../vision/boxes.ts";
 import { asksSomething, saysSuccess, wordsOf } from "../meaning.ts";
-import { hasWritten, isWrite, ownRequests } from "../requests.ts";
-import { decisiveInput, hasSteps, isAnnounced, isFromSteps, opensPage, type Scene, signature } from "../scene.ts";
-import { type Matcher, mentions } from "../text.ts";
+import { hasWritten, ownRequests } from "../requests.ts";
+import { decisiveInput, hasSteps, isAnnounced, isFromSteps, opensPage, type Scene } from "../scene.ts";
+import { mentions } from "../text.ts";
 import { withoutTyping } from "../typing.ts";
 
 export const NATIVE_ALERT = "alert";

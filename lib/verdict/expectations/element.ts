@@ -1,7 +1,9 @@
 import type { ElementFacts, Look, Passage } from "../../contract/evidence.ts";
 import type { ExpectationOf } from "../../contract/expectations.ts";
-import { fold, textMatcher } from "../../text/match.ts";
-import { overlaps } from "../effects.ts";
+import { phraseOf } from "../../evidence/passages.ts";
+import { fold } from "../../text/fold.ts";
+import { textMatcher } from "../../text/match.ts";
+import { overlaps } from "../../vision/boxes.ts";
 import { decisiveInput, judgedInputs, type Scene } from "../scene.ts";
 import { affirms } from "../text.ts";
 import { ECHO, isEcho } from "../typing.ts";
@@ -12,10 +14,6 @@ type Expected = ExpectationOf<"element">;
 
 /** An element with more text than this is a section of the page, and not itself a message. */
 const LONGEST_MESSAGE = 500;
-
-/** The words that an element must show: those asked for, or those that its selector finds it by. */
-export const phraseOf = ({ text, selector }: Expected): string | undefined =>
-  text ?? /(?:^text=|:has-text\()["']?(.+?)["']?\)?$/.exec(selector)?.[1];
 
 export function findElement(expected: Expected, scene: Scene): Finding {
   const { selector, count } = expected;

@@ -1,9 +1,10 @@
 import type { PageRequest } from "../../contract/evidence.ts";
 import type { ExpectationOf } from "../../contract/expectations.ts";
-import { failureOf, isRoutine, succeeded } from "../requests.ts";
+import { isRoutine } from "../../evidence/requests.ts";
+import { shortUrl } from "../../text/short-url.ts";
+import { matchesUrl } from "../../text/url-pattern.ts";
+import { failureOf, succeeded } from "../requests.ts";
 import { isFromSteps, type Scene } from "../scene.ts";
-import { matchesUrl } from "../url-pattern.ts";
-import { shortUrl } from "../wording.ts";
 import type { Finding } from "./finding.ts";
 
 type Expected = ExpectationOf<"request">;

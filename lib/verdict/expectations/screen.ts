@@ -1,7 +1,8 @@
 // The expectations about pixels: that they changed, and that they match a baseline.
 import type { Look, Passage } from "../../contract/evidence.ts";
 import type { ExpectationOf } from "../../contract/expectations.ts";
-import { overlaps, realRegions, textChanges } from "../effects.ts";
+import { overlaps } from "../../vision/boxes.ts";
+import { realRegions, textChanges } from "../effects.ts";
 import type { Scene } from "../scene.ts";
 import type { Finding } from "./finding.ts";
 

@@ -1,10 +1,11 @@
 import type { Passage } from "../../contract/evidence.ts";
 import type { ExpectationOf } from "../../contract/expectations.ts";
+import type { Matcher } from "../../evidence/passages.ts";
 import { textMatcher } from "../../text/match.ts";
 import { textChanges } from "../effects.ts";
 import { ownRequests } from "../requests.ts";
 import { added, hasSteps, type Scene, seen } from "../scene.ts";
-import { type Matcher, mentions } from "../text.ts";
+import { mentions } from "../text.ts";
 import { ECHO, isEcho } from "../typing.ts";
 import { quoted } from "../wording.ts";
 import { briefMessages } from "./brief.ts";

@@ -1,6 +1,6 @@
 // "Are you sure?" on a page of its own, in a row or in a bubble, where no dialog gives it away.
 import type { Passage } from "../../contract/evidence.ts";
-import { fold } from "../../text/match.ts";
+import { fold } from "../../text/fold.ts";
 import { textChanges } from "../effects.ts";
 import { asksSomething, wordsOf } from "../meaning.ts";
 import { hasWritten } from "../requests.ts";

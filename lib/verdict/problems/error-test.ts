@@ -1,9 +1,10 @@
 // Whether new text is an error message depends on what else came with it.
 import type { Passage } from "../../contract/evidence.ts";
-import { fold } from "../../text/match.ts";
+import { isWrite } from "../../evidence/requests.ts";
+import { fold } from "../../text/fold.ts";
 import { CRASH } from "../failure-words.ts";
 import { asksSomething, confirms, confirmsOutright, givesNoticeOfFailure, saysFailure } from "../meaning.ts";
-import { hasWritten, isWrite, ownRequests } from "../requests.ts";
+import { hasWritten, ownRequests } from "../requests.ts";
 import { decisiveInput, isAnnounced, type Scene, seen, startingLook } from "../scene.ts";
 import { withoutTyping } from "../typing.ts";
 import { FILTER_FOR_FAILURES, OBJECTION } from "../words.ts";

@@ -1,7 +1,8 @@
 // Finds error messages among the text that appeared.
 import type { Passage } from "../../contract/evidence.ts";
+import { isWrite } from "../../evidence/requests.ts";
 import { saysFailure, saysSuccess } from "../meaning.ts";
-import { failureOf, hasWritten, isWrite, ownRequests, wasPutRight } from "../requests.ts";
+import { failureOf, hasWritten, ownRequests, wasPutRight } from "../requests.ts";
 import { decisiveInput, isAnnounced, isBroughtOn, type Scene, seen, startingLook } from "../scene.ts";
 import { withoutOwnWords } from "../typing.ts";
 import { quoted } from "../wording.ts";

@@ -1,22 +1,11 @@
 import type { PageRequest } from "../../contract/evidence.ts";
+import { endpointOf, isOwn, isRoutine, isTelemetry, isWrite, POLL_PATH } from "../../evidence/requests.ts";
+import { shortUrl } from "../../text/short-url.ts";
 import { endedAsExpected, namesRequest } from "../expectations/request.ts";
 import { saysFailure } from "../meaning.ts";
-import {
-  endpointOf,
-  failureOf,
-  hasWritten,
-  isOwn,
-  isRoutine,
-  isTelemetry,
-  isWrite,
-  ownRequests,
-  succeeded,
-  wasPutRight,
-} from "../requests.ts";
+import { failureOf, hasWritten, ownRequests, succeeded, wasPutRight } from "../requests.ts";
 import { isBroughtOn, type Scene } from "../scene.ts";
 import { withoutOwnWords } from "../typing.ts";
-import { shortUrl } from "../wording.ts";
-import { POLL_PATH } from "../words.ts";
 import type { Asked, Found } from "./asked.ts";
 
 export function failedRequests(scene: Scene, asked: Asked): Found[] {

@@ -1,5 +1,6 @@
 import type { Exception } from "../../contract/evidence.ts";
-import { failureOf, isForData, isOwn } from "../requests.ts";
+import { isForData, isOwn } from "../../evidence/requests.ts";
+import { failureOf } from "../requests.ts";
 import { isBroughtOn, type Scene } from "../scene.ts";
 import { quoted } from "../wording.ts";
 import type { Asked, Found } from "./asked.ts";

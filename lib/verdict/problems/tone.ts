@@ -1,6 +1,6 @@
 // Whether a passage is an error message, by its markup, its colour and its words.
 import type { Passage } from "../../contract/evidence.ts";
-import { fold } from "../../text/match.ts";
+import { fold } from "../../text/fold.ts";
 import { asksSomething, confirms, confirmsOutright, givesNoticeOfFailure, saysFailure } from "../meaning.ts";
 import { isAnnounced } from "../scene.ts";
 import { ERROR_HEADING, FIGURE, NEGATORS, RULES, TALLY } from "../words.ts";

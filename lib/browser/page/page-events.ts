@@ -1,0 +1,105 @@
+// Records what a tab says, and answers its native dialogs.
+
+import { z } from "zod";
+import { type Exception, passage } from "../../contract/evidence.ts";
+import { AMBIENT_FRAME, SIGHTING } from "../../injected/names.ts";
+import { inBackground } from "../cdp/commands.ts";
+import type { Protocol, Session } from "../cdp/session.ts";
+import type { Journal } from "./journal.ts";
+import type { Tab } from "./tab.ts";
+import { isTracker } from "./third-parties.ts";
+
+type Stack = Protocol.Runtime.StackTrace;
+
+const LONGEST_TEXT = 1000;
+const MOST_REVOCABLE = 1000;
+const sightings = z.array(passage);
+
+/** Frameworks catch what a handler throws, and log it. These are the engine's own words for a bug, or a full store. */
+const LOGGED_FAULT =
+  /\b(?:TypeError: (?:Cannot (?:read|set) propert|\S+ is not a function)|ReferenceError: |QuotaExceededError: ).*/;
+
+/** Where each of a tab's script contexts runs, by its id. */
+type Contexts = Map<number, { frameId?: string; origin: string }>;
+
+export function followPageEvents(tab: Tab, journal: Journal, acceptsDialogs: () => boolean): void {
+  const { session } = tab;
+  const contexts: Contexts = new Map();
+  session.on("Runtime.executionContextCreated", ({ context: { id, origin, auxData } }) =>
+    contexts.set(id, { frameId: auxData?.frameId, origin }),
+  );
+  session.on("Page.javascriptDialogOpening", ({ type: kind, message, defaultPrompt }) => {
+    const accepted = kind === "beforeunload" || acceptsDialogs();
+    journal.add("dialogs", { step: journal.step, kind, text: message.slice(0, LONGEST_TEXT), accepted });
+    inBackground(session.send("Page.handleJavaScriptDialog", { accept: accepted, promptText: defaultPrompt }));
+  });
+  session.on("Page.downloadWillBegin", ({ suggestedFilename, url }) =>
+    journal.add("downloads", { step: journal.step, name: suggestedFilename, url: url.slice(0, LONGEST_TEXT) }),
+  );
+  session.on("Runtime.bindingCalled", ({ name, payload, executionContextId }) => {
+    if (name !== SIGHTING) return;
+    const frameId = contexts.get(executionContextId)?.frameId;
+    for (const seen of sightings.safeParse(JSON.parse(payload)).data ?? [])
+      journal.add("sightings", { ...seen, step: journal.step, frameId });
+  });
+  followScripts(session, tab, journal, contexts);
+}
+
+/** Records the console and the exceptions of a tab, or of one of its workers. */
+export function followScripts(session: Session, tab: Tab, journal: Journal, contexts?: Contexts): void {
+  function noteException(message: string, stack: Stack | undefined, contextId = 0): Exception {
+    const { frameId = tab.id, origin } = contexts?.get(contextId) ?? {};
+    const exception = {
+      step: journal.step,
+      at: Date.now(),
+      message,
+      ambient: isAmbientStack(stack),
+      tracker: isTracker(locationOf(stack) ?? "", tab.url),
+      foreign: frameId !== tab.id && origin?.startsWith("http") && origin !== URL.parse(tab.url)?.origin,
+    };
+    journal.add("exceptions", exception);
+    return exception;
+  }
+
+  session.on("Runtime.consoleAPICalled", ({ type, args, stackTrace, executionContextId }) => {
+    const text = args.map(textOf).join(" ").slice(0, LONGEST_TEXT);
+    journal.add("console", { type: type === "warning" ? "warn" : type, text, location: locationOf(stackTrace) });
+    const fault = type === "error" && LOGGED_FAULT.exec(text)?.[0];
+    if (fault) noteException(fault, stackTrace, executionContextId);
+  });
+  const thrown = new Map<number, Exception>();
+  session.on("Runtime.exceptionThrown", ({ exceptionDetails }) => {
+    const { exceptionId, exception, text, stackTrace, executionContextId } = exceptionDetails;
+    const message = ((exception && textOf(exception).split("\n    at ")[0]) || text).slice(0, LONGEST_TEXT);
+    const entry = noteException(message, stackTrace, executionContextId);
+    if (thrown.size < MOST_REVOCABLE) thrown.set(exceptionId, entry);
+    journal.add("console", { type: "pageerror", text: message, location: locationOf(stackTrace) });
+  });
+  // A rejection that gets its handler late was no error after all.
+  session.on("Runtime.exceptionRevoked", ({ exceptionId }) => {
+    journal.exceptions = journal.exceptions.filter((entry) => entry !== thrown.get(exceptionId));
+  });
+}
+
+export const isAmbientStack = (stack?: Stack): boolean =>
+  stack?.callFrames.some(({ functionName }) => functionName.endsWith(AMBIENT_FRAME)) === true;
+
+function textOf({
+  value,
+  unserializableValue,
+  description,
+  preview,
+  type,
+  subtype,
+}: Protocol.Runtime.RemoteObject): string {
+  if (value !== undefined) return String(value);
+  if (!preview || (subtype && subtype !== "array")) return unserializableValue ?? description ?? type;
+  const items = preview.properties.map((item) => (subtype === "array" ? item.value : `${item.name}: ${item.value}`));
+  return subtype === "array" ? `[${items.join(", ")}]` : `{${items.join(", ")}}`;
+}
+
+/** The first frame that has an address: our own wrappers have none. */
+function locationOf(stack?: Stack): string | undefined {
+  const frame = stack?.callFrames.find(({ url }) => url);
+  return frame && `${frame.url.split("?")[0]?.slice(0, 300)}:${frame.lineNumber + 1}:${frame.columnNumber + 1}`;
+}

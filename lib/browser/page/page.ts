@@ -1,0 +1,139 @@
+import { ApiError } from "../../contract/errors.ts";
+import { LIMITS } from "../../contract/limits.ts";
+import { WORLD } from "../../injected/names.ts";
+import { inBackground } from "../cdp/commands.ts";
+import type { Connection, Session } from "../cdp/session.ts";
+import { type Journal, openJournal } from "./journal.ts";
+import { followPageEvents } from "./page-events.ts";
+import { DEFAULT_SCREEN, type Screen } from "./screen.ts";
+import { followTab, instrument, type Tab } from "./tab.ts";
+import { followTraffic } from "./traffic.ts";
+
+/** Commands that every tab of a page must have before its first document. They are sent at once, in order. */
+export type TabSetup = (tab: Tab) => Promise<unknown>[];
+
+const TAB_OPENS_WITHIN_MS = 2000;
+
+/** A tab with its frames and its popups. It knows nothing of who drives it, or for how long. */
+export class Page {
+  readonly journal: Journal = openJournal();
+  readonly firstTab = Promise.withResolvers<void>();
+  screen: Screen = DEFAULT_SCREEN;
+  acceptsDialogs = false;
+
+  readonly #connection: Connection;
+  readonly #tabs: Tab[] = [];
+  readonly #setups: Map<string, TabSetup> = new Map();
+  readonly #broken = new AbortController();
+  #last: Tab | undefined;
+  #announced: { url: string; at: number }[] = [];
+
+  /** With `like`, it is set up as that page is. */
+  constructor(connection: Connection, like?: Page) {
+    this.#connection = connection;
+    if (!like) return;
+    this.#setups = new Map(like.#setups);
+    this.screen = like.screen;
+    this.acceptsDialogs = like.acceptsDialogs;
+  }
+
+  /** The newest tab that is still open. */
+  get tab(): Tab {
+    return this.#tabs.at(-1) ?? (this.#last as Tab);
+  }
+
+  get tabs(): readonly Tab[] {
+    return this.#tabs;
+  }
+
+  /** Aborts, with the error to answer with, when the page or the browser is lost. */
+  get broken(): AbortSignal {
+    return this.#broken.signal;
+  }
+
+  get hasRoomForTab(): boolean {
+    return this.#tabs.length < LIMITS.tabs;
+  }
+
+  get isOpeningTab(): boolean {
+    return this.#announced.some(({ at }) => Date.now() - at < TAB_OPENS_WITHIN_MS);
+  }
+
+  break(message: string): void {
+    this.#broken.abort(new ApiError("page_crashed", message));
+    this.journal.wake();
+  }
+
+  /** For the tabs that are open, and for those to come in place of any earlier setup of that name. */
+  async setUpTabs(name: string, setup: TabSetup): Promise<void> {
+    this.#setups.set(name, setup);
+    await Promise.all(this.#tabs.flatMap(setup));
+  }
+
+  /** Runs a script beside the agent in each new document, in place of any earlier script of that name. */
+  runInNewDocuments(name: string, source: string): Promise<void> {
+    return this.setUpTabs(name, ({ session, scripts }) => {
+      const earlier = scripts.get(name);
+      const added = session.send("Page.addScriptToEvaluateOnNewDocument", { source, worldName: WORLD });
+      scripts.set(name, added);
+      const removed = earlier?.then((script) => session.send("Page.removeScriptToEvaluateOnNewDocument", script));
+      return removed ? [added, removed] : [added];
+    });
+  }
+
+  /** Takes in a tab that Chromium holds paused. */
+  adopt(targetId: string, session: Session): void {
+    const { journal } = this;
+    const announced = this.#announced.shift();
+    const unasked = announced !== undefined && journal.step < 0;
+    if (unasked || !this.hasRoomForTab) {
+      journal.warn(
+        "tab_closed",
+        unasked
+          ? "A tab that the page opened by itself was closed."
+          : `A tab past the limit of ${LIMITS.tabs} was closed.`,
+      );
+      // Its opener stays blocked inside window.open until the tab is told to run.
+      inBackground(session.send("Runtime.runIfWaitingForDebugger").then(() => this.#close(targetId)));
+      return;
+    }
+    const tab = followTab(targetId, session, journal);
+    if (announced?.url.startsWith("http")) tab.navigatingUntil = Number.POSITIVE_INFINITY;
+    followPageEvents(tab, journal, () => this.acceptsDialogs);
+    session.on("Page.windowOpen", ({ url }) => this.#announced.push({ url, at: Date.now() }));
+    session.on("Page.downloadWillBegin", ({ frameId }) => {
+      // A tab that was opened only for a download stays blank, and a browser with windows would close it.
+      const isSpare = frameId === targetId && tab.url === "about:blank" && this.#tabs[0] !== tab;
+      if (!isSpare) return;
+      this.forget(targetId);
+      inBackground(this.#close(targetId));
+    });
+    session.on("Inspector.targetCrashed", () =>
+      this.break("The page crashed, most likely because it ran out of memory."),
+    );
+    const commands = [
+      ...instrument(tab),
+      ...followTraffic(tab, journal, this.#connection),
+      ...[...this.#setups.values()].flatMap((setup) => setup(tab)),
+    ];
+    const ready = Promise.all([...commands, session.send("Runtime.runIfWaitingForDebugger")]);
+    if (this.#last) inBackground(ready);
+    else ready.then(() => this.firstTab.resolve(), this.firstTab.reject);
+    this.#tabs.push(tab);
+    this.#last = tab;
+    journal.wake();
+  }
+
+  /** For a tab that has closed. */
+  forget(targetId: string): void {
+    const index = this.#tabs.findIndex(({ id }) => id === targetId);
+    if (index < 0) return;
+    this.#tabs.splice(index, 1)[0]?.onClosed?.();
+    if (this.#tabs.length === 0) this.break("The page closed its own tab.");
+    this.journal.wake();
+  }
+
+  #close(targetId: string): Promise<unknown> {
+    return this.#connection.send("Target.closeTarget", { targetId });
+  }
+}

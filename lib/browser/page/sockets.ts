@@ -1,0 +1,39 @@
+import { hash } from "node:crypto";
+import { reportedError } from "../../verdict/reported-error.ts";
+import type { Session } from "../cdp/session.ts";
+import { begin, end } from "./exchange.ts";
+import type { Exchange, Journal } from "./journal.ts";
+
+const KEEP_ALIVE = /^\W*(?:\d|(?:type\W+)?(?:ping|pong|heartbeat))?\W*$/i;
+
+/** A message sent on a socket counts as a request, and the next one received as its answer. */
+export function followSockets(session: Session, journal: Journal): void {
+  const sockets = new Map<string, { url: string; asked?: Exchange }>();
+  session.on("Network.webSocketCreated", ({ requestId, url }) => sockets.set(requestId, { url }));
+  session.on("Network.webSocketFrameSent", ({ requestId, response: { payloadData } }) => {
+    const socket = sockets.get(requestId);
+    if (!socket || journal.step < 0 || KEEP_ALIVE.test(payloadData)) return;
+    if (socket.asked) journal.inFlight.delete(socket.asked);
+    socket.asked = {
+      step: journal.step,
+      method: "SEND",
+      url: socket.url,
+      type: "WebSocket",
+      bodyHash: hash("sha1", payloadData),
+      startedAt: Date.now(),
+    };
+    begin(socket.asked, journal);
+  });
+  session.on("Network.webSocketFrameReceived", ({ requestId, response: { payloadData } }) => {
+    const asked = sockets.get(requestId)?.asked;
+    // Socket.IO puts a packet type in front of its JSON.
+    if (asked)
+      end(asked, journal, {
+        reportedError: asked.reportedError ?? reportedError(payloadData.replace(/^\d+/, ""), true),
+      });
+  });
+  session.on("Network.webSocketClosed", ({ requestId }) => {
+    const asked = sockets.get(requestId)?.asked;
+    if (asked && !asked.endedAt) end(asked, journal, { networkError: "the socket closed before an answer" });
+  });
+}

@@ -1,0 +1,152 @@
+// Records each request that a page or its workers make, and how it ended.
+import { hash } from "node:crypto";
+import { isWrite } from "../../evidence/requests.ts";
+import { errorInHeaders, reportedError } from "../../verdict/reported-error.ts";
+import { inBackground } from "../cdp/commands.ts";
+import type { Connection, Session } from "../cdp/session.ts";
+import { begin, end } from "./exchange.ts";
+import type { Exchange, Journal } from "./journal.ts";
+import { followScripts, isAmbientStack } from "./page-events.ts";
+import { followSockets } from "./sockets.ts";
+import type { Tab } from "./tab.ts";
+import { isTracker } from "./third-parties.ts";
+
+const LARGEST_BODY_READ = 512 * 1024;
+const NAMES_EVENT = /"event(?:_?name|_?type)?"\s*:\s*"/i;
+const GRAPHQL_QUERY = /"query"\s*:\s*"(?:\s|\\n)*(?:query\b|\{)/;
+const READING_PATH = /^[^?]*\/_?(?:search|query|list)\/?(?:\?|$)/;
+const BUFFERS = { maxTotalBufferSize: 16 * 1024 * 1024, maxResourceBufferSize: LARGEST_BODY_READ };
+
+export function followTraffic(tab: Tab, journal: Journal, connection: Connection): Promise<unknown>[] {
+  const open = new Map<string, Exchange>();
+  const watch = (session: Session) => {
+    followRequests(session, open, tab, journal);
+    followSockets(session, journal);
+    return session.send("Network.enable", { ...BUFFERS, maxPostDataSize: 65_536 });
+  };
+  tab.session.on("Target.attachedToTarget", ({ sessionId }) => {
+    const worker = connection.session(sessionId);
+    if (!worker) return;
+    followScripts(worker, tab, journal);
+    const noteActive = () => {
+      journal.workerActiveAt = Date.now();
+    };
+    worker.on("Network.loadingFinished", noteActive);
+    worker.on("Network.loadingFailed", noteActive);
+    journal.startingWorkers++;
+    const starting = [watch(worker), worker.send("Runtime.enable"), worker.send("Runtime.runIfWaitingForDebugger")];
+    inBackground(
+      Promise.all(starting).finally(() => {
+        journal.startingWorkers--;
+        noteActive();
+      }),
+    );
+  });
+  // Chromium says nothing of requests whose document has gone.
+  const abandon = (belongs: (exchange: Exchange) => boolean) => {
+    for (const [id, exchange] of open)
+      if (belongs(exchange) && open.delete(id))
+        end(exchange, journal, { cancelled: exchange.status === undefined || undefined });
+  };
+  tab.session.on("Page.frameNavigated", ({ frame }) =>
+    abandon(({ loaderId, frameId }) => loaderId !== frame.loaderId && (!frame.parentId || frameId === frame.id)),
+  );
+  tab.session.on("Page.frameDetached", (detached) => abandon(({ frameId }) => frameId === detached.frameId));
+  tab.onClosed = () => abandon(() => true);
+  const workers = { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter: [{ type: "worker" }] };
+  return [watch(tab.session), tab.session.send("Target.setAutoAttach", workers)];
+}
+
+/** Keeps answers outside the page's process, so that one can still be read when the page has moved on. */
+export const keepBodies = ({ session }: Tab): Promise<unknown> =>
+  session.send("Network.configureDurableMessages", BUFFERS);
+
+function followRequests(session: Session, open: Map<string, Exchange>, tab: Tab, journal: Journal): void {
+  const take = (id: string) => {
+    const exchange = open.get(id);
+    open.delete(id);
+    return exchange;
+  };
+  session.on(
+    "Network.requestWillBeSent",
+    ({ requestId, request, type = "Other", redirectResponse, initiator, frameId, loaderId }) => {
+      if (!request.url.startsWith("http") || type === "Preflight") return;
+      const url = request.url.slice(0, 2000);
+      const hop = take(requestId);
+      if (hop) end(hop, journal, { status: redirectResponse?.status, redirectedTo: url });
+      const body = request.postData?.replace(/-+WebKitFormBoundary\w+/g, "");
+      const exchange: Exchange = {
+        step: journal.step,
+        method: request.method,
+        url,
+        type,
+        bodyHash: request.hasPostData ? hash("sha1", body ?? requestId) : undefined,
+        carriesInput: carriesInput(`${request.url} ${body ?? ""}`, journal) || undefined,
+        namesEvent: NAMES_EVENT.test(body ?? "") || undefined,
+        onlyReads: GRAPHQL_QUERY.test(body ?? "") || READING_PATH.test(url) || undefined,
+        ambient: hop?.ambient ?? (isAmbientStack(initiator.stack) || undefined),
+        tracker: isTracker(request.url, tab.url) || undefined,
+        topLevel: (type === "Document" && frameId === tab.id) || undefined,
+        startedAt: Date.now(),
+        frameId,
+        loaderId,
+      };
+      open.set(requestId, exchange);
+      begin(exchange, journal);
+    },
+  );
+  session.on("Network.responseReceived", ({ requestId, response: { status, mimeType, headers } }) => {
+    const answer = { status, mimeType, reportedError: errorInHeaders(headers), lastDataAt: Date.now() };
+    Object.assign(open.get(requestId) ?? {}, answer);
+    journal.wake();
+  });
+  session.on("Network.dataReceived", ({ requestId }) =>
+    Object.assign(open.get(requestId) ?? {}, { lastDataAt: Date.now() }),
+  );
+  session.on("Network.loadingFinished", ({ requestId }) => {
+    const exchange = take(requestId);
+    if (!exchange) return;
+    readBody(session, requestId, exchange, journal);
+    end(exchange, journal, {});
+  });
+  session.on("Network.loadingFailed", ({ requestId, errorText, canceled, corsErrorStatus, blockedReason }) => {
+    const exchange = take(requestId);
+    if (!exchange) return;
+    if (exchange.topLevel && canceled && ![...open.values()].some(({ topLevel }) => topLevel)) tab.navigatingUntil = 0;
+    // An answer without a body, or one that the page stops reading, is reported as cancelled.
+    if (canceled) return end(exchange, journal, { cancelled: exchange.status === undefined || undefined });
+    const policy = blockedReason === "csp" ? "the page's content security policy" : corsErrorStatus && "CORS";
+    end(exchange, journal, { networkError: policy ? `refused by ${policy}` : errorText });
+  });
+}
+
+function readBody(session: Session, requestId: string, exchange: Exchange, journal: Journal): void {
+  // Many servers send JSON under their default type.
+  const mayReport = isWrite(exchange) || /json|^text\/(?:html|plain)/.test(exchange.mimeType ?? "");
+  const isFormToApi = exchange.type === "Document" && isWrite(exchange) && /json/.test(exchange.mimeType ?? "");
+  if (journal.step < 0 || !(isFormToApi || (/^(?:Fetch|XHR)$/.test(exchange.type) && mayReport))) return;
+  exchange.reading = true;
+  session
+    .send("Network.getResponseBody", { requestId })
+    .then(
+      ({ body, base64Encoded }) =>
+        reportedError(
+          base64Encoded ? String(Buffer.from(body, "base64")) : body,
+          isWrite(exchange) && !exchange.onlyReads,
+        ),
+      // Chromium keeps no body that is empty or past the size limit.
+      () => undefined,
+    )
+    .then((error) => end(exchange, journal, { reading: false, reportedError: error ?? exchange.reportedError }));
+}
+
+function carriesInput(sent: string, { inputs }: Journal): boolean {
+  const forms = (typed: string) => [
+    typed,
+    encodeURIComponent(typed.toWellFormed()),
+    String(new URLSearchParams({ _: typed })).slice(2),
+  ];
+  return inputs.some(
+    ({ typed }) => typed !== undefined && typed.length >= 3 && forms(typed).some((form) => sent.includes(form)),
+  );
+}

@@ -1,0 +1,89 @@
+import type { Guard } from "../../egress/guard.ts";
+import { type EgressProxy, startProxy } from "../../egress/proxy.ts";
+import { unlessGone } from "../cdp/commands.ts";
+import type { Connection, Protocol, Session } from "../cdp/session.ts";
+import { Page } from "../page/page.ts";
+import type { Visit } from "../page/visit.ts";
+
+/** A visit to a page in a context of our own. */
+export interface ContextVisit extends Visit {
+  context: Context;
+  /** A first document has been opened. */
+  opened?: boolean;
+}
+
+/** A browser context with its own proxy: all that one caller may touch. It is never given to another. */
+export class Context implements AsyncDisposable {
+  readonly id: string;
+  readonly connection: Connection;
+  readonly proxy: EgressProxy;
+  readonly guard: Guard;
+  readonly page: Page;
+  #side: Page | undefined;
+
+  static async create(connection: Connection, guard: Guard): Promise<Context> {
+    const proxy = await startProxy(guard);
+    try {
+      const settings = { proxyServer: proxy.url, proxyBypassList: "<-loopback>" };
+      const { browserContextId } = await connection.send("Target.createBrowserContext", settings);
+      return new Context(connection, browserContextId, proxy, guard);
+    } catch (error) {
+      await proxy[Symbol.asyncDispose]();
+      throw error;
+    }
+  }
+
+  private constructor(connection: Connection, id: string, proxy: EgressProxy, guard: Guard) {
+    this.connection = connection;
+    this.id = id;
+    this.proxy = proxy;
+    this.guard = guard;
+    this.page = new Page(connection);
+  }
+
+  async openFirstTab(page: Page = this.page): Promise<void> {
+    const { width, height } = page.screen;
+    await Promise.all([
+      this.connection.send("Target.createTarget", { url: "about:blank", browserContextId: this.id, width, height }),
+      page.firstTab.promise,
+    ]);
+  }
+
+  /** Lends a second page, with the same cookies, storage and options, and a journal of its own. One at a time. */
+  async withSidePage<T>(use: (side: Page) => Promise<T>): Promise<T> {
+    const side = new Page(this.connection, this.page);
+    this.#side = side;
+    try {
+      await this.openFirstTab(side);
+      return await use(side);
+    } finally {
+      this.#side = undefined;
+      const closing = side.tabs.map(({ id }) => this.connection.send("Target.closeTarget", { targetId: id }));
+      await Promise.all(closing.map(unlessGone));
+    }
+  }
+
+  /** Hands a new tab to the page that opened it. */
+  adopt({ targetId, openerId }: Protocol.Target.TargetInfo, session: Session): void {
+    const side = this.#side;
+    const isSides = openerId ? side?.tabs.some(({ id }) => id === openerId) : side?.tabs.length === 0;
+    (side && isSides ? side : this.page).adopt(targetId, session);
+  }
+
+  forget(targetId: string): void {
+    this.page.forget(targetId);
+    this.#side?.forget(targetId);
+  }
+
+  break(message: string): void {
+    this.page.break(message);
+    this.#side?.break(message);
+  }
+
+  /** Ends the page's processes, whatever they are doing. */
+  async [Symbol.asyncDispose](): Promise<void> {
+    this.break("The call has ended.");
+    await this.proxy[Symbol.asyncDispose]();
+    await unlessGone(this.connection.send("Target.disposeBrowserContext", { browserContextId: this.id }));
+  }
+}

@@ -1,0 +1,23 @@
+// What a look must take in besides the page's text.
+import type { Expectation } from "../../contract/expectations.ts";
+import { phraseOf } from "../../evidence/passages.ts";
+import type { Scope } from "../../injected/selectors/scopes.ts";
+
+export interface Interest {
+  /** Selectors inside which text must be told apart. */
+  scopes: string[];
+  /** Selectors whose elements must be described. */
+  elements: string[];
+}
+
+export function interestOf(expect: Expectation[], alsoScopes: string[] = []): Interest {
+  const within = expect.flatMap((each) => ("within" in each && each.within ? [each.within] : []));
+  const elements = expect.flatMap((each) => (each.type === "element" ? [each.selector] : []));
+  const read = expect.flatMap((each) => (each.type === "element" && phraseOf(each) ? [each.selector] : []));
+  return {
+    scopes: [...new Set([...within, ...read, ...alsoScopes])],
+    elements: [...new Set([...elements, ...within])],
+  };
+}
+
+export const scopesOf = ({ scopes }: Interest): Scope[] => scopes.map((selector) => ({ selector, here: selector }));

@@ -1,0 +1,94 @@
+// One look at the whole page, every frame included, with boxes in the pixels of the viewport's image.
+
+import type { ElementFacts, Look, Passage } from "../../contract/evidence.ts";
+import type { Box } from "../../contract/values.ts";
+import type { FrameLook } from "../../injected/look/look.ts";
+import { pixelScale } from "../capture/pixels.ts";
+import { unlessGone } from "../cdp/commands.ts";
+import { askFrames, fromFrame, type PlacedFrame, placedFrames, qualify, reread } from "../page/frames.ts";
+import { findAll } from "../page/locate.ts";
+import type { Visit } from "../page/visit.ts";
+import { type Interest, scopesOf } from "./interest.ts";
+
+export interface View {
+  look: Look;
+  frames: PlacedFrame[];
+  /** Image pixels for each CSS pixel. */
+  scale: number;
+  /** Where each passage came from, for asking its frame about it. */
+  sources: Map<Passage, { placed: PlacedFrame; index: number }>;
+}
+
+const MOST_ELEMENTS = 5000;
+
+/** With `watch`, text that appears from now on is recorded too. */
+export function lookAt(visit: Visit, interest: Interest, watch = false): Promise<View> {
+  return reread(visit, async () => {
+    const frames = await placedFrames(visit);
+    const scale = pixelScale(visit, await frames[0].frame.call("extent"));
+    const parts = new Map<PlacedFrame, FrameLook>();
+    for (const placed of frames.filter(({ shown }) => shown)) {
+      const { holder, frame } = placed;
+      const scopes = holder ? (parts.get(holder.placed)?.scopesInFrames[holder.owner] ?? []) : scopesOf(interest);
+      const looking = frame
+        .call(watch ? "lookAndWatch" : "look", scopes)
+        .then((part) => inWholePage(frames, placed, part, scale));
+      const part = await (holder ? unlessGone(looking) : looking);
+      if (part) parts.set(placed, part);
+    }
+    const all = [...parts.values()];
+    const { title, document, url } = all[0] as FrameLook;
+    const sources: View["sources"] = new Map(
+      [...parts].flatMap(([placed, part]) =>
+        part.passages.map((passage, index) => [passage, { placed, index }] as const),
+      ),
+    );
+    const look: Look = {
+      url: url.startsWith("chrome-error:") ? visit.page.tab.url : url,
+      title,
+      document,
+      passages: [...sources.keys()],
+      truncated: all.some((part) => part.truncated) || undefined,
+      dialogs: all.flatMap((part) => part.dialogs),
+      invalid: all.flatMap((part) => part.invalid),
+      challenges: all.flatMap((part) => part.challenges),
+      touched: all.flatMap((part) => part.touched),
+      ambient: all.flatMap((part) => part.ambient),
+      painted: all.flatMap((part) => part.painted),
+      elements: await Promise.all(
+        interest.elements.map(async (selector) => ({ selector, matches: await factsAbout(frames, selector, scale) })),
+      ),
+    };
+    return { look, frames, scale, sources };
+  });
+}
+
+export const toImage = (placed: PlacedFrame, box: Box, scale: number): Box =>
+  fromFrame({ x: 0, y: 0, scale }, fromFrame(placed, box));
+
+async function inWholePage(
+  frames: PlacedFrame[],
+  placed: PlacedFrame,
+  part: FrameLook,
+  scale: number,
+): Promise<FrameLook> {
+  const items = [...part.passages, ...part.dialogs, ...part.invalid, ...part.challenges, ...part.touched];
+  await qualify(frames, placed, items);
+  for (const item of items) item.box = toImage(placed, item.box, scale);
+  return {
+    ...part,
+    ambient: part.ambient.map((box) => toImage(placed, box, scale)),
+    painted: part.painted.map((box) => toImage(placed, box, scale)),
+  };
+}
+
+async function factsAbout(frames: PlacedFrame[], selector: string, scale: number): Promise<ElementFacts[]> {
+  const matches = (await findAll(frames, selector)).filter(({ visibility }) => visibility > 0).slice(0, MOST_ELEMENTS);
+  const byFrame = Map.groupBy(matches, ({ placed }) => placed);
+  const answers = await askFrames([...byFrame.keys()], async (placed) => {
+    const facts = await placed.frame.call("factsOf", byFrame.get(placed)?.map(({ id }) => id) ?? []);
+    await qualify(frames, placed, facts);
+    return facts.map((each) => ({ ...each, box: toImage(placed, each.box, scale) }));
+  });
+  return answers.flatMap(({ answer }) => answer);
+}

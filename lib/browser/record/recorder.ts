@@ -1,0 +1,89 @@
+// Turns what happens on a page between two looks into evidence. It can begin and end any number of times on one page,
+// and does not know who acts in between, or how.
+
+import type { Evidence, Input, Look } from "../../contract/evidence.ts";
+import { unlessGone } from "../cdp/commands.ts";
+import { callInNewDocuments, inEveryFrame } from "../page/frames.ts";
+import { keepBodies } from "../page/traffic.ts";
+import type { Visit } from "../page/visit.ts";
+import { type Interest, scopesOf } from "../read/interest.ts";
+import { lookAt, type View } from "../read/look.ts";
+import { settle, stopIfStuck } from "../settle/settle.ts";
+
+export interface Recording extends Pick<Evidence, "firstStep" | "stepCount" | "loaded" | "before"> {
+  interest: Interest;
+}
+
+export interface Recorded {
+  evidence: Evidence;
+  /** The last look, with the way back to its elements. */
+  view: View;
+  /** When the page was done, or the wait for that ended. */
+  settledAt: number;
+}
+
+/** From here on, an answer can still be read when the page has moved on. */
+export const keepAnswers = ({ page }: Visit): Promise<void> => page.setUpTabs("answers", (tab) => [keepBodies(tab)]);
+
+/** From here on, text is noted as it appears in documents that are still to come. */
+export const watchNewDocuments = ({ page }: Visit, interest: Interest): Promise<void> =>
+  callInNewDocuments(page, "watchFromStart", scopesOf(interest));
+
+/** Looks at the page, and from then on notes any other text that appears. */
+export const lookAndWatch = async (visit: Visit, interest: Interest): Promise<Look> =>
+  (await lookAt(visit, interest, true)).look;
+
+export async function beginRecording(visit: Visit, terms: Omit<Recording, "before">): Promise<Recording> {
+  return { ...terms, before: await lookAndWatch(visit, terms.interest) };
+}
+
+/** Closes the account of the last input, so that what follows is put down to this one. */
+export async function closeLastInput(visit: Visit): Promise<void> {
+  const { journal } = visit.page;
+  const answers = await inEveryFrame(visit, (frame) => frame.call("beforeInput"));
+  noteDomChanged(
+    journal.inputs,
+    answers.map(({ domChanged }) => domChanged),
+  );
+  for (const dialog of answers.flatMap(({ dialogs }) => dialogs))
+    journal.add("openings", { ...dialog, step: journal.step });
+}
+
+/** Waits until the page is done, at most until `until`, and looks again. It may be called again for a later look. */
+export async function endRecording(visit: Visit, { interest, ...start }: Recording, until: number): Promise<Recorded> {
+  const { journal } = visit.page;
+  const { pending } = await settle(visit, until);
+  const settledAt = Date.now();
+  if (pending.length > 0) await stopIfStuck(visit);
+  const view = await lookAt(visit, interest);
+  noteDomChanged(journal.inputs, await inEveryFrame(visit, (frame) => frame.call("takeDomChanged")));
+
+  const unseen = await unseenFrames(visit, view);
+  const { requests, navigations, exceptions, dialogs, downloads, openings, inputs } = journal;
+  const sightings = journal.sightings.filter(({ frameId = "" }) => !unseen.includes(frameId));
+  const decisive = pending.filter((each) => each.decisive).map(({ what }) => what);
+  const evidence = {
+    ...start,
+    ...structuredClone({ requests, navigations, exceptions, dialogs, downloads, sightings, openings, inputs }),
+    after: view.look,
+    pending: [...new Set(decisive)].slice(0, 5),
+    likeness: [],
+  };
+  return { evidence, view, settledAt };
+}
+
+function noteDomChanged(inputs: Input[], inEachFrame: boolean[]): void {
+  const last = inputs.at(-1);
+  if (last) last.domChanged ||= inEachFrame.includes(true);
+}
+
+/** The ids of the frames that have reported text, and cannot tell that their parent hides or covers them. */
+async function unseenFrames({ page: { journal } }: Visit, { frames }: View): Promise<string[]> {
+  const reporting = new Set(journal.sightings.map(({ frameId }) => frameId));
+  const unseen = frames.map(async ({ frame, holder, shown }) => {
+    if (!holder || !reporting.has(frame.id)) return [];
+    const isSeen = shown && (await unlessGone(holder.placed.frame.call("factsOf", [holder.owner])))?.length !== 0;
+    return isSeen ? [] : [frame.id];
+  });
+  return (await Promise.all(unseen)).flat();
+}

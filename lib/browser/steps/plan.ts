@@ -1,0 +1,53 @@
+// All that is learnt by reading a task's steps in advance.
+
+import type { BrowserTask } from "../../contract/browser-task.ts";
+import type { Action, Step } from "../../contract/steps.ts";
+import { type Interest, interestOf } from "../read/interest.ts";
+
+export interface Plan {
+  /** A verdict or an `expect` step will ask what happened. */
+  gathersEvidence: boolean;
+  /** For each step, what the steps after it need of the page as it was before its input. */
+  baselines: (BaselineNeeds | undefined)[];
+}
+
+export interface BaselineNeeds {
+  /** Set if the page's text is needed, and not only its picture. */
+  interest?: Interest;
+  /** The frames that are painted from then on. */
+  frames: boolean;
+}
+
+const ONLY_LOOKS = new Set<Action>([
+  "wait",
+  "wait_for",
+  "wait_for_change",
+  "expect",
+  "screenshot",
+  "pdf",
+  "inspect",
+  "find_text",
+  "screen_diff",
+  "diff",
+]);
+
+export function planOf({ steps, observe }: BrowserTask): Plan {
+  return {
+    gathersEvidence: observe !== undefined || steps.some(({ action }) => action === "expect"),
+    baselines: steps.map((_, index) => needsOf(steps.slice(index + 1), observe)),
+  };
+}
+
+function needsOf(later: Step[], observe: BrowserTask["observe"]): BaselineNeeds | undefined {
+  const nextInput = later.findIndex(({ action }) => !ONLY_LOOKS.has(action));
+  const asking = later.slice(0, nextInput < 0 ? undefined : nextInput);
+  const expect = asking.flatMap((each) => (each.action === "expect" ? each.expect : []));
+  const watches = asking.filter((each) => each.action === "wait_for_change");
+  if (expect.length + watches.length === 0) return undefined;
+
+  const scopes = watches.flatMap(({ mode, selector }) => (mode === "text" && selector ? [selector] : []));
+  const reads = expect.length > 0 || watches.some(({ mode }) => mode === "text");
+  // The look also sets what is watched from here on, so it must serve a verification round this step too.
+  const interest = interestOf([...expect, ...(observe?.expect ?? [])], [...scopes, ...(observe?.mask ?? [])]);
+  return { interest: reads ? interest : undefined, frames: watches.length > 0 };
+}

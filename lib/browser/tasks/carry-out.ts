@@ -1,0 +1,73 @@
+// Carries out one task on a page, and answers with what became of it, whatever went wrong.
+
+import type { BrowserResult, StepOutcome } from "../../contract/browser-task.ts";
+import { before } from "../../contract/deadline.ts";
+import { ApiError } from "../../contract/errors.ts";
+import { pictureOfFailure } from "../capture/failure-picture.ts";
+import { isGone } from "../cdp/commands.ts";
+import { readState } from "../open/identity.ts";
+import { StepFailure } from "../page/visit.ts";
+import type { Call } from "../steps/call.ts";
+import { rest } from "../steps/rest.ts";
+import { reportOn, runSteps, skipped } from "../steps/run.ts";
+import { openSource, prepareContext } from "./prepare.ts";
+import { observe } from "./verify.ts";
+
+export async function carryOut(call: Call): Promise<BrowserResult> {
+  const { task, page, context } = call;
+  // Filled in as the steps run, so that it is right whenever the call is cut off.
+  const outcomes = task.steps.map(skipped);
+  const made = await before(call.deadline, browse(call, outcomes)).catch((error: unknown) => ({
+    failure: failureOf(error, call, outcomes),
+  }));
+  reportOn(call, outcomes);
+  for (const address of context.proxy.refused)
+    page.journal.warn("blocked_address", `The page was not allowed to reach ${address}.`);
+  if (context.proxy.overLimit())
+    page.journal.warn("too_large", "The page fetched more than 100 MB, and the rest was cut off.");
+  const result = {
+    ...made,
+    outcomes: structuredClone(outcomes),
+    warnings: [...page.journal.warnings],
+    httpStatusCode: page.tab.status,
+  };
+  return task.state ? { ...result, state: await readState(call, task.state) } : result;
+}
+
+async function browse(
+  call: Call,
+  outcomes: StepOutcome[],
+): Promise<Pick<BrowserResult, "observation" | "failurePicture">> {
+  const { task } = call;
+  await prepareContext(call);
+  if (task.observe) return { observation: await observe(call, task.observe, outcomes) };
+  await openSource(call);
+  const failed = await runSteps(call, outcomes, 0, task.steps.length);
+  if (failed && task.pictureFailure) return { failurePicture: await pictureOfFailure(call, call.workspace, failed) };
+  // A request that the last step began would be cut off with the context.
+  if (!failed) await rest(call);
+  return {};
+}
+
+function failureOf(thrown: unknown, { deadline, context }: Call, outcomes: StepOutcome[]): BrowserResult["failure"] {
+  const error = asApiError(deadline.signal.aborted ? deadline.signal.reason : thrown, context.proxy.overLimit());
+  const running = outcomes.find(({ code }) => code === "interrupted");
+  if (running)
+    Object.assign(running, {
+      code: error.code,
+      error: `${error.message} This step had begun, and may have taken effect.`,
+    });
+  return error.toFailure();
+}
+
+function asApiError(error: unknown, overLimit: boolean): ApiError {
+  if (error instanceof ApiError)
+    return overLimit && error.code === "timeout"
+      ? new ApiError("too_large", "The page fetched more than 100 MB.")
+      : error;
+  if (error instanceof StepFailure) return new ApiError("selector_not_found", error.message);
+  if (isGone(error)) return new ApiError("page_crashed", "The page or the browser went away during the call.");
+  // Answered rather than thrown, since the caller must still learn which steps ran.
+  process.emitWarning(error as Error);
+  return new ApiError("internal", "The browser met a fault of ours.");
+}

@@ -1,0 +1,33 @@
+import { invalidRequest } from "../../contract/errors.ts";
+import { topFrame } from "../page/frames.ts";
+import type { Call } from "../steps/call.ts";
+
+const SELECTOR_FIELDS = /^(?:selector(?:_[ab])?|within|to|click|mask|waitForSelector|hideSelectors)$/;
+
+/** Only a browser can tell whether a selector is well formed. Asked before anything runs, a typo costs nothing and clicks nothing. */
+export async function checkSelectors(call: Call): Promise<void> {
+  const { page, steps, observe } = call.task;
+  const setup = observe?.setupSteps ?? 0;
+  const found = selectorsIn(
+    { ...page, setup: steps.slice(0, setup), steps: steps.slice(setup), expect: observe?.expect, mask: observe?.mask },
+    "",
+  );
+  if (found.length === 0) return;
+  const faults = await (await topFrame(call)).call(
+    "selectorFaults",
+    found.map(({ selector }) => selector),
+  );
+  const issues = found.flatMap(({ path, selector }, index) =>
+    faults[index] ? [{ path, message: `${selector.slice(0, 200)} ${faults[index]}` }] : [],
+  );
+  if (issues.length > 0) throw invalidRequest(issues);
+}
+
+function selectorsIn(value: unknown, path: string, named = false): { path: string; selector: string }[] {
+  if (typeof value === "string") return named ? [{ path, selector: value }] : [];
+  if (Array.isArray(value)) return value.flatMap((item, index) => selectorsIn(item, `${path}[${index}]`, named));
+  if (typeof value !== "object" || value === null || path === "headers") return [];
+  return Object.entries(value).flatMap(([name, item]) =>
+    selectorsIn(item, path ? `${path}.${name}` : name, SELECTOR_FIELDS.test(name)),
+  );
+}

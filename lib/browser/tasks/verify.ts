@@ -1,0 +1,94 @@
+// The browser's half of /verify: open, set up, look, act, wait, look again. It judges nothing.
+
+import type { Observation, Observe, StepOutcome } from "../../contract/browser-task.ts";
+import { remainingMs } from "../../contract/deadline.ts";
+import type { Step } from "../../contract/steps.ts";
+import { highlight } from "../../vision/highlight.ts";
+import { keepInline } from "../capture/keep.ts";
+import { shoot } from "../capture/shoot.ts";
+import { awaitExpectations } from "../expect/await-expectations.ts";
+import { placedFrames, reread } from "../page/frames.ts";
+import { findAll } from "../page/locate.ts";
+import { inspect } from "../read/inspect.ts";
+import { interestOf } from "../read/interest.ts";
+import { beginRecording, keepAnswers, lookAndWatch, watchNewDocuments } from "../record/recorder.ts";
+import { beginAction, settle, stopIfStuck } from "../settle/settle.ts";
+import { bytesOf, type Call } from "../steps/call.ts";
+import { rest } from "../steps/rest.ts";
+import { runSteps } from "../steps/run.ts";
+import { openSource } from "./prepare.ts";
+
+/** Kept back from the call's time for the last look, the diff and the report. */
+const FOR_THE_ANSWER_MS = 2500;
+const AFTER_FAILURE_MS = 1000;
+const AFTER_SCROLLING_MS = 2000;
+const LISTED_ELEMENTS = 30;
+const ACTS_ON_ELEMENT = /^(?:click|dblclick|hover|check|uncheck|fill|type|select|press_key|drag)$/;
+
+export async function observe(
+  call: Call,
+  { setupSteps, expect, timeoutSec, mask, listElements }: Observe,
+  outcomes: StepOutcome[],
+): Promise<Observation> {
+  const { steps } = call.task;
+  const interest = interestOf(expect, mask);
+  await keepAnswers(call);
+  // Without steps the load itself is judged.
+  if (steps.length === 0) await watchNewDocuments(call, interest);
+  await openSource(call);
+  if (steps.length > 0) await watchNewDocuments(call, interest);
+
+  // An action begins before the look that precedes it, so that no tick of a clock falls between the two.
+  if (setupSteps > 0) await beginAction(call);
+  const loaded = setupSteps > 0 ? await lookAndWatch(call, interest) : undefined;
+  let failed = await runSteps(call, outcomes, 0, setupSteps);
+  await rest(call);
+  await stopIfStuck(call);
+  if (!failed) await scrollToTarget(call, steps[setupSteps]);
+  if (steps.length > setupSteps) await beginAction(call);
+  const recording = await beginRecording(call, { interest, firstStep: setupSteps, stepCount: steps.length, loaded });
+  const first = await shoot(call, { mask, undisturbed: true });
+  const before = keepInline(call.workspace, first.image);
+
+  failed ??= await runSteps(call, outcomes, setupSteps, steps.length);
+  const spareMs = remainingMs(call.deadline);
+  const waitMs = Math.min(
+    failed ? AFTER_FAILURE_MS : Number.POSITIVE_INFINITY,
+    timeoutSec * 1000,
+    Math.max(spareMs / 2, spareMs - FOR_THE_ANSWER_MS),
+  );
+  const wanted = {
+    expect,
+    mask,
+    screen: first.image,
+    readImage: (reference: string) => bytesOf(call, reference),
+    until: Date.now() + waitMs,
+    once: failed !== undefined,
+  };
+  const { evidence, shot, compared } = await awaitExpectations(call, recording, wanted);
+
+  return {
+    evidence,
+    before,
+    after: keepInline(call.workspace, shot.image),
+    masked: [...first.masked, ...shot.masked],
+    likenessImages: await Promise.all(
+      compared.map(async ({ index, pixels, comparison }) => ({
+        index,
+        image: call.workspace.putImage(await highlight(pixels, comparison.regions)),
+      })),
+    ),
+    elements: listElements ? (await inspect(call, { limit: LISTED_ELEMENTS })).elements : undefined,
+  };
+}
+
+/** The first step would scroll to its element anyway, and then every pixel would seem to have changed. */
+async function scrollToTarget(call: Call, step: Step | undefined): Promise<void> {
+  const selector = step && "selector" in step && ACTS_ON_ELEMENT.test(step.action) && step.selector;
+  if (!selector) return;
+  const scrolled = await reread(call, async () => {
+    const match = (await findAll(await placedFrames(call), selector)).find(({ visibility }) => visibility === 2);
+    return match?.placed.frame.call("scrollToElement", match.id, true);
+  });
+  if (scrolled) await settle(call, Date.now() + AFTER_SCROLLING_MS);
+}

@@ -1,0 +1,25 @@
+// Questions about the text that a look took in.
+import type { Passage } from "../contract/evidence.ts";
+import type { ExpectationOf } from "../contract/expectations.ts";
+import type { Span } from "../text/match.ts";
+
+export const signature = ({ key, text }: Passage): string => `${key} ${text}`;
+
+/** The words that an element must show: those asked for, or those that its selector finds it by. */
+export const phraseOf = ({ text, selector }: ExpectationOf<"element">): string | undefined =>
+  text ?? /(?:^text=|:has-text\()["']?(.+?)["']?\)?$/.exec(selector)?.[1];
+
+export type Matcher = (text: string) => Span[];
+
+export function spansInScope(passage: Passage, match: Matcher, within?: string): Span[] {
+  if (within === undefined) return match(passage.text);
+  const parts = passage.scopes?.filter(({ selector }) => selector === within) ?? [];
+  const inside = (span: Span) => parts.some(({ start, end }) => span.start >= start && span.end <= end);
+  // A pattern may be anchored to the element's own text, which is only part of the line.
+  const ofParts = parts.flatMap(({ start, end }) =>
+    match(passage.text.slice(start, end)).map((span) => ({ start: start + span.start, end: start + span.end })),
+  );
+  const ofLine = parts.length > 0 ? match(passage.text).filter(inside) : [];
+  const splitsWord = (at: number) => at > 0 && /^\p{L}{2}$/u.test(passage.text.slice(at - 1, at + 1));
+  return ofLine.length > 0 ? ofLine : ofParts.filter(({ start, end }) => !splitsWord(start) && !splitsWord(end));
+}

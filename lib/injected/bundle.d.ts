@@ -1,0 +1,4 @@
+// The scripts under entries/, bundled into strings by scripts/build-injected.ts.
+export const agent: string;
+export const consent: string;
+export const hooks: string;

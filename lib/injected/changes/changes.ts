@@ -1,0 +1,170 @@
+// Follows the DOM from the first byte, and sorts its changes: the action's, or the page's own.
+import { ask, hear } from "../channel.ts";
+import { FIELDS, fieldValue, isChecked, TICKABLE } from "../dom/roles.ts";
+import { lineage, parentOf, queryAll, type Root, shadowRootsIn } from "../dom/tree.ts";
+
+const MOST_REMEMBERED = 2000;
+const OBSERVED = { subtree: true, childList: true, characterData: true, attributes: true, attributeOldValue: true };
+/** Classes that frameworks set for any pointer or focus, even on a button that does nothing. */
+const POINTER_STATE = /\S*(?:focus|hover|ripple|touched|pressed|waves)\S*/gi;
+
+export const changes = {
+  /** Whether an action has begun in this document. */
+  acting: false,
+  lastAt: Number.NEGATIVE_INFINITY,
+  /** When a loop, or anything older than the action, last changed the DOM. */
+  lastLoopAt: Number.NEGATIVE_INFINITY,
+  /** When the action last moved a progress bar. */
+  lastProgressAt: Number.NEGATIVE_INFINITY,
+  /** The page has answered since input was last sent. */
+  domChanged: false,
+  touched: new Set<Element>(),
+  ambient: new Set<Element>(),
+  /** Nodes that the action put in, or rewrote. */
+  written: new WeakSet<Node>(),
+  /** Fields that the browser refused to submit. */
+  refused: new Set<Element>(),
+};
+
+const listeners: ((element: Element) => void)[] = [];
+export const onChange = (listener: (element: Element) => void): number => listeners.push(listener);
+
+const observer = new MutationObserver(sort);
+const observed = new WeakSet<Root>();
+/** For each node that an action wrote, whether typing alone brought that about. */
+const byTyping = new WeakMap<Node, boolean>();
+let values = new Map<Element, string>();
+
+export function followChanges(): void {
+  observe(document);
+  hear("shadowHost", (host) => host.shadowRoot && observe(host.shadowRoot));
+}
+
+/** Catches up with shadow roots that came in the markup, and with a document that replaced a blank one. */
+export function observeAll(): void {
+  for (const root of [document, ...shadowRootsIn(document)]) observe(root);
+}
+
+function observe(root: Root): void {
+  if (observed.has(root)) return;
+  observed.add(root);
+  observer.observe(root, OBSERVED);
+  const on = (type: string, take: (target: Element) => void) =>
+    root.addEventListener(
+      type,
+      ({ target }) => take(target instanceof Element ? target : document.documentElement),
+      true,
+    );
+  // A form that has been sent and emptied may check itself again, and has refused nothing.
+  on("invalid", (field) => (values.get(field) ?? stateOf(field)) === stateOf(field) && changes.refused.add(field));
+  on("toggle", (target) => note(target, false));
+  // A text field reports its change when it loses the focus, which a click on a dead button also brings about.
+  on("change", (field) => field.matches(`${TICKABLE}, select, [type=file]`) && note(field, false));
+  on("focusin", (target) => (changes.domChanged ||= target.matches(":read-write, select")));
+  on("scroll", (target) => (changes.domChanged ||= !isAmbient(target)));
+  for (const type of ["animationstart", "transitionstart"]) on(type, tellListeners);
+}
+
+function sort(records: MutationRecord[]): void {
+  const cause = ask("cause");
+  // A long loop is no reason to go on waiting, but the "Done" at the end of a progress bar is still the action's word.
+  const ambient = cause === "ambient" || cause === "loop";
+  if (records.length > 0 && (ambient || cause === "young loop")) changes.lastLoopAt = performance.now();
+  // A load makes thousands of changes, and all that matters of them is when the last one came.
+  if (!changes.acting && !ambient && listeners.length === 0) {
+    if (records.length > 0) changes.lastAt = performance.now();
+    return;
+  }
+  for (const record of records) {
+    const element =
+      record.target instanceof Element
+        ? record.target
+        : (parentOf(record.target) ?? (record.target as ShadowRoot).host);
+    if (!element || isIdle(record, element)) continue;
+    if (cause !== "ambient" && changes.acting)
+      for (const node of record.type === "characterData" ? [record.target] : record.addedNodes) {
+        changes.written.add(node);
+        byTyping.set(node, cause === "typing");
+      }
+    if (cause !== "ambient" && changes.acting && element.matches("progress, [role=progressbar]"))
+      changes.lastProgressAt = performance.now();
+    // A toast added to the body is the toast's change, not the body's.
+    const added = [...record.addedNodes].filter((node) => node instanceof Element);
+    for (const each of added.length > 0 ? added : [element]) note(each, ambient);
+    if (added.length > 0 && added.length < record.addedNodes.length) tellListeners(element);
+  }
+}
+
+function isIdle(
+  { type, attributeName, oldValue, addedNodes, removedNodes }: MutationRecord,
+  element: Element,
+): boolean {
+  const isRipple = (node: Node) => node instanceof Element && /ripple/i.test(node.getAttribute("class") ?? "");
+  if (isRipple(element)) return true;
+  if (element.closest("head")) return addedNodes.length === 0;
+  if (type === "childList") return [...addedNodes, ...removedNodes].every(isRipple);
+  if (type !== "attributes" || !attributeName) return false;
+  const plain = (value: string | null) =>
+    attributeName === "class" ? (value ?? "").replace(POINTER_STATE, "").split(/\s+/).filter(Boolean).join() : value;
+  return (
+    /^data-.*(?:focus|hover|pressed|active)/.test(attributeName) ||
+    plain(oldValue) === plain(element.getAttribute(attributeName))
+  );
+}
+
+function note(element: Element, ambient: boolean): void {
+  const group = ambient ? changes.ambient : changes.touched;
+  if (group.size < MOST_REMEMBERED && (ambient || changes.acting)) group.add(element);
+  if (!ambient) {
+    changes.lastAt = performance.now();
+    changes.domChanged = true;
+  }
+  tellListeners(element);
+}
+
+function tellListeners(element: Element): void {
+  for (const listener of listeners) listener(element);
+}
+
+/** The nearest change decides: a result inside a carousel is the action's, a clock inside a new panel is not. */
+export function isAmbient(element: Element): boolean {
+  if (changes.ambient.size === 0) return false;
+  const nearest = lineage(element).find((at) => changes.ambient.has(at) || changes.touched.has(at));
+  return nearest !== undefined && !changes.touched.has(nearest) && !nearest.matches("html, body");
+}
+
+export function isMirrored(node: Node): boolean {
+  for (let at: Node | null = node; at && changes.acting; at = parentOf(at))
+    if (byTyping.has(at)) return !!byTyping.get(at);
+  return false;
+}
+
+const stateOf = (field: Element): string => `${fieldValue(field)} ${isChecked(field)}`;
+
+export function beginAction(): void {
+  sort(observer.takeRecords());
+  observeAll();
+  ask("beginAction");
+  Object.assign(changes, { acting: true, written: new WeakSet() });
+  changes.touched.clear();
+  for (const element of changes.ambient) if (!element.isConnected) changes.ambient.delete(element);
+}
+
+/** Whether the page has answered since the last call. A script that sets a field changes no node. */
+export function takeDomChanged(): boolean {
+  sort(observer.takeRecords());
+  const earlier = values;
+  values = new Map(queryAll(FIELDS).map((field) => [field, stateOf(field)]));
+  const domChanged =
+    changes.domChanged || [...values].some(([element, value]) => (earlier.get(element) ?? value) !== value);
+  changes.domChanged = false;
+  return domChanged;
+}
+
+/** Leaves out the changes that we make ourselves. */
+export function unobserved<T>(change: () => T): T {
+  sort(observer.takeRecords());
+  const result = change();
+  observer.takeRecords();
+  return result;
+}

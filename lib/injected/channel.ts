@@ -1,0 +1,65 @@
+// The page's own world and ours share no variables, but they share the `performance` object, and its events are
+// delivered synchronously. Built-ins are captured here, before a page can overwrite them.
+
+export interface TimerReport {
+  /** The one-shot timers that the load or the action started. `mayWork` is false for one that only tidies up. */
+  timers: { dueInMs: number; mayWork: boolean }[];
+  /** Timers and animation frames that keep scheduling themselves. */
+  loops: { ageMs: number; periodMs: number; ambient: boolean }[];
+  /** A worker has been started or asked something, and has not answered. */
+  awaitsWorker: boolean;
+}
+
+/** What set off the code now running: something older than the action, a loop that has run long or is still young, typing, or the rest of the action. */
+export type CauseName = "ambient" | "loop" | "young loop" | "typing" | "action";
+
+export interface Questions {
+  cause(): CauseName;
+  timers(): TimerReport;
+  /** From here on, whatever is already scheduled is ambient. */
+  beginAction(): void;
+  /** Tells of every element that a script listens to for clicks. */
+  listClickable(): void;
+  /** From the first of these to the last, the page is not told of content that is scrolled out of view. */
+  beginDescent(): void;
+  endDescent(): void;
+  letHide(): void;
+  /** From here on, a change of the window's size is a capture's doing. */
+  expectResizes(): void;
+}
+
+export type Notice = "shadowHost" | "clickable" | "animatedCanvas";
+
+const wire = performance;
+const { addEventListener, dispatchEvent } = EventTarget.prototype;
+const { apply } = Reflect;
+const { parse, stringify } = JSON;
+const [Message, Pointer] = [CustomEvent, FocusEvent];
+
+const send = (event: Event): boolean => apply(dispatchEvent, wire, [event]);
+const listen = <E extends Event>(name: string, hear: (event: E) => void): void =>
+  apply(addEventListener, wire, [`afterimage:${name}`, hear]);
+
+export function answer<Name extends keyof Questions>(name: Name, reply: Questions[Name]): void {
+  listen(name, () => send(new Message("afterimage:answer", { detail: stringify(reply()) })));
+}
+
+let lastAnswer: string | null = null;
+listen<CustomEvent<string | null>>("answer", ({ detail }) => {
+  lastAnswer = detail;
+});
+
+/** Undefined where the page's scripts are switched off. */
+export function ask<Name extends keyof Questions>(name: Name): ReturnType<Questions[Name]> | undefined {
+  lastAnswer = null;
+  send(new Message(`afterimage:${name}`));
+  return lastAnswer ? parse(lastAnswer) : undefined;
+}
+
+export function tell(notice: Notice, element: Element): void {
+  send(new Pointer(`afterimage:${notice}`, { relatedTarget: element }));
+}
+
+export function hear(notice: Notice, take: (element: Element) => void): void {
+  listen<FocusEvent>(notice, ({ relatedTarget }) => relatedTarget instanceof Element && take(relatedTarget));
+}

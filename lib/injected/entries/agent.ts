@@ -1,0 +1,140 @@
+// Runs in an isolated world of every frame, where the page's scripts can neither see nor alter it.
+
+import { beginAnswering, concealFrame, endAnswering, sweepBanners, watchBanners } from "../banners/watch.ts";
+import { clean, hideElements } from "../capture/cleaning.ts";
+import { showNotice } from "../capture/notice.ts";
+import { expectResizes, hideCaret, holdStill, release } from "../capture/stillness.ts";
+import { awaitedImages, beginTour, endTour, noteStop, returnToTop, tourGaps, tourTo } from "../capture/tour.ts";
+import { clearBarsFrom, clearPinned, growFrame, unrollAround } from "../capture/unroll.ts";
+import { activity, nextFrame, noteEarlierBusyness } from "../changes/activity.ts";
+import { beginAction, changes, followChanges, takeDomChanged } from "../changes/changes.ts";
+import {
+  ambientBoxes,
+  finishTransitions,
+  followMotion,
+  noteEarlierMotion,
+  skipShortAnimations,
+} from "../changes/motion.ts";
+import { readAppearances } from "../dom/appearance.ts";
+import { idOf, keyOf } from "../dom/handles.ts";
+import { extent, screenEdges, scrollToElement, scrollToPoint } from "../dom/scrolling.ts";
+import { allRoots } from "../dom/tree.ts";
+import { aim, coverOfFrame, placeOfFrame, targetFacts } from "../input/aim.ts";
+import { choose, fieldOf, focus, giveFiles, pick } from "../input/fields.ts";
+import { expectPress, guardPresses, pressMissed } from "../input/press-guard.ts";
+import { inventory, standingOfFrame } from "../look/inventory.ts";
+import { openDialogs, seenText } from "../look/landmarks.ts";
+import { boxesOf, factsOf, look } from "../look/look.ts";
+import { metadata } from "../look/metadata.ts";
+import { knowOnly, sample, watch, watchFromStart } from "../look/sightings.ts";
+import { AGENT } from "../names.ts";
+import { find, selectorFault } from "../selectors/find.ts";
+import { nearestTo } from "../selectors/nearest.ts";
+import { query } from "../selectors/query.ts";
+import type { Scope } from "../selectors/scopes.ts";
+import { isSpanLeaving, locateSpans, presentSpan, removeInk, restoreSpans } from "../text/spans.ts";
+
+const agent = {
+  activity,
+  aim,
+  ambientBoxes,
+  beginAnswering,
+  beginTour,
+  concealFrame,
+  endAnswering,
+  sweepBanners,
+  watchBanners,
+  boxesOf,
+  choose,
+  clean,
+  hideElements,
+  coverOfFrame,
+  endTour,
+  expectPress,
+  expectResizes,
+  extent,
+  factsOf,
+  fieldOf,
+  find,
+  finishTransitions,
+  focus,
+  standingOfFrame,
+  giveFiles,
+  hideCaret,
+  holdStill,
+  idOf,
+  inventory,
+  isSpanLeaving,
+  locateSpans,
+  look,
+  metadata,
+  nearestTo,
+  nextFrame,
+  pick,
+  placeOfFrame,
+  presentSpan,
+  pressMissed,
+  release,
+  removeInk,
+  restoreSpans,
+  scrollToElement,
+  scrollToPoint,
+  showNotice,
+  takeDomChanged,
+  targetFacts,
+  tourTo,
+  tourGaps,
+  awaitedImages,
+  noteStop,
+  returnToTop,
+  clearBarsFrom,
+  clearPinned,
+  growFrame,
+  screenEdges,
+  unrollAround,
+  watchFromStart,
+  skipShortAnimations: () => skipShortAnimations(sample),
+  selectorFaults: (selectors: string[]) => selectors.map(selectorFault),
+  matchesAny: (selectors: string[]) => selectors.map((selector) => query(selector).elements.length > 0),
+  /** Undefined in a sandboxed document or an error page, which have none. */
+  storage: () =>
+    origin === "null" ? undefined : { local: Object.entries(localStorage), session: Object.entries(sessionStorage) },
+  setStorage(local: [string, string][], session: [string, string][]) {
+    for (const [name, value] of local) localStorage.setItem(name, value);
+    for (const [name, value] of session) sessionStorage.setItem(name, value);
+  },
+  /** Looks, and from then on tells Node of any other text that appears. */
+  lookAndWatch(scopes: Scope[]) {
+    const seen = look(scopes);
+    knowOnly(seen.passages);
+    watch(scopes);
+    return seen;
+  },
+  /** From here on, whatever is already under way is the page's own doing. */
+  beginAction() {
+    noteEarlierBusyness();
+    noteEarlierMotion();
+    beginAction();
+  },
+  /** Closes the account of the last input, and answers with whether the DOM changed and which dialogs it has open. */
+  beforeInput() {
+    sample();
+    changes.refused.clear();
+    const appearanceOf = readAppearances();
+    const dialogs = openDialogs(allRoots(), appearanceOf).map((dialog) => ({
+      key: keyOf(dialog),
+      text: seenText(dialog, appearanceOf).slice(0, 2000),
+    }));
+    return { domChanged: takeDomChanged(), dialogs };
+  },
+};
+
+export type Agent = typeof agent;
+
+if (!Reflect.has(globalThis, AGENT)) {
+  Reflect.set(globalThis, AGENT, agent);
+  followChanges();
+  followMotion();
+  guardPresses();
+  addEventListener("focusin", hideCaret, true);
+}

@@ -1,0 +1,50 @@
+// Runs in the page's own world before its scripts, for the few facts that no other world can see.
+import { answer } from "../channel.ts";
+import { followCanvases } from "../main-world/canvases.ts";
+import { beginAction, currentEpoch, followInput, nameCause } from "../main-world/cause.ts";
+import { followElements, listClickable } from "../main-world/elements.ts";
+import { beginDescent, endDescent, followIntersections, letHide } from "../main-world/intersections.ts";
+import { followMessages } from "../main-world/messages.ts";
+import { followRequests } from "../main-world/requests.ts";
+import { expectResizes, followResizes } from "../main-world/resizes.ts";
+import { followTimers, reportTimers } from "../main-world/timers.ts";
+import { wrap } from "../main-world/wrap.ts";
+
+/** Every console line crosses the pipe to Node, where a flood would hold up other calls. */
+const MOST_CONSOLE_LINES = 1000;
+
+/** Each of these costs a round trip to Node, or a whole tab. */
+const MOST_DIALOGS = 100;
+const MOST_WINDOWS = 20;
+
+followInput();
+followTimers();
+followRequests();
+followMessages();
+followElements();
+followCanvases();
+followIntersections();
+followResizes();
+
+ration(console, ["log", "info", "debug", "warn", "error", "trace", "dir", "table"], MOST_CONSOLE_LINES);
+ration(window, ["alert", "confirm", "prompt"], MOST_DIALOGS);
+ration(window, ["open"], MOST_WINDOWS);
+
+answer("cause", nameCause);
+answer("timers", reportTimers);
+answer("beginAction", beginAction);
+answer("listClickable", listClickable);
+answer("beginDescent", beginDescent);
+answer("endDescent", endDescent);
+answer("letHide", letHide);
+answer("expectResizes", expectResizes);
+
+/** The load has this many calls, and so has each action. */
+function ration<Owner extends object>(owner: Owner, names: (keyof Owner)[], most: number): void {
+  let [epoch, calls] = [0, 0];
+  for (const name of names)
+    wrap(owner, name, (call) => {
+      if (epoch !== currentEpoch()) [epoch, calls] = [currentEpoch(), 0];
+      return calls++ < most ? call() : null;
+    });
+}

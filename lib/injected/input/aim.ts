@@ -1,0 +1,162 @@
+// Finds the point at which to press an element.
+import type { Box } from "../../contract/values.ts";
+import { isEndless, runningAnimations } from "../changes/motion.ts";
+import { readAppearances } from "../dom/appearance.ts";
+import { elementOf } from "../dom/handles.ts";
+import { area, boxOf, type Edges, intersect } from "../dom/rect.ts";
+import { isDisabled, nameOf, standIns } from "../dom/roles.ts";
+import { screenEdges } from "../dom/scrolling.ts";
+import { isLaidOut, isShown } from "../dom/sight.ts";
+import { closest, contains, lineage, squeeze, topmostAt } from "../dom/tree.ts";
+import { describer, sketch } from "../selectors/describe.ts";
+import { latest } from "../selectors/find.ts";
+import { controlOf } from "./fields.ts";
+
+export type Aim = { x: number; y: number; box: Box } | { obstacle: string };
+
+const CONTROL = "button, a[href], label, summary, [role=button], [role=link]";
+const MOVES = /"(?:transform|translate|scale|left|top|right|bottom|margin\w*)"/;
+const SPOTS = [
+  [0.5, 0.5],
+  [0.2, 0.5],
+  [0.8, 0.5],
+  [0.5, 0.2],
+  [0.5, 0.8],
+  [0.02, 0.5],
+  [0.98, 0.5],
+] as const;
+
+/** A field may lie under its own placeholder or drawn box, so for one only a larger cover is an obstacle. */
+export type Purpose = "point" | "press" | "field";
+
+/** For a field, a label or a wrapper stands for its control, unless that is nowhere to be seen. */
+export function aimedAt(id: number, purpose: Purpose): Element {
+  const element = latest(elementOf(id));
+  const control = purpose === "field" ? controlOf(element) : element;
+  return [control, ...standIns(control)].some(isLaidOut) ? control : element;
+}
+
+export function aim(id: number, purpose: Purpose): Aim {
+  const element = aimedAt(id, purpose);
+  if (!element.isConnected) return { obstacle: "was removed from the page" };
+  if (purpose !== "point" && isDisabled(closest(element, "button") ?? element)) return { obstacle: "is disabled" };
+  const boxless = getComputedStyle(element).display === "contents";
+  const surfaces = [...(boxless ? element.children : [element]), ...standIns(element)].filter(isLaidOut);
+  if (isMoving(element)) return { obstacle: "is still moving" };
+  let obstacle = "is not visible";
+  for (const block of [undefined, "center", "end", "start"] as const)
+    for (const surface of surfaces) {
+      if (block) surface.scrollIntoView({ block, inline: "nearest", behavior: "instant" });
+      const found = pointOn(surface, element, purpose);
+      if ("x" in found) return found;
+      obstacle = found.obstacle;
+    }
+  return { obstacle };
+}
+
+export function pointOn(surface: Element, element: Element, purpose: Purpose = "point"): Aim {
+  const drawn =
+    area(surface.getBoundingClientRect()) > 0
+      ? surface
+      : ([...surface.querySelectorAll("*")].find(isLaidOut) ?? surface);
+  const lines: Edges[] = [...drawn.getClientRects()]
+    .map((rect) => intersect(rect, screenEdges()))
+    .filter((part) => area(part) > 0);
+  let cover: Element | undefined;
+  for (const { left, top, right, bottom } of lines.slice(0, 3))
+    for (const [across, down] of SPOTS) {
+      const [x, y] = [left + (right - left) * across, top + (bottom - top) * down];
+      const hit = topmostAt(x, y);
+      if (hit && counts(hit, element, purpose)) return { x, y, box: boxOf(drawn) };
+      cover ??= hit;
+    }
+  if (!cover) return { obstacle: "is outside the screen, and scrolling does not bring it in" };
+  return {
+    obstacle:
+      contains(cover, element) && !cover.matches("dialog")
+        ? "does not take clicks: it is clipped, inert or has pointer-events: none"
+        : coveredBy(cover),
+  };
+}
+
+function coveredBy(cover: Element): string {
+  const layer = lineage(cover).find((at) => /fixed|sticky|absolute/.test(getComputedStyle(at).position)) ?? cover;
+  const words = squeeze((layer as HTMLElement).innerText).slice(0, 60);
+  const named =
+    layer === cover || !(cover.id || cover.classList.length) ? sketch(layer) : `${sketch(cover)} in ${sketch(layer)}`;
+  const hint = /cookie|consent/i.test(`${named} ${words}`) ? "; try blockBanners" : "";
+  return `is covered by ${named}${words ? ` ("${words}")` : ""}${hint}`;
+}
+
+export const counts = (hit: Element, element: Element, purpose: Purpose): boolean =>
+  reaches(hit, element) || (purpose === "field" && isDressing(hit, element));
+
+/** A press on `hit` counts as a press on `element`: on a child, on its label, or on the button whose words it is. */
+function reaches(hit: Element, element: Element): boolean {
+  const label = closest(hit, "label") as HTMLLabelElement | undefined;
+  if (contains(element, hit) || (label?.control === element && !closest(hit, "a[href]"))) return true;
+  const control = closest(element, CONTROL);
+  // Slotted text has no element of its own, and is hit as the shadow root's host.
+  const slotted = hit.shadowRoot !== null && contains(hit, element) && element.querySelector("slot") !== null;
+  return slotted || (control !== undefined && closest(hit, CONTROL) === control);
+}
+
+function isDressing(hit: Element, field: Element): boolean {
+  const wrappers = [...lineage(field).drop(1).take(2)].filter((at) => !at.matches("html, body"));
+  const small = hit.getBoundingClientRect().height <= Math.max(64, field.getBoundingClientRect().height * 1.5);
+  return (
+    small &&
+    wrappers.some((wrapper) => contains(wrapper, hit)) &&
+    !closest(field, "[inert]") &&
+    !closest(hit, "a[href], button")
+  );
+}
+
+function isMoving(element: Element): boolean {
+  return runningAnimations().some((animation) => {
+    const effect = animation.effect as KeyframeEffect;
+    const carriesIt = !!effect.target && !effect.pseudoElement && contains(effect.target, element);
+    return carriesIt && !isEndless(animation) && MOVES.test(JSON.stringify(effect.getKeyframes()));
+  });
+}
+
+/** What lies over a point of a frame's element, if anything does. */
+export function coverOfFrame(id: number, x: number, y: number): string | undefined {
+  const hit = topmostAt(x, y);
+  return hit === elementOf(id) ? undefined : hit ? coveredBy(hit) : "is outside the screen";
+}
+
+export function placeOfFrame(id: number): { box: Box; scale: number; shown: boolean; selector: string } {
+  const frame = elementOf(id);
+  const appearanceOf = readAppearances();
+  const { x, y, width } = boxOf(frame);
+  const { paddingLeft, paddingTop } = appearanceOf(frame).style;
+  const scale = width / (frame.offsetWidth || 1) || 1;
+  const [left, top] = [
+    frame.clientLeft + Number.parseFloat(paddingLeft),
+    frame.clientTop + Number.parseFloat(paddingTop),
+  ];
+  const box = {
+    x: x + left * scale,
+    y: y + top * scale,
+    width: frame.clientWidth * scale,
+    height: frame.clientHeight * scale,
+  };
+  return {
+    box,
+    scale,
+    shown: isShown(frame, appearanceOf) && box.width > 4 && box.height > 4,
+    selector: describer()(frame),
+  };
+}
+
+export function targetFacts(id: number): { selector: string; label: string; box: Box; unfolds: boolean } {
+  const given = latest(elementOf(id));
+  const element = closest(given, CONTROL) ?? given;
+  return {
+    selector: describer()(element),
+    label: (nameOf(element) || squeeze(element.textContent)).slice(0, 80),
+    box: boxOf(element),
+    unfolds: element.matches("summary, [role=tab], [aria-expanded][aria-controls]:not([aria-haspopup])"),
+  };
+}

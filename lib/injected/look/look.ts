@@ -1,0 +1,100 @@
+import type { ElementFacts, Look, Passage } from "../../contract/evidence.ts";
+import type { Box } from "../../contract/values.ts";
+import { changes, observeAll } from "../changes/changes.ts";
+import { ambientBoxes } from "../changes/motion.ts";
+import { readAppearances } from "../dom/appearance.ts";
+import { documentKey, elementOf, keyOf } from "../dom/handles.ts";
+import { boxOf, inViewport } from "../dom/rect.ts";
+import { fieldValue, isChecked, isDisabled, isPassword, standIns } from "../dom/roles.ts";
+import { isLaidOut, isSeen } from "../dom/sight.ts";
+import { allRoots, contains, queryAll } from "../dom/tree.ts";
+import { describer } from "../selectors/describe.ts";
+import { resolveScopes, type Scope, scopesInFrames } from "../selectors/scopes.ts";
+import { holderOf, passageReader } from "../text/passages.ts";
+import { keepRuns } from "../text/spans.ts";
+import { MOST_RUNS, readRuns } from "../text/text-runs.ts";
+import { BUTTONS, challenges, invalidFields, isModal, openDialogs, seenText } from "./landmarks.ts";
+import { isStriking, sample, signature } from "./sightings.ts";
+
+export type FrameLook = Omit<Look, "elements"> & { scopesInFrames: Record<number, Scope[]> };
+
+const MOST_NAMED = 150;
+let lastSeen = new Set<string>();
+
+export function look(scopes: Scope[]): FrameLook {
+  observeAll();
+  sample();
+  const [appearanceOf, describe, roots] = [readAppearances(), describer(), allRoots()];
+  const locate = (element: Element) => ({ key: keyOf(element), selector: describe(element), box: boxOf(element) });
+  const dialogs = openDialogs(roots, appearanceOf);
+  const runs = document.documentElement ? readRuns(document.documentElement, appearanceOf) : [];
+  const passages = runs.map(passageReader({ appearanceOf, dialogs, scopes: resolveScopes(scopes) }));
+  keepRuns(runs);
+
+  // Selectors are costly, and wanted only for what is new or striking.
+  const earlier = lastSeen;
+  lastSeen = new Set(passages.map(signature));
+  const isNew = (passage: Passage) => !earlier.has(signature(passage));
+  const worthNaming = passages.entries().filter(([, passage]) => (earlier.size > 0 ? isNew : isStriking)(passage));
+  for (const [index, passage] of worthNaming.take(MOST_NAMED))
+    passage.selector = runs[index] && describe(holderOf(runs[index]));
+
+  const touched = changes.touched
+    .values()
+    .filter((element) => element.isConnected && isLaidOut(element) && inViewport(element.getBoundingClientRect()));
+  return {
+    url: location.href,
+    title: document.title,
+    document: documentKey,
+    passages,
+    truncated: runs.length >= MOST_RUNS || undefined,
+    dialogs: dialogs.map((dialog) => ({
+      ...locate(dialog),
+      text: seenText(dialog, appearanceOf).slice(0, 2000),
+      modal: isModal(dialog, appearanceOf),
+      buttons: [...dialog.querySelectorAll(`${BUTTONS}, a.btn`)].filter(isChoice).length,
+    })),
+    invalid: invalidFields(roots, appearanceOf).map(({ field, message }) => ({ ...locate(field), message })),
+    challenges: challenges(roots, appearanceOf).map(({ element, kind }) => ({ ...locate(element), kind })),
+    touched: [...touched.take(MOST_NAMED).map(locate)],
+    ambient: ambientBoxes(),
+    painted: queryAll("canvas, video", roots).map(boxOf),
+    scopesInFrames: scopesInFrames(scopes),
+  };
+}
+
+/** A button with words on it, as against a cross that only closes. */
+const isChoice = (button: Element): boolean =>
+  isLaidOut(button) && /\p{L}{2}/u.test(button.textContent || (button as HTMLInputElement).value || "");
+
+/** Facts about those of the elements that a person could see. */
+export function factsOf(ids: number[]): ElementFacts[] {
+  const [appearanceOf, describe] = [readAppearances(), describer()];
+  const dialogs = openDialogs(allRoots(), appearanceOf);
+  const seen = ids.map(elementOf).filter((element) => {
+    // A transparent tick box is the usual way to draw one's own.
+    const drawnOver =
+      isChecked(element) !== undefined && isLaidOut(element) && element.parentElement ? [element.parentElement] : [];
+    return [element, ...standIns(element), ...drawnOver].some((each) => isSeen(each, appearanceOf));
+  });
+  return seen.map((element, index) => {
+    const dialog = dialogs.find((each) => contains(each, element) || contains(element, each));
+    const chosen =
+      element instanceof HTMLSelectElement
+        ? [...element.selectedOptions].map(({ label }) => label).join("\n")
+        : undefined;
+    return {
+      key: keyOf(element),
+      selector: index < 10 ? describe(element) : element.localName,
+      box: boxOf(element),
+      text: chosen ?? seenText(element, appearanceOf).slice(0, 20_000),
+      value: fieldValue(element),
+      secret: isPassword(element) || undefined,
+      checked: isChecked(element),
+      disabled: isDisabled(element),
+      dialog: dialog && !element.matches("html, body") ? keyOf(dialog) : undefined,
+    };
+  });
+}
+
+export const boxesOf = (ids: number[]): Box[] => ids.map(elementOf).filter(isLaidOut).map(boxOf);

@@ -1,0 +1,100 @@
+import type { CauseName } from "../channel.ts";
+import { AMBIENT_FRAME } from "../names.ts";
+import { listenFirst } from "./wrap.ts";
+
+/** What set off the code that is running. It is handed down through timers, requests and messages. */
+export interface Cause {
+  /** 0 for the load; each action adds one. */
+  epoch: number;
+  /** The timers that led here, latest first, to tell a loop from a chain. */
+  trail: string[];
+  loopStartedAt?: number;
+  /** A field was edited, and nothing has been pressed or answered since. */
+  typing?: boolean;
+}
+
+/** A loop that has run this long is part of the page, whatever started it. */
+const LOOP_TURNS_AMBIENT_MS = 2000;
+
+export const now = performance.now.bind(performance);
+
+let epoch = 0;
+let running: Cause | undefined;
+let entries = 0;
+let inputAt = 0;
+
+/** When the page was last pressed or typed into. */
+export const lastInputAt = (): number => inputAt;
+
+export const currentEpoch = (): number => epoch;
+
+export const currentCause = (): Cause => running ?? { epoch, trail: [] };
+
+export function isAmbient({ epoch: born, loopStartedAt }: Cause): boolean {
+  return born < epoch || (loopStartedAt !== undefined && now() - loopStartedAt > LOOP_TURNS_AMBIENT_MS);
+}
+
+export function nameCause(): CauseName {
+  const cause = currentCause();
+  if (isAmbient(cause)) return cause.epoch < epoch ? "ambient" : "loop";
+  if (cause.typing) return "typing";
+  return cause.loopStartedAt === undefined ? "action" : "young loop";
+}
+
+export function beginAction(): void {
+  epoch++;
+  running = undefined;
+}
+
+const { port1, port2 } = new MessageChannel();
+const post = port2.postMessage.bind(port2);
+// A cause lasts for two tasks after its own, since frameworks render in a message that they post to themselves.
+port1.onmessage = ({ data }: MessageEvent<number>) => {
+  if (data === entries) post(-data);
+  else if (data === -entries) running = undefined;
+};
+
+export function enter(cause: Cause): void {
+  running = cause;
+  post(++entries);
+}
+
+const soon = queueMicrotask.bind(window);
+/** Longer than the chain of promises that a timer's callback sets off. */
+const MICROTASKS = 50;
+
+/** For a timer. An ambient one's cause ends with its own task, since the next may be the action's, from a source that we do not follow. */
+export function enterForOneTask(cause: Cause): void {
+  enter(cause);
+  if (!isAmbient(cause)) return;
+  const entry = entries;
+  let left = MICROTASKS;
+  soon(function countDown() {
+    if (entries !== entry) return;
+    if (--left > 0) soon(countDown);
+    else running = undefined;
+  });
+}
+
+const marked = { [AMBIENT_FRAME]: (work: () => unknown) => work() };
+
+/** Runs ambient work under a known name, which shows in the stacks of its requests and exceptions. */
+export function runUnder(cause: Cause, work: () => unknown): unknown {
+  return isAmbient(cause) ? marked[AMBIENT_FRAME](work) : work();
+}
+
+export function followInput(): void {
+  for (const type of ["pointerdown", "pointerup", "click", "keydown", "keyup", "change", "submit"])
+    listenFirst(window, type, () => {
+      inputAt = now();
+      running = undefined;
+    });
+  listenFirst(window, "input", (event) => {
+    // Enter in a text area may have sent the message, just before this.
+    const typing = event instanceof InputEvent && !/^insert(?:LineBreak|Paragraph)$/.test(event.inputType);
+    inputAt = now();
+    enter({ epoch, trail: [], typing });
+  });
+  // Some carousels and clocks are driven by an endless animation in place of a timer.
+  listenFirst(window, "animationiteration", () => enter({ epoch: -1, trail: [] }));
+}

@@ -1,0 +1,48 @@
+// Which elements a person could act on.
+import { ask, hear } from "../channel.ts";
+import type { Appearances } from "../dom/appearance.ts";
+import { shareOfViewport } from "../dom/rect.ts";
+import { BUTTON_INPUTS, FIELDS, isEditableRoot, standIns, TICKABLE } from "../dom/roles.ts";
+import { isLaidOut, isShown } from "../dom/sight.ts";
+import { childrenOf, parentOf } from "../dom/tree.ts";
+
+const WIDGET_ROLES =
+  "button link checkbox radio switch tab menuitem menuitemcheckbox menuitemradio option treeitem textbox searchbox combobox listbox slider spinbutton";
+export const CONTROLS = `a[href], button, summary, ${FIELDS}, ${BUTTON_INPUTS}, ${WIDGET_ROLES.split(" ").map((role) => `[role=${role}]`)}`;
+
+const scripted = new WeakSet<Element>();
+hear("clickable", (element) => scripted.add(element));
+
+export function actionable(appearanceOf: Appearances): Element[] {
+  ask("listClickable");
+  const found: Element[] = [];
+  const visit = (element: Element, inControl: boolean): void => {
+    if (appearanceOf(element).style.display === "none" && standIns(element).length === 0) return;
+    const control = element.matches(CONTROLS) || isEditableRoot(element);
+    const listed = control || (!inControl && isClickableByScript(element, appearanceOf));
+    if (listed && canBeUsed(element, appearanceOf)) found.push(element);
+    if (element.localName !== "select")
+      for (const child of childrenOf(element)) if (child instanceof Element) visit(child, inControl || control);
+  };
+  if (document.body) visit(document.body, false);
+  return found;
+}
+
+function isClickableByScript(element: Element, appearanceOf: Appearances): boolean {
+  if (element.matches("body, form") || (element instanceof HTMLLabelElement && element.control)) return false;
+  const parent = parentOf(element);
+  const pointer =
+    appearanceOf(element).style.cursor === "pointer" && (!parent || appearanceOf(parent).style.cursor !== "pointer");
+  if (pointer || element.matches('[onclick], [draggable=true], [tabindex]:not([tabindex^="-"])')) return true;
+  // A listener on a large container, or one that holds controls, is delegation.
+  return (
+    scripted.has(element) && !element.querySelector(CONTROLS) && shareOfViewport(element.getBoundingClientRect()) < 0.5
+  );
+}
+
+export const canBeUsed = (element: Element, appearanceOf: Appearances): boolean =>
+  [element, ...standIns(element)].some((each) => isShown(each, appearanceOf)) ||
+  (element.matches(TICKABLE) && isLaidOut(element) && isShown(element.parentElement ?? element, appearanceOf));
+
+export const surfaceOf = (element: Element, appearanceOf: Appearances): Element =>
+  [element, ...standIns(element)].find((each) => isShown(each, appearanceOf)) ?? element;

@@ -1,7 +1,7 @@
 /** The verdict corpus through Afterimage and through Playwright's own assertions. An argument narrows it by name. */
 import { chromium } from "@playwright/test";
 import type { VerifyAnswer } from "../lib/contract/verify.ts";
-import { blindSpots, corpus, requestFor } from "../test/verdict/corpus/index.ts";
+import { corpus, requestFor } from "../test/verdict/corpus/index.ts";
 import type { Scenario } from "../test/verdict/corpus/scenario.ts";
 import { serveScenario } from "../test/verdict/corpus/site.ts";
 import { peerLaunchOptions } from "./rig/peers.ts";
@@ -35,8 +35,8 @@ async function tryBoth(theme: string, scenario: Scenario): Promise<Result> {
 }
 
 // Without an expectation there is no assertion to write, so those scenarios would only flatter us.
-const waiting = Object.entries({ ...corpus, blindSpots })
-  .flatMap(([theme, scenarios]) => scenarios.map((scenario) => ({ theme, scenario })))
+const waiting = corpus
+  .map((scenario) => ({ theme: scenario.knownLimit ? "knownLimits" : scenario.theme, scenario }))
   .filter(
     ({ theme, scenario }) => scenario.expect.length > 0 && `${theme} ${scenario.name}`.includes(process.argv[2] ?? ""),
   )
@@ -54,7 +54,7 @@ function printRow(title: string, among: Result[]): void {
   console.log(`| ${title} | ${among.length} | ${counts.join(" | ")} |`);
 }
 
-const known = results.filter(({ theme }) => theme === "blindSpots");
+const known = results.filter(({ theme }) => theme === "knownLimits");
 const worked = (among: Result[], did: boolean) => among.filter((result) => result.worked === did);
 const inCorpus = results.filter((result) => !known.includes(result));
 console.log(`| Passed | Of | ${Object.values(JUDGES).join(" | ")} |\n|---|---|---|---|---|`);
@@ -62,8 +62,8 @@ printRow("True successes", worked(inCorpus, true));
 printRow("Failures (false passes)", worked(inCorpus, false));
 for (const [theme, some] of Map.groupBy(worked(inCorpus, false), ({ theme }) => theme))
   printRow(`Failures: ${theme}`, some);
-printRow("Blind spots: true successes", worked(known, true));
-printRow("Blind spots: failures", worked(known, false));
+printRow("Known limits: true successes", worked(known, true));
+printRow("Known limits: failures", worked(known, false));
 for (const judge of judges) {
   console.log(`\n${JUDGES[judge]} got wrong:`);
   for (const { theme, name, worked } of results.filter(({ worked, passed }) => worked !== passed[judge]))

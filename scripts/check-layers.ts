@@ -12,6 +12,7 @@ const LAYERS: Record<string, string[]> = {
     "operations browser",
     "verdict",
     "accounts invocation",
+    "secrets",
     "storage evidence injected client",
     "vision text egress",
     "contract",

@@ -22,6 +22,8 @@ export const passage = z.object({
   /** What its markup calls it. */
   markedAs: z.enum(["error", "warning", "success"]).optional(),
   role: z.enum(["alert", "status", "control", "heading", "cell"]).optional(),
+  /** The key of the box that sets it apart as a message: an alert, a toast, a coloured panel. */
+  message: z.string().optional(),
   /** The key of the dialog that holds it. */
   dialog: z.string().optional(),
   /** The page changes it by itself. */
@@ -64,13 +66,19 @@ export const look = z.object({
   /** Differs once another document has loaded. */
   document: z.string(),
   passages: z.array(passage),
-  /** The page has more text than a look takes in, so the absence of a text proves nothing. */
-  truncated: flag,
+  /** What the page has more of than a look takes in. */
+  truncated: z.enum(["text", "frames"]).optional(),
+  /** The language that the page declares. */
+  language: z.string().optional(),
+  /** What its editors and text fields hold, passwords apart. */
+  drafts: z.array(z.string()),
+  /** The action has written to these stores of the browser's. */
+  stored: z.array(z.enum(["localStorage", "indexedDB"])),
   dialogs: z.array(openDialog),
   invalid: z.array(invalidField),
   challenges: z.array(challenge),
-  /** The visible matches of each selector that an expectation names. */
-  elements: z.array(z.object({ selector: z.string(), matches: z.array(elementFacts) })),
+  /** The visible matches of each selector that an expectation names. `count` includes those that are not described. */
+  elements: z.array(z.object({ selector: z.string(), count: z.number(), matches: z.array(elementFacts) })),
   /** Elements that the steps made the page change. */
   touched: z.array(located),
   /** What moves by itself. */
@@ -107,8 +115,13 @@ const pageRequest = z.object({
   networkError: z.string().optional(),
   /** The page itself called it off. */
   cancelled: flag,
-  /** What the answer says went wrong, whatever its status. */
-  reportedError: z.string().optional(),
+  mimeType: z.string().optional(),
+  /** The answer's body, abridged. On a socket, the messages that followed, one to a line. */
+  answer: z.string().optional(),
+  /** The body was past a limit. */
+  answerUnread: flag,
+  /** gRPC always answers 200, and may give its own status in a header. */
+  grpcStatus: z.number().optional(),
 });
 export type PageRequest = z.infer<typeof pageRequest>;
 
@@ -123,14 +136,14 @@ const exception = z.object({
 });
 export type Exception = z.infer<typeof exception>;
 
-const sighting = passage.extend({ step, frameId: z.string().optional() });
+const sighting = passage.extend({ step, at: z.number(), frameId: z.string().optional() });
 export type Sighting = z.infer<typeof sighting>;
 
 /** Everything that happened between looks. */
 const happenings = z.object({
   requests: z.array(pageRequest),
   navigations: z.array(
-    z.object({ step, url: z.string(), status: z.number().optional(), error: z.string().optional() }),
+    z.object({ step, at: z.number(), url: z.string(), status: z.number().optional(), error: z.string().optional() }),
   ),
   exceptions: z.array(exception),
   dialogs: z.array(dialog.extend({ step })),
@@ -167,7 +180,12 @@ export const noHappenings = (): Happenings => ({
 
 export type Input = Happenings["inputs"][number];
 
+export const EVIDENCE_VERSION = 1;
+
 export const evidence = happenings.extend({
+  version: z.literal(EVIDENCE_VERSION),
+  /** The lists that overflowed, and lost an entry that could have told something. */
+  dropped: z.array(happenings.keyof()),
   /** The index of the first step to judge: those before it are `setup`. */
   firstStep: z.number(),
   stepCount: z.number(),
@@ -177,6 +195,8 @@ export const evidence = happenings.extend({
   after: look,
   /** What the page was still doing when the wait ended. */
   pending: z.array(z.string()),
+  /** The looks were read from a caller's images by OCR, which misses words. */
+  fromImages: flag,
   /** For each `looksLike`, by its index among the expectations. */
   likeness: z.array(z.object({ index: z.number(), comparison: comparison.optional() })),
 });

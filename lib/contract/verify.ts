@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { mask } from "./capture.ts";
-import { region } from "./diff.ts";
+import { comparison, region } from "./diff.ts";
+import { evidence } from "./evidence.ts";
 import { expectation, expectations } from "./expectations.ts";
 import { pageElement } from "./inspect.ts";
 import { LIMITS } from "./limits.ts";
@@ -24,6 +25,7 @@ const verifyFields = z.strictObject({
   timeoutSec: z.number().min(0).max(LIMITS.jobSec).default(5).describe("The longest wait after the steps."),
   mask,
   inlineImages: z.boolean().optional(),
+  evidence: z.boolean().optional().describe("Add all that the verdict was made from."),
   before: imageInput.optional().describe("With after, in place of a page: judge an action done elsewhere."),
   after: imageInput.optional(),
   ...pageFields,
@@ -104,15 +106,30 @@ export const judgement = z.object({
 });
 export type Judgement = z.infer<typeof judgement>;
 
+/** All that a verdict is made from. It can be saved, and judged again. */
+export const verdictCase = evidence.extend({
+  expect: expectations,
+  mask,
+  /** The before image against the after image. */
+  comparison,
+  /** The step that stopped the others, if one did. */
+  failedStep: stepResult.optional(),
+});
+export type Case = z.infer<typeof verdictCase>;
+
 export const verifyAnswer = judgement.extend({
   step_results: z.array(stepResult),
   images: z.object({ before: imageReference, after: imageReference, highlighted: imageReference }),
   reportUrl: z.string(),
   question: z.string().optional().describe("With expected: a prompt for the caller's vision model."),
   elements: z.array(pageElement).optional(),
+  evidence: z
+    .looseObject({ version: z.int() })
+    .optional()
+    .describe("With evidence: all that the verdict was made from. Its other fields depend on its version."),
   ...answerFields,
 });
 export type VerifyAnswer = z.infer<typeof verifyAnswer>;
 
 /** What the report page shows. Its images' links are signed afresh each time it is read. */
-export type Report = Omit<VerifyAnswer, "reportUrl" | "question" | "elements">;
+export type Report = Omit<VerifyAnswer, "reportUrl" | "question" | "elements" | "evidence">;

@@ -1,5 +1,6 @@
 // The page's own world and ours share no variables, but they share the `performance` object, and its events are
 // delivered synchronously. Built-ins are captured here, before a page can overwrite them.
+import type { Look } from "../contract/evidence.ts";
 
 export interface TimerReport {
   /** The one-shot timers that the load or the action started. `mayWork` is false for one that only tidies up. */
@@ -16,6 +17,8 @@ export type CauseName = "ambient" | "loop" | "young loop" | "typing" | "action";
 export interface Questions {
   cause(): CauseName;
   timers(): TimerReport;
+  /** The stores that the action has written to. */
+  stored(): Look["stored"];
   /** From here on, whatever is already scheduled is ambient. */
   beginAction(): void;
   /** Tells of every element that a script listens to for clicks. */

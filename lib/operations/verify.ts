@@ -1,6 +1,6 @@
 import { ApiError } from "../contract/errors.ts";
 import { LIMITS } from "../contract/limits.ts";
-import type { Judgement, Report, VerifyAnswer, VerifyRequest } from "../contract/verify.ts";
+import type { Case, Report, VerifyAnswer, VerifyRequest } from "../contract/verify.ts";
 import type { StoredImage } from "../contract/work.ts";
 import { ambientBoxes } from "../evidence/places.ts";
 import { hideSecrets } from "../secrets/hide.ts";
@@ -15,7 +15,7 @@ import type { Services } from "./services.ts";
 const THRESHOLD = 0.1;
 
 interface Findings extends Pick<VerifyAnswer, "step_results" | "warnings" | "elements"> {
-  judgement: Judgement;
+  judged: Case;
   images: Record<keyof VerifyAnswer["images"], StoredImage>;
   likenessImages: { index: number; image: StoredImage }[];
 }
@@ -47,9 +47,8 @@ export async function verify(request: VerifyRequest, services: Services): Promis
     for (const { step_index, image } of outputs)
       Object.assign(step_results[step_index] ?? {}, { result: step_results[step_index]?.result ?? { image } });
     const failedStep = step_results.find(({ status }, index) => status === "error" && !steps[index]?.optional);
-    const judgement = judge({ expect, evidence, comparison, failedStep, mask });
     const findings = {
-      judgement,
+      judged: { ...evidence, expect, mask, comparison, failedStep },
       images: { before, after, highlighted: image },
       likenessImages,
       step_results,
@@ -89,7 +88,7 @@ async function judgeImages(
   );
   const evidence = evidenceFromImages(earlier ?? [], later ?? [], comparison.regions, likeness);
   return {
-    judgement: judge({ expect, evidence, comparison }),
+    judged: { ...evidence, expect, comparison },
     images: { before: before.image, after: after.image, highlighted },
     likenessImages: likeness,
     step_results: [],
@@ -98,12 +97,13 @@ async function judgeImages(
 }
 
 async function answer(
-  { expected, inlineImages }: VerifyRequest,
+  { expected, inlineImages, evidence }: VerifyRequest,
   findings: Findings,
   startedAt: number,
   { images, saveReport, secrets }: Services,
 ): Promise<VerifyAnswer> {
-  const { judgement, likenessImages, step_results, warnings, elements } = findings;
+  const { judged, likenessImages, step_results, warnings, elements } = findings;
+  const judgement = judge(judged);
   const checks = judgement.checks.map((check, index) => {
     const diff = likenessImages.find((each) => each.index === index)?.image;
     // An inline baseline would come back, and be stored, whole.
@@ -141,6 +141,7 @@ async function answer(
     images: references(inlineImages),
     reportUrl,
     ...asked,
+    evidence: evidence ? judged : undefined,
     duration_ms: Date.now() - startedAt,
   };
 }

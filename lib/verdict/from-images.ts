@@ -1,4 +1,4 @@
-import { type Evidence, type Look, noHappenings, type Passage } from "../contract/evidence.ts";
+import { EVIDENCE_VERSION, type Evidence, type Look, noHappenings, type Passage } from "../contract/evidence.ts";
 import type { Box } from "../contract/values.ts";
 import type { ReadLine } from "../contract/vision-task.ts";
 import { overlaps, union } from "../vision/boxes.ts";
@@ -10,7 +10,7 @@ export function evidenceFromImages(
   after: ReadLine[],
   regions: Box[],
   likeness: Evidence["likeness"],
-): Evidence & { fromImages: true } {
+): Evidence {
   const changed = ({ box }: Passage) => regions.some((region) => overlaps(region, box));
   const now = after.map(toPassage);
   // OCR may read the same pixels in two ways, so where nothing changed one reading serves for both images.
@@ -18,6 +18,8 @@ export function evidenceFromImages(
   const look = (passages: Passage[]): Look => ({ ...EMPTY_LOOK, passages });
   return {
     ...noHappenings(),
+    version: EVIDENCE_VERSION,
+    dropped: [],
     fromImages: true,
     firstStep: 0,
     stepCount: 1,

@@ -1,9 +1,5 @@
 // Evidence in, verdict out. Pure, so the same evidence always gets the same verdict.
-import type { Comparison } from "../contract/diff.ts";
-import type { Evidence } from "../contract/evidence.ts";
-import type { Expectation } from "../contract/expectations.ts";
-import type { StepResult } from "../contract/sequence.ts";
-import type { Judgement, Problem } from "../contract/verify.ts";
+import type { Case, Judgement, Problem } from "../contract/verify.ts";
 import { describeChanges } from "./changes.ts";
 import { type Checked, checkAll } from "./checks.ts";
 import { doubtAbout } from "./doubt.ts";
@@ -12,19 +8,9 @@ import { isSafeToRetry } from "./retry.ts";
 import type { Scene } from "./scene.ts";
 import { describeFailure, quoted, sentence } from "./wording.ts";
 
-export interface Case {
-  expect: Expectation[];
-  evidence: Evidence & Pick<Scene, "fromImages">;
-  /** The before image against the after image. */
-  comparison: Comparison;
-  /** The step that stopped the others, if one did. */
-  failedStep?: StepResult;
-  mask?: string[];
-}
-
 type Ruling = Pick<Judgement, "verdict" | "summary">;
 
-export function judge({ expect, evidence, comparison, failedStep, mask = [] }: Case): Judgement {
+export function judge({ expect, comparison, failedStep, mask = [], ...evidence }: Case): Judgement {
   const scene: Scene = { ...evidence, regions: comparison.regions, failedStep };
   const checks = checkAll(expect, scene);
   const problems = findProblems(scene, checks);

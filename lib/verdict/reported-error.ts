@@ -1,4 +1,7 @@
 import { inspect } from "node:util";
+import type { PageRequest } from "../contract/evidence.ts";
+import { jsonIn, jsonOfLine } from "../evidence/abridge.ts";
+import { isWrite } from "../evidence/requests.ts";
 import { confirms, givesNoticeOfFailure, saysFailure } from "./meaning.ts";
 
 const ERROR_FIELDS =
@@ -16,9 +19,6 @@ const FAILED = /^(?:\w*error|fail(?:ed|ure)?|rejected|declined|denied|invalid|un
 const ENVELOPES = /^(?:d|data|body|json|result|response|meta|payload|results|items|responses|operations)$/i;
 const TRACE_FIELDS = /^(?:time(?:stamp)?|(?:request|trace)_?id|version)$/i;
 const FINE = /^(?:true|ok|success(?:ful)?|20\d)$/i;
-/** What stands before the JSON on a line of server-sent events, or of a React server action's answer. */
-const LINE_PREFIX = /^(?:data: ?|[\da-f]+:)/;
-const MOST_LINES = 200;
 /** A page can nest its answer deeper than the stack goes. */
 const DEEPEST = 8;
 
@@ -34,36 +34,26 @@ const TEXT_FAULTS = [
 ];
 
 /** What an answer says went wrong. Many servers, and all of GraphQL, say so under a 200. */
-export function reportedError(body: string, isWrite: boolean): string | undefined {
-  const json = parsed(body);
+export function errorIn(request: PageRequest): string | undefined {
+  const { answer = "", grpcStatus, onlyReads, type } = request;
+  const writes = isWrite(request) && !onlyReads;
+  const json = jsonIn(answer);
+  const inText = () =>
+    writes ? (errorInLines(answer, type === "WebSocket" ? 3 : 0) ?? errorInText(answer)) : undefined;
   // What a read returns is data, in which a failed job or an "error" column is no failure of the request.
-  if (json !== undefined) return findError(json, isWrite ? 3 : 0, false)?.slice(0, 200);
-  return isWrite ? (errorInLines(body) ?? errorInText(body))?.slice(0, 200) : undefined;
+  const error = json === undefined ? inText() : findError(json, writes ? 3 : 0, false);
+  return error?.slice(0, 200) ?? (grpcStatus ? `gRPC status ${grpcStatus}` : undefined);
 }
 
-/** gRPC always answers 200, and gives its own status in a header or at the end of the body. */
-export function errorInHeaders(headers: Record<string, string>): string | undefined {
-  const status = Object.entries(headers).find(([name]) => name.toLowerCase() === "grpc-status")?.[1];
-  return Number(status) > 0 ? `gRPC status ${Number(status)}` : undefined;
-}
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
-/** A stream that breaks off says so in its last lines. */
-function errorInLines(body: string): string | undefined {
-  const lines = body.split("\n").slice(-MOST_LINES);
-  return lines.map((line) => findError(parsed(line.replace(LINE_PREFIX, "")), 0, false)).find(Boolean);
-}
+/** A stream that breaks off says so in its last lines. A socket's messages are answers in their own right. */
+const errorInLines = (body: string, depth: number): string | undefined =>
+  body
+    .split("\n")
+    .map((line) => findError(jsonOfLine(line), depth, false))
+    .find(Boolean);
 
 function errorInText(body: string): string | undefined {
-  const start = body.slice(0, 4000);
-  const fault = TEXT_FAULTS.map((pattern) => pattern.exec(start)).find(Boolean);
+  const fault = TEXT_FAULTS.map((pattern) => pattern.exec(body)).find(Boolean);
   if (!fault) return undefined;
   return (fault.at(-1) ?? "").replace(/(?:<[^<>]*>|\s)+/g, " ").trim() || "a fault";
 }

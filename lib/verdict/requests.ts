@@ -1,6 +1,7 @@
 // What a request means for a verdict: whose it is, whether it failed, and whether that was put right.
 import type { Evidence, PageRequest } from "../contract/evidence.ts";
 import { endpointOf, isOwn, isWrite, pathOf } from "../evidence/requests.ts";
+import { errorIn } from "./reported-error.ts";
 import { ERROR_PARAMETER, ERROR_PATH, SIGN_IN_PATH, SIGN_OUT_PATH } from "./words.ts";
 
 /** Parameters that differ between two tries of the same request. */
@@ -19,7 +20,8 @@ export const hasWritten = (scene: Evidence, fromStep: number): boolean =>
 
 /** How it failed, in words that follow its method and address. */
 export function failureOf(request: PageRequest): string | undefined {
-  const { status = 0, networkError, reportedError, cancelled, type } = request;
+  const { status = 0, networkError, cancelled, type } = request;
+  const reportedError = errorIn(request);
   if (status >= 400) return `answered ${status}${reportedError ? ` (${reportedError.replace(/\.$/, "")})` : ""}`;
   if (reportedError) return `answered ${status ? `${status} ` : ""}with an error: ${reportedError}`;
   if (isSentToSignIn(request)) return "was sent on to the sign-in page";

@@ -8,8 +8,6 @@ export interface Scene extends Evidence {
   regions: Region[];
   /** The step that stopped the others, if one did. */
   failedStep?: StepResult;
-  /** The looks were read from a caller's images by OCR, which misses words. */
-  fromImages?: boolean;
 }
 
 export const hasSteps = (scene: Evidence): boolean => scene.firstStep >= 0 && scene.stepCount > scene.firstStep;
@@ -26,6 +24,8 @@ export const EMPTY_LOOK: Look = {
   title: "",
   document: "",
   passages: [],
+  drafts: [],
+  stored: [],
   dialogs: [],
   invalid: [],
   challenges: [],

@@ -1,18 +1,18 @@
-import { afterAll, describe, test, vi } from "vitest";
-import { startService } from "../support/service.ts";
-import { corpus, departures, requestFor } from "./corpus/index.ts";
-import { serveScenario } from "./corpus/site.ts";
+// Judges the whole corpus from its recordings, with no browser.
+import { describe, expect, test } from "vitest";
+import { judge } from "../../lib/verdict/judge.ts";
+import { corpus, departures } from "./corpus/index.ts";
+import { evidenceFor } from "./recordings.ts";
 
-vi.setConfig({ maxConcurrency: 3, testTimeout: 90_000 });
-
-const service = await startService();
-afterAll(() => service.stop());
-
-describe.for(Object.entries(corpus))("%s", ([, scenarios]) => {
-  for (const scenario of scenarios)
-    test.concurrent(`${scenario.verdicts.join(" or ")}: ${scenario.name}`, async ({ expect }) => {
-      using site = await serveScenario(scenario);
-      const answer = await service.ok("/verify", requestFor(scenario, site.url));
+describe.for([...Map.groupBy(corpus, ({ theme }) => theme)])("%s", ([, scenarios]) => {
+  for (const scenario of scenarios.filter(({ knownLimit }) => !knownLimit))
+    test(`${scenario.verdicts.join(" or ")}: ${scenario.name}`, () => {
+      const answer = judge(evidenceFor(scenario));
       expect(departures(scenario, answer), answer.summary).toEqual([]);
     });
+});
+
+describe("a known limit is still one", () => {
+  for (const scenario of corpus.filter(({ knownLimit }) => knownLimit))
+    test(scenario.id, () => expect(scenario.verdicts).not.toContain(judge(evidenceFor(scenario)).verdict));
 });

@@ -22,6 +22,8 @@ export const sent = (path, more = {}) => ({
 /** A click that made the page say "Saved", unless `changes` say otherwise. */
 export const evidenceOf = (changes = {}) => ({
   ...noHappenings(),
+  version: 1,
+  dropped: [],
   firstStep: 0,
   stepCount: 1,
   inputs: [{ step: 0, action: "click", commits: true, domChanged: true }],
@@ -41,4 +43,4 @@ const comparison = {
 };
 
 export const judged = (evidence, expect = [{ type: "text", text: "Saved" }], failedStep = undefined) =>
-  judge({ evidence, expect, comparison, failedStep });
+  judge({ ...evidence, expect, comparison, failedStep });

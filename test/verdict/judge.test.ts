@@ -128,7 +128,7 @@ test("a failed step fails, though the expectation holds", () => {
 });
 
 test("a missing text proves nothing on a page that was too long to read", () => {
-  const evidence = evidenceOf({ before: look([passage("Draft")]), after: look([], { truncated: true }) });
+  const evidence = evidenceOf({ before: look([passage("Draft")]), after: look([], { truncated: "text" }) });
   expect(judged(evidence, [{ type: "text", text: "Draft", not: true }]).verdict).toBe("uncertain");
 });
 

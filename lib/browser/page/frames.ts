@@ -1,5 +1,6 @@
 // A tab's frames as one page: where each lies, and how a selector or a box from inside reads from the top.
 
+import { EVIDENCE_LIMITS } from "../../contract/evidence-limits.ts";
 import type { Box } from "../../contract/values.ts";
 import type { Agent } from "../../injected/entries/agent.ts";
 import { AGENT, INTO, TOP } from "../../injected/names.ts";
@@ -21,8 +22,6 @@ export interface PlacedFrame {
   /** What goes in front of a selector from inside it. */
   prefix: string;
 }
-
-const MOST_FRAMES = 40;
 
 export async function topFrame({ page, deadline }: Visit): Promise<Frame> {
   for (;;) {
@@ -61,7 +60,7 @@ export async function placedFrames(visit: Visit): Promise<[PlacedFrame, ...Place
   for (const placed of all) {
     const children = [...frames.values()]
       .filter(({ id }) => parents.get(id) === placed.frame.id)
-      .slice(0, MOST_FRAMES - all.length);
+      .slice(0, EVIDENCE_LIMITS.frames - all.length);
     const found = await Promise.all(children.map((child) => unlessGone(place(child, placed))));
     all.push(...found.filter((child) => child !== undefined));
   }
@@ -100,7 +99,7 @@ export async function askFrames<T>(
 
 /** For calls whose answers need no placing. */
 export async function inEveryFrame<T>(visit: Visit, ask: (frame: Frame) => Promise<T>): Promise<T[]> {
-  const frames = [...visit.page.tab.frames.values()].slice(0, MOST_FRAMES);
+  const frames = [...visit.page.tab.frames.values()].slice(0, EVIDENCE_LIMITS.frames);
   return (await Promise.all(frames.map((frame) => unlessGone(ask(frame))))).filter((answer) => answer !== undefined);
 }
 

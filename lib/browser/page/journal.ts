@@ -1,29 +1,22 @@
 import { type Happenings, noHappenings, type PageRequest } from "../../contract/evidence.ts";
+import { EVIDENCE_LIMITS } from "../../contract/evidence-limits.ts";
 import type { Inspection } from "../../contract/inspect.ts";
 import type { Warning } from "../../contract/values.ts";
+import { leastTelling } from "../../evidence/overflow.ts";
 
 /** A request as the browser follows it; evidence keeps only the `PageRequest` part. */
 export interface Exchange extends PageRequest {
   frameId?: string;
   loaderId?: string;
-  mimeType?: string;
+  /** Bytes of its body so far. */
+  received?: number;
   lastDataAt?: number;
-  /** Its body is still being read for a reported error. */
+  /** Its body is still being read. */
   reading?: boolean;
 }
 
 /** Floods are cut off here, so that no page can fill the memory or the answer. */
-const MOST = {
-  requests: 3000,
-  navigations: 100,
-  exceptions: 50,
-  dialogs: 50,
-  downloads: 20,
-  sightings: 3000,
-  openings: 50,
-  inputs: 200,
-  console: 200,
-};
+const MOST = { ...EVIDENCE_LIMITS, console: 200 };
 
 type Entries = Omit<Happenings, "requests"> & {
   requests: Exchange[];
@@ -41,7 +34,10 @@ export interface Journal extends Entries {
   startingWorkers: number;
   /** When a worker last began to run, or had an answer to a request. */
   workerActiveAt: number;
+  /** The lists that have lost an entry that could have told something. */
   overflowed: Set<keyof Entries>;
+  /** How much has been kept of answers. */
+  answerChars: { writes: number; reads: number };
   warnings: Warning[];
   add<List extends keyof Entries>(list: List, entry: Entries[List][number]): void;
   /** Once for each message, and a few times at most for each code. */
@@ -61,6 +57,7 @@ const blank = () => ({
   actionAt: undefined,
   console: [],
   overflowed: new Set<keyof Entries>(),
+  answerChars: { writes: 0, reads: 0 },
   warnings: [],
 });
 
@@ -73,10 +70,11 @@ export function openJournal(): Journal {
     workerActiveAt: 0,
     add(list, entry) {
       const entries: unknown[] = journal[list];
-      // The latest entries matter most to a verdict, and the first to whoever reads a console.
       if (entries.push(entry) > MOST[list]) {
-        journal.overflowed.add(list);
-        entries.splice(list === "console" ? -1 : 0, 1);
+        // The first lines matter most to whoever reads a console.
+        const { index, isLoss } = list === "console" ? { index: -1, isLoss: true } : leastTelling(list, journal);
+        if (isLoss) journal.overflowed.add(list);
+        entries.splice(index, 1);
       }
       journal.wake();
     },

@@ -40,7 +40,7 @@ export function followPageEvents(tab: Tab, journal: Journal, acceptsDialogs: () 
     if (name !== SIGHTING) return;
     const frameId = contexts.get(executionContextId)?.frameId;
     for (const seen of sightings.safeParse(JSON.parse(payload)).data ?? [])
-      journal.add("sightings", { ...seen, step: journal.step, frameId });
+      journal.add("sightings", { ...seen, step: journal.step, at: Date.now(), frameId });
   });
   followScripts(session, tab, journal, contexts);
 }

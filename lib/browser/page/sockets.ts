@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
-import { reportedError } from "../../verdict/reported-error.ts";
+import { jsonOfLine, newsFilter } from "../../evidence/abridge.ts";
 import type { Session } from "../cdp/session.ts";
+import { keepAnswer } from "./answers.ts";
 import { begin, end } from "./exchange.ts";
 import type { Exchange, Journal } from "./journal.ts";
 
@@ -8,7 +9,7 @@ const KEEP_ALIVE = /^\W*(?:\d|(?:type\W+)?(?:ping|pong|heartbeat))?\W*$/i;
 
 /** A message sent on a socket counts as a request, and the next one received as its answer. */
 export function followSockets(session: Session, journal: Journal): void {
-  const sockets = new Map<string, { url: string; asked?: Exchange }>();
+  const sockets = new Map<string, { url: string; asked?: Exchange; isNews?: (message: unknown) => boolean }>();
   session.on("Network.webSocketCreated", ({ requestId, url }) => sockets.set(requestId, { url }));
   session.on("Network.webSocketFrameSent", ({ requestId, response: { payloadData } }) => {
     const socket = sockets.get(requestId);
@@ -22,15 +23,14 @@ export function followSockets(session: Session, journal: Journal): void {
       bodyHash: hash("sha1", payloadData),
       startedAt: Date.now(),
     };
+    socket.isNews = newsFilter();
     begin(socket.asked, journal);
   });
   session.on("Network.webSocketFrameReceived", ({ requestId, response: { payloadData } }) => {
-    const asked = sockets.get(requestId)?.asked;
-    // Socket.IO puts a packet type in front of its JSON.
-    if (asked)
-      end(asked, journal, {
-        reportedError: asked.reportedError ?? reportedError(payloadData.replace(/^\d+/, ""), true),
-      });
+    const { asked, isNews } = sockets.get(requestId) ?? {};
+    if (!asked || asked.step < 0) return;
+    if (isNews?.(jsonOfLine(payloadData) ?? payloadData)) keepAnswer(asked, payloadData, journal);
+    end(asked, journal, {});
   });
   session.on("Network.webSocketClosed", ({ requestId }) => {
     const asked = sockets.get(requestId)?.asked;

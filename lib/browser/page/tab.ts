@@ -26,6 +26,8 @@ export interface Tab {
   /** Until then another document is on its way, and Chromium holds back every command meant for the page. */
   navigatingUntil: number;
   onClosed?(): void;
+  /** Takes in a worker that Chromium holds paused. */
+  followWorker?(worker: Session): void;
 }
 
 /** A page may ask for a navigation that never starts, such as to `mailto:`. */
@@ -124,7 +126,7 @@ function followNavigation(tab: Tab, journal: Journal): void {
       loadedAt: undefined,
       navigatingUntil: 0,
     });
-    journal.add("navigations", { step: journal.step, url, status, error });
+    journal.add("navigations", { step: journal.step, at: Date.now(), url, status, error });
   });
   session.on("Page.domContentEventFired", () => update(tab.id, { parsedAt: Date.now() }));
   session.on("Page.loadEventFired", () => update(tab.id, { loadedAt: Date.now() }));

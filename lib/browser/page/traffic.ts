@@ -1,9 +1,8 @@
 // Records each request that a page or its workers make, and how it ended.
 import { hash } from "node:crypto";
-import { isWrite } from "../../evidence/requests.ts";
-import { errorInHeaders, reportedError } from "../../verdict/reported-error.ts";
 import { inBackground } from "../cdp/commands.ts";
 import type { Connection, Session } from "../cdp/session.ts";
+import { BUFFERS, readAnswer } from "./answers.ts";
 import { begin, end } from "./exchange.ts";
 import type { Exchange, Journal } from "./journal.ts";
 import { followScripts, isAmbientStack } from "./page-events.ts";
@@ -11,11 +10,9 @@ import { followSockets } from "./sockets.ts";
 import type { Tab } from "./tab.ts";
 import { isTracker } from "./third-parties.ts";
 
-const LARGEST_BODY_READ = 512 * 1024;
 const NAMES_EVENT = /"event(?:_?name|_?type)?"\s*:\s*"/i;
 const GRAPHQL_QUERY = /"query"\s*:\s*"(?:\s|\\n)*(?:query\b|\{)/;
 const READING_PATH = /^[^?]*\/_?(?:search|query|list)\/?(?:\?|$)/;
-const BUFFERS = { maxTotalBufferSize: 16 * 1024 * 1024, maxResourceBufferSize: LARGEST_BODY_READ };
 
 export function followTraffic(tab: Tab, journal: Journal, connection: Connection): Promise<unknown>[] {
   const open = new Map<string, Exchange>();
@@ -24,9 +21,7 @@ export function followTraffic(tab: Tab, journal: Journal, connection: Connection
     followSockets(session, journal);
     return session.send("Network.enable", { ...BUFFERS, maxPostDataSize: 65_536 });
   };
-  tab.session.on("Target.attachedToTarget", ({ sessionId }) => {
-    const worker = connection.session(sessionId);
-    if (!worker) return;
+  tab.followWorker = (worker) => {
     followScripts(worker, tab, journal);
     const noteActive = () => {
       journal.workerActiveAt = Date.now();
@@ -41,6 +36,10 @@ export function followTraffic(tab: Tab, journal: Journal, connection: Connection
         noteActive();
       }),
     );
+  };
+  tab.session.on("Target.attachedToTarget", ({ sessionId }) => {
+    const worker = connection.session(sessionId);
+    if (worker) tab.followWorker?.(worker);
   });
   // Chromium says nothing of requests whose document has gone.
   const abandon = (belongs: (exchange: Exchange) => boolean) => {
@@ -96,17 +95,19 @@ function followRequests(session: Session, open: Map<string, Exchange>, tab: Tab,
     },
   );
   session.on("Network.responseReceived", ({ requestId, response: { status, mimeType, headers } }) => {
-    const answer = { status, mimeType, reportedError: errorInHeaders(headers), lastDataAt: Date.now() };
+    const grpcStatus = Number(Object.entries(headers).find(([name]) => /^grpc-status$/i.test(name))?.[1]) || undefined;
+    const answer = { status, mimeType, grpcStatus, lastDataAt: Date.now() };
     Object.assign(open.get(requestId) ?? {}, answer);
     journal.wake();
   });
-  session.on("Network.dataReceived", ({ requestId }) =>
-    Object.assign(open.get(requestId) ?? {}, { lastDataAt: Date.now() }),
-  );
+  session.on("Network.dataReceived", ({ requestId, dataLength }) => {
+    const exchange = open.get(requestId);
+    if (exchange) Object.assign(exchange, { lastDataAt: Date.now(), received: (exchange.received ?? 0) + dataLength });
+  });
   session.on("Network.loadingFinished", ({ requestId }) => {
     const exchange = take(requestId);
     if (!exchange) return;
-    readBody(session, requestId, exchange, journal);
+    readAnswer(session, requestId, exchange, journal);
     end(exchange, journal, {});
   });
   session.on("Network.loadingFailed", ({ requestId, errorText, canceled, corsErrorStatus, blockedReason }) => {
@@ -120,29 +121,10 @@ function followRequests(session: Session, open: Map<string, Exchange>, tab: Tab,
   });
 }
 
-function readBody(session: Session, requestId: string, exchange: Exchange, journal: Journal): void {
-  // Many servers send JSON under their default type.
-  const mayReport = isWrite(exchange) || /json|^text\/(?:html|plain)/.test(exchange.mimeType ?? "");
-  const isFormToApi = exchange.type === "Document" && isWrite(exchange) && /json/.test(exchange.mimeType ?? "");
-  if (journal.step < 0 || !(isFormToApi || (/^(?:Fetch|XHR)$/.test(exchange.type) && mayReport))) return;
-  exchange.reading = true;
-  session
-    .send("Network.getResponseBody", { requestId })
-    .then(
-      ({ body, base64Encoded }) =>
-        reportedError(
-          base64Encoded ? String(Buffer.from(body, "base64")) : body,
-          isWrite(exchange) && !exchange.onlyReads,
-        ),
-      // Chromium keeps no body that is empty or past the size limit.
-      () => undefined,
-    )
-    .then((error) => end(exchange, journal, { reading: false, reportedError: error ?? exchange.reportedError }));
-}
-
 function carriesInput(sent: string, { inputs }: Journal): boolean {
   const forms = (typed: string) => [
     typed,
+    JSON.stringify(typed).slice(1, -1),
     encodeURIComponent(typed.toWellFormed()),
     String(new URLSearchParams({ _: typed })).slice(2),
   ];

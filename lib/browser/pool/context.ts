@@ -63,11 +63,12 @@ export class Context implements AsyncDisposable {
     }
   }
 
-  /** Hands a new tab to the page that opened it. */
-  adopt({ targetId, openerId }: Protocol.Target.TargetInfo, session: Session): void {
+  /** Hands a new tab to the page that opened it. A shared worker belongs to no tab, and goes to the one in use. */
+  adopt({ targetId, openerId, type }: Protocol.Target.TargetInfo, session: Session): void {
     const side = this.#side;
     const isSides = openerId ? side?.tabs.some(({ id }) => id === openerId) : side?.tabs.length === 0;
-    (side && isSides ? side : this.page).adopt(targetId, session);
+    if (type === "shared_worker") (side?.tab ?? this.page.tab).followWorker?.(session);
+    else (side && isSides ? side : this.page).adopt(targetId, session);
   }
 
   forget(targetId: string): void {

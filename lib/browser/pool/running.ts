@@ -35,7 +35,8 @@ export async function startRunning(settings: ChromiumSettings): Promise<Running>
     }
     contexts.clear();
   });
-  const tabs = { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter: [{ type: "page" }] };
+  const filter = [{ type: "page" }, { type: "shared_worker" }];
+  const tabs = { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter };
   await unlessGone(connection.send("Target.setAutoAttach", tabs));
   return { chromium, contexts };
 }

@@ -1,6 +1,7 @@
 // One look at the whole page, every frame included, with boxes in the pixels of the viewport's image.
 
-import type { ElementFacts, Look, Passage } from "../../contract/evidence.ts";
+import type { Look, Passage } from "../../contract/evidence.ts";
+import { EVIDENCE_LIMITS } from "../../contract/evidence-limits.ts";
 import type { Box } from "../../contract/values.ts";
 import type { FrameLook } from "../../injected/look/look.ts";
 import { pixelScale } from "../capture/pixels.ts";
@@ -19,8 +20,6 @@ export interface View {
   sources: Map<Passage, { placed: PlacedFrame; index: number }>;
 }
 
-const MOST_ELEMENTS = 5000;
-
 /** With `watch`, text that appears from now on is recorded too. */
 export function lookAt(visit: Visit, interest: Interest, watch = false): Promise<View> {
   return reread(visit, async () => {
@@ -37,27 +36,29 @@ export function lookAt(visit: Visit, interest: Interest, watch = false): Promise
       if (part) parts.set(placed, part);
     }
     const all = [...parts.values()];
-    const { title, document, url } = all[0] as FrameLook;
+    const { title, document, url, language } = all[0] as FrameLook;
     const sources: View["sources"] = new Map(
       [...parts].flatMap(([placed, part]) =>
         part.passages.map((passage, index) => [passage, { placed, index }] as const),
       ),
     );
+    const hasMoreFrames = visit.page.tab.frames.size > EVIDENCE_LIMITS.frames;
     const look: Look = {
       url: url.startsWith("chrome-error:") ? visit.page.tab.url : url,
       title,
       document,
       passages: [...sources.keys()],
-      truncated: all.some((part) => part.truncated) || undefined,
+      truncated: hasMoreFrames ? "frames" : all.find((part) => part.truncated)?.truncated,
+      language,
+      drafts: all.flatMap((part) => part.drafts),
+      stored: [...new Set(all.flatMap((part) => part.stored))],
       dialogs: all.flatMap((part) => part.dialogs),
       invalid: all.flatMap((part) => part.invalid),
       challenges: all.flatMap((part) => part.challenges),
       touched: all.flatMap((part) => part.touched),
       ambient: all.flatMap((part) => part.ambient),
       painted: all.flatMap((part) => part.painted),
-      elements: await Promise.all(
-        interest.elements.map(async (selector) => ({ selector, matches: await factsAbout(frames, selector, scale) })),
-      ),
+      elements: await Promise.all(interest.elements.map((selector) => factsAbout(frames, selector, scale))),
     };
     return { look, frames, scale, sources };
   });
@@ -82,13 +83,17 @@ async function inWholePage(
   };
 }
 
-async function factsAbout(frames: PlacedFrame[], selector: string, scale: number): Promise<ElementFacts[]> {
-  const matches = (await findAll(frames, selector)).filter(({ visibility }) => visibility > 0).slice(0, MOST_ELEMENTS);
+async function factsAbout(frames: PlacedFrame[], selector: string, scale: number): Promise<Look["elements"][number]> {
+  const matches = (await findAll(frames, selector)).filter(({ visibility }) => visibility > 0);
   const byFrame = Map.groupBy(matches, ({ placed }) => placed);
   const answers = await askFrames([...byFrame.keys()], async (placed) => {
-    const facts = await placed.frame.call("factsOf", byFrame.get(placed)?.map(({ id }) => id) ?? []);
+    const { count, facts } = await placed.frame.call("factsOf", byFrame.get(placed)?.map(({ id }) => id) ?? []);
     await qualify(frames, placed, facts);
-    return facts.map((each) => ({ ...each, box: toImage(placed, each.box, scale) }));
+    return { count, facts: facts.map((each) => ({ ...each, box: toImage(placed, each.box, scale) })) };
   });
-  return answers.flatMap(({ answer }) => answer);
+  return {
+    selector,
+    count: answers.reduce((sum, { answer }) => sum + answer.count, 0),
+    matches: answers.flatMap(({ answer }) => answer.facts).slice(0, EVIDENCE_LIMITS.elements),
+  };
 }

@@ -1,7 +1,7 @@
 // Turns what happens on a page between two looks into evidence. It can begin and end any number of times on one page,
 // and does not know who acts in between, or how.
 
-import type { Evidence, Input, Look } from "../../contract/evidence.ts";
+import { EVIDENCE_VERSION, type Evidence, type Input, type Look } from "../../contract/evidence.ts";
 import { unlessGone } from "../cdp/commands.ts";
 import { callInNewDocuments, inEveryFrame } from "../page/frames.ts";
 import { keepBodies } from "../page/traffic.ts";
@@ -62,7 +62,9 @@ export async function endRecording(visit: Visit, { interest, ...start }: Recordi
   const { requests, navigations, exceptions, dialogs, downloads, openings, inputs } = journal;
   const sightings = journal.sightings.filter(({ frameId = "" }) => !unseen.includes(frameId));
   const decisive = pending.filter((each) => each.decisive).map(({ what }) => what);
-  const evidence = {
+  const evidence: Evidence = {
+    version: EVIDENCE_VERSION,
+    dropped: [...journal.overflowed].filter((list) => list !== "console"),
     ...start,
     ...structuredClone({ requests, navigations, exceptions, dialogs, downloads, sightings, openings, inputs }),
     after: view.look,
@@ -82,7 +84,7 @@ async function unseenFrames({ page: { journal } }: Visit, { frames }: View): Pro
   const reporting = new Set(journal.sightings.map(({ frameId }) => frameId));
   const unseen = frames.map(async ({ frame, holder, shown }) => {
     if (!holder || !reporting.has(frame.id)) return [];
-    const isSeen = shown && (await unlessGone(holder.placed.frame.call("factsOf", [holder.owner])))?.length !== 0;
+    const isSeen = shown && (await unlessGone(holder.placed.frame.call("factsOf", [holder.owner])))?.count !== 0;
     return isSeen ? [] : [frame.id];
   });
   return (await Promise.all(unseen)).flat();

@@ -78,6 +78,8 @@ function patienceFor(request: Exchange, { actionAt, requests }: Moment): number 
   if (type === "WebSocket") return patienceForMessage(request, requests);
   if (type === "Font") return PATIENCE.font;
   if (type === "Image") return PATIENCE.image;
+  // A worker's script belongs to no document, and its end may be told only to the worker.
+  if (type === "Script" && !request.loaderId) return PATIENCE.followUpRead;
   if (type === "Script" || type === "Stylesheet") return Number.POSITIVE_INFINITY;
   if (type === "Document")
     return request.topLevel || isWrite(request) ? Number.POSITIVE_INFINITY : PATIENCE.followUpRead;

@@ -8,7 +8,7 @@ import type { Call } from "./call.ts";
 export async function takeBaseline(call: Call, step: number): Promise<void> {
   call.baseline?.frames?.[Symbol.dispose]();
   call.baseline = undefined;
-  const needs = call.plan.baselines[step];
+  const needs = call.lookahead.baselines[step];
   if (!needs) return;
 
   const { steps } = call.task;

@@ -5,12 +5,12 @@ import type { PaintedFrames } from "../capture/painted-frames.ts";
 import { StepFailure } from "../page/visit.ts";
 import type { Context, ContextVisit } from "../pool/context.ts";
 import type { Recording } from "../record/recorder.ts";
-import { type Plan, planOf } from "./plan.ts";
+import { type Lookahead, lookAhead } from "./lookahead.ts";
 
 /** One task's steps being carried out on a page. */
 export interface Call extends ContextVisit {
   task: BrowserTask;
-  plan: Plan;
+  lookahead: Lookahead;
   workspace: Workspace;
   /** Screenshots that later steps may name. */
   named: Map<string, Buffer>;
@@ -33,15 +33,15 @@ export interface Baseline {
 
 export function callOn(context: Context, task: BrowserTask, workspace: Workspace): Call {
   const { page } = context;
-  const plan = planOf(task);
+  const lookahead = lookAhead(task);
   return {
     context,
     page,
     deadline: deadlineAt(workspace.deadline.at, AbortSignal.any([workspace.deadline.signal, page.broken])),
     options: task.page,
-    gathersEvidence: plan.gathersEvidence,
+    gathersEvidence: lookahead.gathersEvidence,
     task,
-    plan,
+    lookahead,
     workspace,
     named: new Map(),
     inputPending: false,

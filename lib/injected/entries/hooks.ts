@@ -7,6 +7,7 @@ import { beginDescent, endDescent, followIntersections, letHide } from "../main-
 import { followMessages } from "../main-world/messages.ts";
 import { followRequests } from "../main-world/requests.ts";
 import { expectResizes, followResizes } from "../main-world/resizes.ts";
+import { followStores, storesWritten } from "../main-world/stores.ts";
 import { followTimers, reportTimers } from "../main-world/timers.ts";
 import { wrap } from "../main-world/wrap.ts";
 
@@ -21,6 +22,7 @@ followInput();
 followTimers();
 followRequests();
 followMessages();
+followStores();
 followElements();
 followCanvases();
 followIntersections();
@@ -32,6 +34,7 @@ ration(window, ["open"], MOST_WINDOWS);
 
 answer("cause", nameCause);
 answer("timers", reportTimers);
+answer("stored", storesWritten);
 answer("beginAction", beginAction);
 answer("listClickable", listClickable);
 answer("beginDescent", beginDescent);

@@ -1,24 +1,28 @@
 import type { ElementFacts, Look, Passage } from "../../contract/evidence.ts";
+import { EVIDENCE_LIMITS } from "../../contract/evidence-limits.ts";
 import type { Box } from "../../contract/values.ts";
 import { changes, observeAll } from "../changes/changes.ts";
 import { ambientBoxes } from "../changes/motion.ts";
+import { ask } from "../channel.ts";
 import { readAppearances } from "../dom/appearance.ts";
 import { documentKey, elementOf, keyOf } from "../dom/handles.ts";
 import { boxOf, inViewport } from "../dom/rect.ts";
 import { fieldValue, isChecked, isDisabled, isPassword, standIns } from "../dom/roles.ts";
 import { isLaidOut, isSeen } from "../dom/sight.ts";
-import { allRoots, contains, queryAll } from "../dom/tree.ts";
+import { allRoots, contains, queryAll, type Root } from "../dom/tree.ts";
 import { describer } from "../selectors/describe.ts";
 import { resolveScopes, type Scope, scopesInFrames } from "../selectors/scopes.ts";
 import { holderOf, passageReader } from "../text/passages.ts";
 import { keepRuns } from "../text/spans.ts";
-import { MOST_RUNS, readRuns } from "../text/text-runs.ts";
+import { readRuns } from "../text/text-runs.ts";
 import { BUTTONS, challenges, invalidFields, isModal, openDialogs, seenText } from "./landmarks.ts";
 import { isStriking, sample, signature } from "./sightings.ts";
 
 export type FrameLook = Omit<Look, "elements"> & { scopesInFrames: Record<number, Scope[]> };
 
 const MOST_NAMED = 150;
+const MOST_DRAFTS = 50;
+const LONGEST_DRAFT = 5000;
 let lastSeen = new Set<string>();
 
 export function look(scopes: Scope[]): FrameLook {
@@ -47,10 +51,13 @@ export function look(scopes: Scope[]): FrameLook {
     title: document.title,
     document: documentKey,
     passages,
-    truncated: runs.length >= MOST_RUNS || undefined,
+    truncated: runs.length >= EVIDENCE_LIMITS.passages ? "text" : undefined,
+    language: document.documentElement?.lang.toLowerCase().split(/[-_]/)[0] || undefined,
+    drafts: drafts(roots),
+    stored: ask("stored") ?? [],
     dialogs: dialogs.map((dialog) => ({
       ...locate(dialog),
-      text: seenText(dialog, appearanceOf).slice(0, 2000),
+      text: seenText(dialog, appearanceOf).slice(0, EVIDENCE_LIMITS.textChars),
       modal: isModal(dialog, appearanceOf),
       buttons: [...dialog.querySelectorAll(`${BUTTONS}, a.btn`)].filter(isChoice).length,
     })),
@@ -63,12 +70,21 @@ export function look(scopes: Scope[]): FrameLook {
   };
 }
 
+const drafts = (roots: Root[]): string[] =>
+  queryAll(`textarea, input:not([type]), input:is([type=text], [type=email], [type=search]), [contenteditable]`, roots)
+    .values()
+    .filter((field) => !isPassword(field) && isLaidOut(field))
+    .map((field) => fieldValue(field)?.slice(0, LONGEST_DRAFT) ?? "")
+    .filter(Boolean)
+    .take(MOST_DRAFTS)
+    .toArray();
+
 /** A button with words on it, as against a cross that only closes. */
 const isChoice = (button: Element): boolean =>
   isLaidOut(button) && /\p{L}{2}/u.test(button.textContent || (button as HTMLInputElement).value || "");
 
-/** Facts about those of the elements that a person could see. */
-export function factsOf(ids: number[]): ElementFacts[] {
+/** How many of the elements a person could see, and facts about the first of those. */
+export function factsOf(ids: number[]): { count: number; facts: ElementFacts[] } {
   const [appearanceOf, describe] = [readAppearances(), describer()];
   const dialogs = openDialogs(allRoots(), appearanceOf);
   const seen = ids.map(elementOf).filter((element) => {
@@ -77,7 +93,7 @@ export function factsOf(ids: number[]): ElementFacts[] {
       isChecked(element) !== undefined && isLaidOut(element) && element.parentElement ? [element.parentElement] : [];
     return [element, ...standIns(element), ...drawnOver].some((each) => isSeen(each, appearanceOf));
   });
-  return seen.map((element, index) => {
+  const facts = seen.slice(0, EVIDENCE_LIMITS.elements).map((element, index) => {
     const dialog = dialogs.find((each) => contains(each, element) || contains(element, each));
     const chosen =
       element instanceof HTMLSelectElement
@@ -87,7 +103,7 @@ export function factsOf(ids: number[]): ElementFacts[] {
       key: keyOf(element),
       selector: index < 10 ? describe(element) : element.localName,
       box: boxOf(element),
-      text: chosen ?? seenText(element, appearanceOf).slice(0, 20_000),
+      text: chosen ?? seenText(element, appearanceOf).slice(0, EVIDENCE_LIMITS.textChars),
       value: fieldValue(element),
       secret: isPassword(element) || undefined,
       checked: isChecked(element),
@@ -95,6 +111,7 @@ export function factsOf(ids: number[]): ElementFacts[] {
       dialog: dialog && !element.matches("html, body") ? keyOf(dialog) : undefined,
     };
   });
+  return { count: seen.length, facts };
 }
 
 export const boxesOf = (ids: number[]): Box[] => ids.map(elementOf).filter(isLaidOut).map(boxOf);

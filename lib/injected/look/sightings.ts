@@ -31,8 +31,8 @@ export function knowOnly(passages: Passage[]): void {
 
 const isKnown = (passage: Passage): boolean => known.has(signature(passage));
 
-export const isStriking = ({ markedAs, colour, role }: Passage): boolean =>
-  !!(markedAs ?? colour) || role === "alert" || role === "status";
+export const isStriking = ({ markedAs, colour, role, message }: Passage): boolean =>
+  !!(markedAs ?? colour ?? message) || role === "alert" || role === "status";
 
 export function watch(within: Scope[]): void {
   if (!scopes) onChange(mark);

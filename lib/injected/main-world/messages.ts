@@ -1,16 +1,14 @@
-// Hands a cause on through workers, message channels and storage.
+// Hands a cause on through workers and message channels.
 import { type Cause, currentCause, enter, isAmbient } from "./cause.ts";
 import { awaitBriefly, stopAwaiting } from "./timers.ts";
 import { listenFirst, wrap, wrapConstructor } from "./wrap.ts";
 
 /** A worker that has been started or asked something usually answers, or begins a request, within this. */
 const WORKER_MS = 600;
-const STORE_MS = 1500;
 
 export function followMessages(): void {
   followWorkers();
   followChannels();
-  followStores();
 }
 
 function followWorkers(): void {
@@ -48,28 +46,4 @@ function followChannels(): void {
     postedBy.set(port as MessagePort, currentCause());
     return call();
   });
-}
-
-function followStores(): void {
-  // Libraries swallow a full local storage, and the page goes on to show what it has not kept.
-  const log = console.error;
-  wrap(Storage.prototype, "setItem", (call) => {
-    try {
-      return call();
-    } catch (error) {
-      log(error);
-      throw error;
-    }
-  });
-  wrap(IDBFactory.prototype, "open", (call) => followStoreWork(call(), "opening", ["success", "error"]));
-  wrap(IDBDatabase.prototype, "transaction", (call) => followStoreWork(call(), "transaction", ["complete", "abort"]));
-}
-
-function followStoreWork(work: unknown, name: string, endings: string[]): unknown {
-  const cause = currentCause();
-  awaitBriefly(name, STORE_MS);
-  for (const type of ["upgradeneeded", "success", "error", "complete", "abort"])
-    listenFirst(work, type, () => enter(cause));
-  for (const type of endings) listenFirst(work, type, () => stopAwaiting(name));
-  return work;
 }

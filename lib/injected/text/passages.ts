@@ -15,7 +15,12 @@ export interface Surroundings {
   scopes: { selector: string; elements: Element[] }[];
 }
 
-type Markup = Pick<Passage, "role" | "markedAs" | "colour"> & { written?: boolean; levels: number };
+type Markup = Pick<Passage, "role" | "markedAs" | "colour"> & {
+  written?: boolean;
+  levels: number;
+  /** The box that sets it apart as a message. */
+  message?: Element;
+};
 
 const ROLES: [Passage["role"], string][] = [
   [
@@ -36,6 +41,7 @@ const MARKS = [
   ["warning", WARNING_MARK],
   ["success", SUCCESS_MARK],
 ] as const;
+const MESSAGE_NAME = /toast|snack|flash|notification|notice|alert|feedback|callout/i;
 /** A message's styling sits on its own element or a close wrapper; higher up it is the page's. */
 const MESSAGE_LEVELS = 4;
 const MESSAGE_HEIGHT = 260;
@@ -62,6 +68,7 @@ export function passageReader({ appearanceOf, dialogs, scopes }: Surroundings): 
         role: overrules(outer.role, role) ? outer.role : role,
         markedAs: own.markedAs ?? near?.markedAs,
         colour: own.colour ?? near?.colour,
+        message: messageBox(element, outer.message, own, appearanceOf),
         levels: own.markedAs || own.colour ? MESSAGE_LEVELS : outer.levels - 1,
         written: outer.written || changes.written.has(element),
       };
@@ -79,6 +86,7 @@ export function passageReader({ appearanceOf, dialogs, scopes }: Surroundings): 
     const markups = worded.map(({ element }) => markupOf(element));
     const holder = holderOf(run);
     const dialog = dialogs.findLast((each) => contains(each, holder));
+    const message = markupOf(holder).message ?? markups.find((markup) => markup.message)?.message;
     const written = run.pieces.some(
       ({ element, node }) => markupOf(element).written || (node && changes.written.has(node)),
     );
@@ -99,6 +107,7 @@ export function passageReader({ appearanceOf, dialogs, scopes }: Surroundings): 
       role: markupOf(holder).role ?? markups.find(({ role }) => role === "alert" || role === "status")?.role,
       markedAs: markups.find(({ markedAs }) => markedAs)?.markedAs,
       colour: inks.find(Boolean) ?? markups.find(({ colour }) => colour)?.colour,
+      message: message && keyOf(message),
       dialog: dialog && keyOf(dialog),
       ambient: (run.pieces.some(({ element }) => isAmbient(element)) && !(written && changes.acting)) || undefined,
       written: written || undefined,
@@ -122,6 +131,22 @@ function isOnlyLayout(element: Element, { markedAs }: Pick<Passage, "markedAs">)
 /** A heading inside an alert is still an alert, and nothing inside a control is anything else. */
 const overrules = (outer: Passage["role"], inner: Passage["role"]): boolean =>
   !inner || outer === "control" || (outer === "alert" && inner !== "control");
+
+/** The nearest alert or status. Failing that, the outermost small box that is named, coloured or floats as messages do. */
+function messageBox(
+  element: Element,
+  outer: Element | undefined,
+  { markedAs, colour }: Pick<Passage, "markedAs" | "colour">,
+  appearanceOf: Appearances,
+): Element | undefined {
+  if (element.matches("[role=alert], [role=status], output")) return element;
+  if (outer) return outer;
+  const isSetApart =
+    (markedAs ?? colour) ||
+    MESSAGE_NAME.test(`${element.getAttribute("class")} ${element.id}`) ||
+    (appearanceOf(element).style.position === "fixed" && !element.querySelector("nav, a ~ a"));
+  return isSetApart && element.getBoundingClientRect().height <= MESSAGE_HEIGHT ? element : undefined;
+}
 
 function styling(element: Element, appearanceOf: Appearances): Pick<Passage, "markedAs" | "colour"> {
   const { style } = appearanceOf(element);

@@ -1,4 +1,5 @@
 // Walks the drawn tree, and joins visible text nodes into the runs that a person reads as one.
+import { EVIDENCE_LIMITS } from "../../contract/evidence-limits.ts";
 import { changes } from "../changes/changes.ts";
 import type { Appearances } from "../dom/appearance.ts";
 import { area, type Edges, enclose } from "../dom/rect.ts";
@@ -26,7 +27,6 @@ export interface Run {
 
 type Pseudo = "::before" | "::after";
 
-export const MOST_RUNS = 40_000;
 /** A field's value is not text. */
 const SKIPPED =
   /^(?:script|style|noscript|template|head|textarea|select|datalist|iframe|object|canvas|video|audio|title|desc)$/;
@@ -91,7 +91,7 @@ export function readRuns(root: Element, appearanceOf: Appearances): Run[] {
   }
 
   function visit(element: Element, outerBlock: Element): void {
-    if (runs.length >= MOST_RUNS || SKIPPED.test(element.localName) || isEditableRoot(element)) return;
+    if (runs.length >= EVIDENCE_LIMITS.passages || SKIPPED.test(element.localName) || isEditableRoot(element)) return;
     const { style, opacity } = appearanceOf(element);
     if (style.display === "none" || (opacity === 0 && !element.querySelector(":modal, :popover-open"))) return;
     if (element.localName === "br") spaced = true;

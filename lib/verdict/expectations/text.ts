@@ -30,7 +30,7 @@ export function findText(expected: Expected, scene: Scene): Finding {
   const passages = [fresh, brief, now.affirmed].find((list) => list.length > 0) ?? [];
   const [first] = passages;
   if (!first || retraction) {
-    const unknown = not ? after.truncated : scene.fromImages && !retraction;
+    const unknown = not ? !!after.truncated : scene.fromImages && !retraction;
     return {
       holds: false,
       heldBefore,

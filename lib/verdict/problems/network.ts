@@ -3,6 +3,7 @@ import { endpointOf, isOwn, isRoutine, isTelemetry, isWrite, POLL_PATH } from ".
 import { shortUrl } from "../../text/short-url.ts";
 import { endedAsExpected, namesRequest } from "../expectations/request.ts";
 import { saysFailure } from "../meaning.ts";
+import { errorIn } from "../reported-error.ts";
 import { failureOf, hasWritten, ownRequests, succeeded, wasPutRight } from "../requests.ts";
 import { isBroughtOn, type Scene } from "../scene.ts";
 import { withoutOwnWords } from "../typing.ts";
@@ -56,7 +57,8 @@ const wasJustDeleted = (read: PageRequest, scene: Scene): boolean =>
   );
 
 function isAskedFor(request: PageRequest, scene: Scene, { met, refusal }: Asked): boolean {
-  const { status = 0, networkError, reportedError = "" } = request;
+  const { status = 0, networkError } = request;
+  const reportedError = errorIn(request) ?? "";
   // An expected "Wrong password" does not make a crash behind it fine.
   const isRefused = status < 500 && !networkError && (status > 0 || reportedError !== "");
   if (refusal && isRefused) return true;

@@ -4,7 +4,6 @@ import { accounts } from "./accounts.ts";
 import { agencies } from "./agencies.ts";
 import { backoffices } from "./backoffices.ts";
 import { banks } from "./banks.ts";
-import { bareBlindSpots } from "./blind-spots.ts";
 import { checks } from "./checks.ts";
 import { clubs } from "./clubs.ts";
 import { communities } from "./communities.ts";
@@ -16,6 +15,7 @@ import { everyday } from "./everyday.ts";
 import { expectations } from "./expectations.ts";
 import { flows } from "./flows.ts";
 import { homes } from "./homes.ts";
+import { knownLimits } from "./known-limits.ts";
 import { layers } from "./layers.ts";
 import { libraryApps } from "./library-apps.ts";
 import { logins } from "./logins.ts";
@@ -86,17 +86,12 @@ const themes: Record<string, Scenario[]> = {
   lookalikes,
   todoApps,
   libraryApps,
+  knownLimits,
 };
 
-export const corpus = Object.fromEntries(
-  Object.entries(themes).map(([theme, scenarios]) => [theme, scenarios.filter(({ blindSpot }) => !blindSpot)]),
+export const corpus = Object.entries(themes).flatMap(([theme, scenarios]) =>
+  scenarios.map((scenario) => ({ ...scenario, theme, id: `${theme}: ${scenario.name}` })),
 );
-export const blindSpots = [
-  ...bareBlindSpots,
-  ...Object.values(themes)
-    .flat()
-    .filter(({ blindSpot }) => blindSpot),
-];
 
 /** The body of a scenario's call to /verify. */
 export function requestFor(scenario: Scenario, url: string): object {

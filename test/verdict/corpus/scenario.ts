@@ -54,8 +54,8 @@ export interface Scenario extends Setting, Label {
   steps: Step[];
   expect: Expectation[];
   timeoutSec: number;
-  /** Afterimage is known to get it wrong, so it is run by the benchmark and not by the tests. */
-  blindSpot?: boolean;
+  /** Afterimage is known to get it wrong, and the tests expect that. */
+  knownLimit?: boolean;
 }
 
 export const click = (selector: string): Step => ({ action: "click", selector });
@@ -93,10 +93,10 @@ export const fails = labelled(["fail"], 1);
 export const neverPasses = labelled(["fail", "uncertain"], 2.5);
 
 /** A true success that Afterimage does not pass. */
-export const isWronglyDoubted: typeof passes = (...given) => ({ ...passes(...given), blindSpot: true });
+export const isWronglyDoubted: typeof passes = (...given) => ({ ...passes(...given), knownLimit: true });
 
 /** A failure that Afterimage passes. */
-export const wronglyPasses: typeof passes = (...given) => ({ ...neverPasses(...given), blindSpot: true });
+export const wronglyPasses: typeof passes = (...given) => ({ ...neverPasses(...given), knownLimit: true });
 
 /** A problem that must be found with no expectation to point at it. */
 export const isCaught = (

@@ -4,7 +4,7 @@ import type { BrowserTask } from "../../contract/browser-task.ts";
 import type { Action, Step } from "../../contract/steps.ts";
 import { type Interest, interestOf } from "../read/interest.ts";
 
-export interface Plan {
+export interface Lookahead {
   /** A verdict or an `expect` step will ask what happened. */
   gathersEvidence: boolean;
   /** For each step, what the steps after it need of the page as it was before its input. */
@@ -31,7 +31,7 @@ const ONLY_LOOKS = new Set<Action>([
   "diff",
 ]);
 
-export function planOf({ steps, observe }: BrowserTask): Plan {
+export function lookAhead({ steps, observe }: BrowserTask): Lookahead {
   return {
     gathersEvidence: observe !== undefined || steps.some(({ action }) => action === "expect"),
     baselines: steps.map((_, index) => needsOf(steps.slice(index + 1), observe)),

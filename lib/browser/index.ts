@@ -25,7 +25,7 @@ export function createBrowser({ chromium, guard }: { chromium: ChromiumSettings;
     try {
       return await carryOut(callOn(context, task, workspace));
     } finally {
-      giveBack(context, task.observe !== undefined);
+      giveBack(context, task.verify !== undefined);
     }
   };
   return { work, warm, pid, close };

@@ -24,10 +24,10 @@ export interface BrowserTask {
   /** Take a picture, with the error across it, when a step fails. */
   pictureFailure?: boolean;
   /** Gather evidence round the steps. */
-  observe?: Observe;
+  verify?: Verification;
 }
 
-export interface Observe {
+export interface Verification {
   /** How many of the steps only lead up to the action. */
   setupSteps: number;
   expect: Expectation[];
@@ -61,7 +61,7 @@ const stepOutcome = stepResult.extend({
 });
 export type StepOutcome = z.infer<typeof stepOutcome>;
 
-const observation = z.object({
+const gathered = z.object({
   evidence,
   before: storedImage,
   after: storedImage,
@@ -69,14 +69,14 @@ const observation = z.object({
   likenessImages: z.array(z.object({ index: z.number(), image: storedImage })),
   elements: z.array(pageElement).optional(),
 });
-export type Observation = z.infer<typeof observation>;
+export type Gathered = z.infer<typeof gathered>;
 
 export const browserResult = z.object({
   outcomes: z.array(stepOutcome),
   warnings: z.array(warning),
   httpStatusCode: z.number().optional(),
   failurePicture: storedImage.optional(),
-  observation: observation.optional(),
+  gathered: gathered.optional(),
   state: savedState.optional(),
   /** Why the call as a whole could not go on. `outcomes` still says which steps ran. */
   failure: z

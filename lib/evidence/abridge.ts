@@ -48,7 +48,7 @@ function shorten(value: unknown, name = "", depth = 0): unknown {
       ? HIDDEN
       : value.slice(0, LONGEST_STRING).replace(TOKEN, HIDDEN);
   if (typeof value !== "object" || value === null) return value;
-  if (depth === DEEPEST) return "…";
+  if (depth === DEEPEST) return Object.keys(value).length > 0;
   if (!Array.isArray(value))
     return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, shorten(item, key, depth + 1)]));
   const isNews = newsFilter();

@@ -60,7 +60,7 @@ export async function afterSteps<T>(browsed: Browsed, ownSteps: number, work: ()
 
 /** In `/verify` each list numbers its own steps. */
 export function stepResults({ task }: Browsed, outcomes: StepOutcome[]): StepResult[] {
-  const setupSteps = task.observe?.setupSteps;
+  const setupSteps = task.verify?.setupSteps;
   return outcomes.map(({ product: _, secret: __, ...outcome }) => {
     const inSetup = outcome.step_index < (setupSteps ?? 0);
     const place =

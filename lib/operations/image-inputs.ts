@@ -18,7 +18,7 @@ const looksLikeName = (reference: string): boolean =>
 export async function resolveImages(plan: Plan, { images: store }: Services, ownSteps: number): Promise<Plan> {
   const images: Record<string, ImageSource> = {};
   const names = new Set<string>();
-  const setupSteps = plan.observe?.setupSteps ?? 0;
+  const setupSteps = plan.verify?.setupSteps ?? 0;
 
   async function keyFor(reference: string, path: string): Promise<string> {
     if (names.has(reference)) return reference;
@@ -51,6 +51,6 @@ export async function resolveImages(plan: Plan, { images: store }: Services, own
   }
 
   const steps = await Array.fromAsync(plan.steps, inStep);
-  const observe = plan.observe && { ...plan.observe, expect: await inExpectations(plan.observe.expect, "") };
-  return { ...plan, steps, observe, images };
+  const verify = plan.verify && { ...plan.verify, expect: await inExpectations(plan.verify.expect, "") };
+  return { ...plan, steps, verify, images };
 }

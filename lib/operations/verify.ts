@@ -29,12 +29,12 @@ export async function verify(request: VerifyRequest, services: Services): Promis
   const steps = [...setup, ...request.steps];
   const browsed = await browse(
     request,
-    { steps, observe: { setupSteps: setup.length, expect, timeoutSec, mask, listElements: expected !== undefined } },
+    { steps, verify: { setupSteps: setup.length, expect, timeoutSec, mask, listElements: expected !== undefined } },
     services,
   );
   return afterSteps(browsed, steps.length, async () => {
-    if (!browsed.observation) throw new ApiError("internal", "The browser gave no evidence.");
-    const { evidence, before, after, masked, likenessImages, elements } = browsed.observation;
+    if (!browsed.gathered) throw new ApiError("internal", "The browser gave no evidence.");
+    const { evidence, before, after, masked, likenessImages, elements } = browsed.gathered;
     const ignore = [...masked, ...ambientBoxes(evidence)];
     const { comparison, image } = await services.vision("diff", {
       a: sourceOf(before),

@@ -22,7 +22,7 @@ const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 /** The secrets that a task brings. Its result adds what went into password fields, and the session's new tokens. */
 export function secretsOf(task: BrowserTask, result?: Pick<BrowserResult, "outcomes" | "state">): Secrets {
-  const { page, steps, state, observe } = task;
+  const { page, steps, state, verify } = task;
   const passwords = steps.flatMap((step, index) =>
     "value" in step && (result?.outcomes[index]?.secret || PASSWORD_SELECTOR.test(step.selector)) ? [step.value] : [],
   );
@@ -36,7 +36,7 @@ export function secretsOf(task: BrowserTask, result?: Pick<BrowserResult, "outco
     ...cookies.flatMap(([name, value]) => inCookie(name, value)),
     ...headers.flatMap(([name, value]) => inHeader(name, value)),
     ...[...[...storage, ...newStorage].flatMap(storagePairs), ...newCookies].flatMap((pair) => inStored(...pair)),
-    ...secretsInAddresses([page.url, page.headers, state?.url, steps, observe?.expect]),
+    ...secretsInAddresses([page.url, page.headers, state?.url, steps, verify?.expect]),
   ]);
 }
 

@@ -1,11 +1,11 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { abridge } from "../../lib/evidence/abridge.ts";
+import { isTelemetry } from "../../lib/evidence/requests.ts";
 import { textMatcher } from "../../lib/text/match.ts";
 import { matchesUrl, matchesWildcard } from "../../lib/text/url-pattern.ts";
 import { saysFailure } from "../../lib/verdict/meaning.ts";
 import { errorIn } from "../../lib/verdict/reported-error.ts";
-import { isTelemetry } from "../../lib/verdict/requests.ts";
 import { affirms } from "../../lib/verdict/text.ts";
 import { PAGE, sent } from "./evidence.ts";
 

@@ -9,10 +9,10 @@ import type { Call } from "./call.ts";
 export async function beforeInput(call: Call, input: Omit<Input, "domChanged" | "action">): Promise<void> {
   const { journal } = call.page;
   if (journal.step === input.step) return;
-  // Under observation the steps are one action, which the observer begins.
-  if (!call.inputPending && !call.task.observe) await beginAction(call);
+  // In a verification the steps are one action, which has begun already.
+  if (!call.inputPending && !call.task.verify) await beginAction(call);
   await reread(call, () => takeBaseline(call, input.step));
-  if (call.task.observe || call.baseline) await closeLastInput(call);
+  if (call.task.verify || call.baseline) await closeLastInput(call);
   call.deadline.signal.throwIfAborted();
   journal.step = input.step;
   journal.add("inputs", { ...input, action: call.task.steps[input.step]?.action ?? "", domChanged: false });

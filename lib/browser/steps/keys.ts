@@ -44,8 +44,8 @@ function keysOf(chord: string): (KeyInput | undefined)[] {
 }
 
 /** Asked before anything runs, a misspelt key costs nothing and follows no click. */
-export function checkKeys({ steps, observe }: BrowserTask): void {
-  const setup = observe?.setupSteps ?? 0;
+export function checkKeys({ steps, verify }: BrowserTask): void {
+  const setup = verify?.setupSteps ?? 0;
   const issues = steps.flatMap((step, index) => {
     if (step.action !== "press_key" || !keysOf(step.key).includes(undefined)) return [];
     const message = `"${step.key}" is not a key. Use names such as Enter, Tab, ArrowDown or Control+A, and type for text`;

@@ -31,14 +31,14 @@ const ONLY_LOOKS = new Set<Action>([
   "diff",
 ]);
 
-export function lookAhead({ steps, observe }: BrowserTask): Lookahead {
+export function lookAhead({ steps, verify }: BrowserTask): Lookahead {
   return {
-    gathersEvidence: observe !== undefined || steps.some(({ action }) => action === "expect"),
-    baselines: steps.map((_, index) => needsOf(steps.slice(index + 1), observe)),
+    gathersEvidence: verify !== undefined || steps.some(({ action }) => action === "expect"),
+    baselines: steps.map((_, index) => needsOf(steps.slice(index + 1), verify)),
   };
 }
 
-function needsOf(later: Step[], observe: BrowserTask["observe"]): BaselineNeeds | undefined {
+function needsOf(later: Step[], verify: BrowserTask["verify"]): BaselineNeeds | undefined {
   const nextInput = later.findIndex(({ action }) => !ONLY_LOOKS.has(action));
   const asking = later.slice(0, nextInput < 0 ? undefined : nextInput);
   const expect = asking.flatMap((each) => (each.action === "expect" ? each.expect : []));
@@ -48,6 +48,6 @@ function needsOf(later: Step[], observe: BrowserTask["observe"]): BaselineNeeds 
   const scopes = watches.flatMap(({ mode, selector }) => (mode === "text" && selector ? [selector] : []));
   const reads = expect.length > 0 || watches.some(({ mode }) => mode === "text");
   // The look also sets what is watched from here on, so it must serve a verification round this step too.
-  const interest = interestOf([...expect, ...(observe?.expect ?? [])], [...scopes, ...(observe?.mask ?? [])]);
+  const interest = interestOf([...expect, ...(verify?.expect ?? [])], [...scopes, ...(verify?.mask ?? [])]);
   return { interest: reads ? interest : undefined, frames: watches.length > 0 };
 }

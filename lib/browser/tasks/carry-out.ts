@@ -11,7 +11,7 @@ import type { Call } from "../steps/call.ts";
 import { rest } from "../steps/rest.ts";
 import { reportOn, runSteps, skipped } from "../steps/run.ts";
 import { openSource, prepareContext } from "./prepare.ts";
-import { observe } from "./verify.ts";
+import { gatherEvidence } from "./verify.ts";
 
 export async function carryOut(call: Call): Promise<BrowserResult> {
   const { task, page, context } = call;
@@ -37,10 +37,10 @@ export async function carryOut(call: Call): Promise<BrowserResult> {
 async function browse(
   call: Call,
   outcomes: StepOutcome[],
-): Promise<Pick<BrowserResult, "observation" | "failurePicture">> {
+): Promise<Pick<BrowserResult, "gathered" | "failurePicture">> {
   const { task } = call;
   await prepareContext(call);
-  if (task.observe) return { observation: await observe(call, task.observe, outcomes) };
+  if (task.verify) return { gathered: await gatherEvidence(call, task.verify, outcomes) };
   await openSource(call);
   const failed = await runSteps(call, outcomes, 0, task.steps.length);
   if (failed && task.pictureFailure) return { failurePicture: await pictureOfFailure(call, call.workspace, failed) };

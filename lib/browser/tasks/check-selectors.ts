@@ -6,10 +6,10 @@ const SELECTOR_FIELDS = /^(?:selector(?:_[ab])?|within|to|click|mask|waitForSele
 
 /** Only a browser can tell whether a selector is well formed. Asked before anything runs, a typo costs nothing and clicks nothing. */
 export async function checkSelectors(call: Call): Promise<void> {
-  const { page, steps, observe } = call.task;
-  const setup = observe?.setupSteps ?? 0;
+  const { page, steps, verify } = call.task;
+  const setup = verify?.setupSteps ?? 0;
   const found = selectorsIn(
-    { ...page, setup: steps.slice(0, setup), steps: steps.slice(setup), expect: observe?.expect, mask: observe?.mask },
+    { ...page, setup: steps.slice(0, setup), steps: steps.slice(setup), expect: verify?.expect, mask: verify?.mask },
     "",
   );
   if (found.length === 0) return;

@@ -1,6 +1,6 @@
 // The browser's half of /verify: open, set up, look, act, wait, look again. It judges nothing.
 
-import type { Observation, Observe, StepOutcome } from "../../contract/browser-task.ts";
+import type { Gathered, StepOutcome, Verification } from "../../contract/browser-task.ts";
 import { remainingMs } from "../../contract/deadline.ts";
 import type { Step } from "../../contract/steps.ts";
 import { highlight } from "../../vision/highlight.ts";
@@ -25,11 +25,11 @@ const AFTER_SCROLLING_MS = 2000;
 const LISTED_ELEMENTS = 30;
 const ACTS_ON_ELEMENT = /^(?:click|dblclick|hover|check|uncheck|fill|type|select|press_key|drag)$/;
 
-export async function observe(
+export async function gatherEvidence(
   call: Call,
-  { setupSteps, expect, timeoutSec, mask, listElements }: Observe,
+  { setupSteps, expect, timeoutSec, mask, listElements }: Verification,
   outcomes: StepOutcome[],
-): Promise<Observation> {
+): Promise<Gathered> {
   const { steps } = call.task;
   const interest = interestOf(expect, mask);
   await keepAnswers(call);

@@ -3,7 +3,7 @@ import { type Deadline, deadlineAt } from "../contract/deadline.ts";
 import { ApiError } from "../contract/errors.ts";
 import type { Telemetry } from "../contract/telemetry.ts";
 import type { Work, Workspace } from "../contract/work.ts";
-import { type Secrets, secretsOf } from "../secrets/gather.ts";
+import { secretsForLog } from "../secrets/gather.ts";
 import { hideInError } from "../secrets/hide.ts";
 import type { PutObject } from "../storage/put-object.ts";
 import { fitsInInvocation, type Invocation, type Reply } from "./envelope.ts";
@@ -32,7 +32,8 @@ export function workerHandler<Task, Result>(
     } catch (error) {
       await written();
       if (error instanceof ApiError) return { outcome: "failed", failure: error.toFailure() };
-      telemetry.fault("An invocation failed", hideInError(error, secretsIn(input)), { requestId });
+      const secrets = isBrowserTask(input) ? secretsForLog(input) : [];
+      telemetry.fault("An invocation failed", hideInError(error, secrets), { requestId });
       const hint = "If the call had steps, some may have run.";
       return {
         outcome: "failed",
@@ -57,12 +58,6 @@ export function workerHandler<Task, Result>(
 
 const isBrowserTask = (task: unknown): task is BrowserTask =>
   typeof task === "object" && task !== null && "page" in task && "steps" in task;
-
-/** Work that failed has not said which fields were for passwords, so all that it was to type counts. */
-function secretsIn(task: unknown): Secrets {
-  if (!isBrowserTask(task)) return [];
-  return [...secretsOf(task), ...task.steps.flatMap((step) => ("value" in step ? [step.value] : []))];
-}
 
 function openWorkspace({ images, progressPrefix, requestId, ...invocation }: Invocation, settings: WorkerSettings) {
   const deadline = deadlineAt(invocation.deadlineAt);

@@ -40,6 +40,11 @@ export function secretsOf(task: BrowserTask, result?: Pick<BrowserResult, "outco
   ]);
 }
 
+/** Work that failed has not said which fields were for passwords, so all that it was to type counts. */
+export function secretsForLog(task: BrowserTask): Secrets {
+  return distinct([...secretsOf(task), ...task.steps.flatMap((step) => ("value" in step ? [step.value] : []))]);
+}
+
 /** The passwords and tokens of every address that a JSON value mentions. */
 export function secretsInAddresses(value: unknown): Secrets {
   if (typeof value === "string") return distinct([...inUserInfo(value), ...inParameters(value)]);

@@ -1,8 +1,10 @@
 // Carries out one task on a page, and answers with what became of it, whatever went wrong.
 
-import type { BrowserResult, StepOutcome } from "../../contract/browser-task.ts";
+import type { BrowserResult, BrowserTask, StepOutcome } from "../../contract/browser-task.ts";
 import { before } from "../../contract/deadline.ts";
 import { ApiError } from "../../contract/errors.ts";
+import { secretsForLog } from "../../secrets/gather.ts";
+import { hideInError } from "../../secrets/hide.ts";
 import { pictureOfFailure } from "../capture/failure-picture.ts";
 import { isGone } from "../cdp/commands.ts";
 import { readState } from "../open/identity.ts";
@@ -49,8 +51,12 @@ async function browse(
   return {};
 }
 
-function failureOf(thrown: unknown, { deadline, context }: Call, outcomes: StepOutcome[]): BrowserResult["failure"] {
-  const error = asApiError(deadline.signal.aborted ? deadline.signal.reason : thrown, context.proxy.overLimit());
+function failureOf(
+  thrown: unknown,
+  { deadline, context, task }: Call,
+  outcomes: StepOutcome[],
+): BrowserResult["failure"] {
+  const error = asApiError(deadline.signal.aborted ? deadline.signal.reason : thrown, context.proxy.overLimit(), task);
   const running = outcomes.find(({ code }) => code === "interrupted");
   if (running)
     Object.assign(running, {
@@ -60,7 +66,7 @@ function failureOf(thrown: unknown, { deadline, context }: Call, outcomes: StepO
   return error.toFailure();
 }
 
-function asApiError(error: unknown, overLimit: boolean): ApiError {
+function asApiError(error: unknown, overLimit: boolean, task: BrowserTask): ApiError {
   if (error instanceof ApiError)
     return overLimit && error.code === "timeout"
       ? new ApiError("too_large", "The page fetched more than 100 MB.")
@@ -68,6 +74,6 @@ function asApiError(error: unknown, overLimit: boolean): ApiError {
   if (error instanceof StepFailure) return new ApiError("selector_not_found", error.message);
   if (isGone(error)) return new ApiError("page_crashed", "The page or the browser went away during the call.");
   // Answered rather than thrown, since the caller must still learn which steps ran.
-  process.emitWarning(error as Error);
+  process.emitWarning(hideInError(error, secretsForLog(task)) as Error);
   return new ApiError("internal", "The browser met a fault of ours.");
 }

@@ -23,6 +23,7 @@ export function createBrowser({ chromium, guard }: { chromium: ChromiumSettings;
       throw error;
     });
     try {
+      context.guard.assign(task);
       return await carryOut(callOn(context, task, workspace));
     } finally {
       giveBack(context, task.verify !== undefined);

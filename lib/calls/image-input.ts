@@ -34,7 +34,7 @@ export function imageResolver(
 
   async function fetched(url: string, field: string): Promise<ImageSource> {
     const limits = { maxRedirects: 5, maxBytes: LIMITS.fetchedBytes - fetchedBytes, signal: deadline.signal };
-    const { status, body } = await guardedFetch(guard, url, limits).catch((error) => {
+    const { status, body } = await guardedFetch(guard.forCall([url]), url, limits).catch((error) => {
       throw error instanceof ApiError ? new ApiError(error.code, `${field}: ${error.message}`, error.details) : error;
     });
     if (status < 200 || status > 299) throw notAnImage(field, `the URL answered ${status}`);

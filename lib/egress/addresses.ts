@@ -13,6 +13,8 @@ export function isPublicAddress(address: string): boolean {
   return parsed.range() === "unicast" && (parsed instanceof ipaddr.IPv4 || parsed.match(GLOBAL_UNICAST));
 }
 
+export const isLoopbackAddress = (address: string): boolean => unwrapped(address).range() === "loopback";
+
 export function isInRange(address: string, range: string): boolean {
   const parsed = ipaddr.process(address);
   const [base, bits] = ipaddr.parseCIDR(range);

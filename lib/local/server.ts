@@ -65,6 +65,7 @@ export async function startServer(settings: LocalSettings, options: ServerOption
   const guard = createGuard({
     ...options.network,
     allowHosts: settings.allowHosts,
+    loopbackOnlyIfNamed: settings.loopbackOnlyIfNamed,
     closedPorts: standIns.addresses.map(({ port }) => port),
   });
   const browser = started.adopt(createBrowser({ chromium: settings.chromium, guard }), (own) => own.close());

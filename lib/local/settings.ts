@@ -12,6 +12,8 @@ export interface LocalSettings {
   /** Without one, the data folder's is used. */
   operatorKey?: string;
   allowHosts: string[];
+  /** True unless the user gave the list. */
+  loopbackOnlyIfNamed: boolean;
   signupOpen: boolean;
   publicUrl?: string;
   logRequests: boolean;
@@ -52,6 +54,7 @@ export function localSettingsFrom(env: Record<string, string | undefined>): Loca
       dataDir: resolve(data.AFTERIMAGE_DATA_DIR),
       operatorKey: data.AFTERIMAGE_API_KEY,
       allowHosts: env.AFTERIMAGE_ALLOW_HOSTS === undefined ? byDefault : parseAllowHosts(env.AFTERIMAGE_ALLOW_HOSTS),
+      loopbackOnlyIfNamed: env.AFTERIMAGE_ALLOW_HOSTS === undefined,
       signupOpen: data.AFTERIMAGE_SIGNUP,
       publicUrl: data.AFTERIMAGE_PUBLIC_URL?.replace(/\/+$/, ""),
       logRequests: data.AFTERIMAGE_LOG_REQUESTS,

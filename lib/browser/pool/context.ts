@@ -1,3 +1,4 @@
+import { type ContextGuard, contextGuard } from "../../egress/context-guard.ts";
 import type { Guard } from "../../egress/guard.ts";
 import { type EgressProxy, startProxy } from "../../egress/proxy.ts";
 import { unlessGone } from "../cdp/commands.ts";
@@ -17,11 +18,12 @@ export class Context implements AsyncDisposable {
   readonly id: string;
   readonly connection: Connection;
   readonly proxy: EgressProxy;
-  readonly guard: Guard;
+  readonly guard: ContextGuard;
   readonly page: Page;
   #side: Page | undefined;
 
-  static async create(connection: Connection, guard: Guard): Promise<Context> {
+  static async create(connection: Connection, shared: Guard): Promise<Context> {
+    const guard = contextGuard(shared);
     const proxy = await startProxy(guard);
     try {
       const settings = { proxyServer: proxy.url, proxyBypassList: "<-loopback>" };
@@ -33,7 +35,7 @@ export class Context implements AsyncDisposable {
     }
   }
 
-  private constructor(connection: Connection, id: string, proxy: EgressProxy, guard: Guard) {
+  private constructor(connection: Connection, id: string, proxy: EgressProxy, guard: ContextGuard) {
     this.connection = connection;
     this.id = id;
     this.proxy = proxy;

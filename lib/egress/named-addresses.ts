@@ -1,0 +1,21 @@
+import type { BrowserTask } from "../contract/browser-task.ts";
+import type { Expectation } from "../contract/expectations.ts";
+import type { Step } from "../contract/steps.ts";
+import { DOCUMENT_ORIGIN } from "./proxy.ts";
+
+/** The addresses that the caller itself chose for a task. Its own HTML counts as one on loopback. */
+export function namedAddresses({ page, steps, state, verify }: BrowserTask): string[] {
+  const [first] = steps;
+  const resumed = first?.action === "navigate" && URL.canParse(first.url) ? undefined : state?.url;
+  const start = page.html === undefined ? (page.url ?? resumed) : DOCUMENT_ORIGIN;
+  return [start, ...steps.flatMap(inStep), ...inExpectations(verify?.expect ?? [])].filter((url) => url !== undefined);
+}
+
+function inStep(step: Step): (string | undefined)[] {
+  if (step.action === "navigate") return [step.url];
+  if (step.action === "diff") return [step.url_b];
+  return step.action === "expect" ? inExpectations(step.expect) : [];
+}
+
+const inExpectations = (expect: Expectation[]): string[] =>
+  expect.flatMap((each) => ("url" in each && !each.not ? [each.url] : []));

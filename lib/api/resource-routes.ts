@@ -20,8 +20,13 @@ const HANDLERS: Handlers = {
   listJobs: ({ runtime, caller, request }) => listJobs(runtime, caller, request.cursor),
   getJob: ({ runtime, caller, id }) => readJob(runtime, caller, id),
   cancelJob: ({ runtime, caller, id }) => cancelJob(runtime, caller, id),
-  createSession: ({ runtime, caller, request: { cookies = [], ...screen } }) =>
-    createSession(runtime, caller.account.id, { cookies, screen, localStorage: [], sessionStorage: [] }),
+  createSession: ({ runtime, caller, request: { cookies = [], authState, ...screen } }) =>
+    createSession(runtime, caller.account.id, {
+      cookies: [...(authState?.cookies ?? []), ...cookies],
+      screen,
+      localStorage: authState?.localStorage ?? [],
+      sessionStorage: [],
+    }),
   listSessions: async ({ runtime, caller }) => ({ sessions: await listSessions(runtime.table, caller.account.id) }),
   async deleteSession({ runtime, caller, id }) {
     await deleteSession(runtime, caller.account.id, id);

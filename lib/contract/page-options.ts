@@ -33,8 +33,28 @@ const cookieObject = z.looseObject({
 export const cookies = z.array(z.union([z.string().regex(/^[^=]+=/, "must be name=value"), cookieObject])).max(300);
 export type Cookie = z.infer<typeof cookies>[number];
 
-const originStorage = z.object({ origin: httpUrl, items: z.array(z.object({ name: z.string(), value: z.string() })) });
+const items = z.array(z.object({ name: z.string(), value: z.string() }));
+const originStorage = z.object({ origin: httpUrl, items });
 export type OriginStorage = z.infer<typeof originStorage>;
+
+const playwrightOrigin = z.object({ origin: httpUrl, localStorage: items.optional() });
+
+/** Once it is parsed, all of its local storage is in `localStorage`. */
+export const authState = z
+  .object({
+    cookies: cookies.optional(),
+    localStorage: z.array(originStorage).max(50).optional(),
+    origins: z.array(playwrightOrigin).max(50).optional().describe("As Playwright's storageState() writes them."),
+  })
+  .overwrite(({ origins, ...state }) => {
+    if (!origins) return state;
+    const more = origins.flatMap(({ origin, localStorage: items }) => (items?.length ? [{ origin, items }] : []));
+    return {
+      ...state,
+      localStorage: [...(state.localStorage ?? []), ...more],
+      origins: origins.map(({ localStorage: _, ...rest }) => rest),
+    };
+  });
 
 export const screenFields = {
   width: z.int().min(1).max(3840).optional().describe("1280 unless a device gives it."),
@@ -104,9 +124,7 @@ export const browsingFields = {
   cookies: cookies.optional(),
   headers: z.record(z.string().regex(TOKEN), headerValue).optional().describe("Sent to the target's origin only."),
   authorization: headerValue.optional().describe("The Authorization header, for the target's origin only."),
-  authState: z
-    .object({ cookies: cookies.optional(), localStorage: z.array(originStorage).max(50).optional() })
-    .optional(),
+  authState: authState.optional(),
   waitUntil: z
     .enum(["auto", "load", "domcontentloaded", "networkidle0", "networkidle2"])
     .default("auto")

@@ -1,7 +1,11 @@
 import { z } from "zod";
-import { cookies, screenFields } from "./page-options.ts";
+import { authState, cookies, screenFields } from "./page-options.ts";
 
-export const sessionRequest = z.object({ cookies: cookies.optional(), ...screenFields });
+export const sessionRequest = z.object({
+  cookies: cookies.optional(),
+  authState: authState.optional(),
+  ...screenFields,
+});
 export type SessionRequest = z.output<typeof sessionRequest>;
 
 export const sessionAnswer = z.object({

@@ -165,15 +165,10 @@ function byXpath(path: string, scope: Scope): Element[] {
 
 function inPageOrder(elements: Element[], mixed: boolean): Element[] {
   if (!mixed) return elements;
-  const hosts = (element: Element): Element[] => {
-    const root = element.getRootNode();
-    return root instanceof ShadowRoot ? [...hosts(root.host), element] : [element];
-  };
-  return [...new Set(elements)].sort((a, b) => {
-    const [first, second] = [hosts(a), hosts(b)];
-    const depth = first.findIndex((host, index) => host !== second[index]);
-    const [left, right] = [first[depth], second[depth]];
-    if (!left || !right) return first.length - second.length;
-    return left.compareDocumentPosition(right) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1;
-  });
+  // Not a sort by compareDocumentPosition, which walks along the siblings for each pair.
+  const wanted = new Set(elements);
+  if (wanted.size < 2) return [...wanted];
+  const inOrder = (root: Root): Element[] =>
+    [...root.querySelectorAll("*")].flatMap((each) => (each.shadowRoot ? [each, ...inOrder(each.shadowRoot)] : each));
+  return inOrder(document).filter((element) => wanted.has(element));
 }

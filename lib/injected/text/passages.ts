@@ -54,6 +54,8 @@ export const holderOf = ({ pieces }: Run): Element => {
 };
 
 export function passageReader({ appearanceOf, dialogs, scopes }: Surroundings): (run: Run) => Passage {
+  // A selector may match every row of a table, so text looks up its own ancestors and does not ask each match.
+  const matched = scopes.map(({ selector, elements }) => ({ selector, elements: new Set(elements) }));
   const known = new Map<Element, Markup>();
   function markupOf(element: Element | null): Markup {
     if (!element || element === document.body) return { levels: 0, written: !changes.acting };
@@ -95,8 +97,8 @@ export function passageReader({ appearanceOf, dialogs, scopes }: Surroundings): 
         ? undefined
         : hueName(rgba(appearanceOf(element).style.color), 45),
     );
-    const inScopes = scopes.flatMap(({ selector, elements }) =>
-      mergeNeighbours(run.pieces.filter(({ element }) => elements.some((scope) => contains(scope, element)))).map(
+    const inScopes = matched.flatMap(({ selector, elements }) =>
+      mergeNeighbours(run.pieces.filter(({ element }) => lineage(element).some((at) => elements.has(at)))).map(
         (span) => ({ selector, ...span }),
       ),
     );

@@ -3,6 +3,7 @@ import { readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { build, type Plugin } from "esbuild";
 import { buildInjected } from "./build-injected.ts";
+import { copyFonts } from "./bundle/fonts.ts";
 
 const root = join(import.meta.dirname, "..");
 const outdir = join(root, "dist/package");
@@ -20,7 +21,8 @@ const builtNames: Plugin = {
 
 await rm(outdir, { recursive: true, force: true });
 await buildInjected();
-// Packages stay outside the bundle: Chromium, the fonts and the OCR data are found by resolving theirs.
+await copyFonts(join(outdir, "fonts"));
+// Packages stay outside the bundle: Chromium and the OCR data are found by resolving theirs.
 const bundling = { absWorkingDir: root, outdir, bundle: true, format: "esm", packages: "external" } as const;
 await build({
   ...bundling,

@@ -8,6 +8,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 
+const LARGEST_INSTALL_MB = 300;
+
 const root = join(import.meta.dirname, "..");
 const folder = mkdtempSync(join(tmpdir(), "afterimage-package-"));
 const command = join(folder, "node_modules/.bin/afterimage");
@@ -28,6 +30,13 @@ function install(spec: string | undefined): void {
   const source = spec ?? `./${readdirSync(folder)[0]}`;
   write("package.json", '{ "private": true, "type": "module" }');
   npm(folder, "install", "--no-audit", "--no-fund", "--loglevel=error", source);
+}
+
+function checkSize(): void {
+  const megabytes =
+    Number.parseInt(execFileSync("du", ["-sk", "node_modules"], { cwd: folder, encoding: "utf8" }), 10) / 1024;
+  assert.ok(megabytes < LARGEST_INSTALL_MB, `The install is ${Math.round(megabytes)} MB.`);
+  console.log(`ok  the install is ${Math.round(megabytes)} MB`);
 }
 
 function checkAlone(): void {
@@ -75,6 +84,7 @@ async function checkServing(): Promise<void> {
 
 try {
   install(process.argv[2]);
+  checkSize();
   checkAlone();
   await checkServing();
 } finally {

@@ -1,12 +1,11 @@
-import { copyFile, cp, mkdir, readFile, writeFile } from "node:fs/promises";
-import { basename, join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { copyFile, cp, readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { promisify } from "node:util";
 import { brotliDecompress, constants, zstdCompress } from "node:zlib";
 import { fingerprint } from "../../lib/browser/chromium/cache-folder.ts";
-import { FONT_FILES } from "../../lib/browser/chromium/fonts.ts";
 import { LIBRARY_ARCHIVES, packagedArchives } from "../../lib/browser/chromium/unpack.ts";
 import { buildOnce } from "./cache.ts";
+import { copyFonts } from "./fonts.ts";
 
 const PIECES = 4;
 /** Higher levels take minutes to pack, and unpack no faster. */
@@ -15,10 +14,7 @@ const LEVEL = 6;
 /** Adds Chromium and the fonts, laid out as `ChromiumSettings.assetsFolder` expects. */
 export async function addChromium(artifact: string): Promise<void> {
   await cp(await repackedChromium(), join(artifact, "assets/chromium"), { recursive: true });
-  await mkdir(join(artifact, "assets/fonts"));
-  for (const font of FONT_FILES) {
-    await copyFile(fileURLToPath(import.meta.resolve(font)), join(artifact, "assets/fonts", basename(font)));
-  }
+  await copyFonts(join(artifact, "assets/fonts"));
 }
 
 async function repackedChromium(): Promise<string> {

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { mkdir, stat, symlink, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -17,6 +18,21 @@ const FAMILIES = {
   "Noto Sans Hebrew": AND_BOLD,
   "Noto Sans Devanagari": AND_BOLD,
   "Noto Sans Thai": AND_BOLD,
+  "Noto Sans Bengali": AND_BOLD,
+  "Noto Sans Tamil": AND_BOLD,
+  "Noto Sans Telugu": AND_BOLD,
+  "Noto Sans Gujarati": AND_BOLD,
+  "Noto Sans Kannada": AND_BOLD,
+  "Noto Sans Malayalam": AND_BOLD,
+  "Noto Sans Gurmukhi": AND_BOLD,
+  "Noto Sans Oriya": AND_BOLD,
+  "Noto Sans Sinhala": AND_BOLD,
+  "Noto Sans Myanmar": AND_BOLD,
+  "Noto Sans Khmer": AND_BOLD,
+  "Noto Sans Lao": AND_BOLD,
+  "Noto Sans Ethiopic": AND_BOLD,
+  "Noto Sans Georgian": AND_BOLD,
+  "Noto Sans Armenian": AND_BOLD,
   "Noto Sans SC": REGULAR,
   "Noto Sans KR": REGULAR,
   "Noto Sans Symbols": REGULAR,
@@ -40,8 +56,10 @@ export const FONT_FILES = Object.entries(FAMILIES).flatMap(([family, styles]) =>
 
 /** Gives a folder whose `fonts.conf` knows our fonts and no others, so that every Linux machine draws alike. */
 export async function prepareFonts({ cacheFolder, assetsFolder }: ChromiumSettings): Promise<string> {
+  // The package and a Lambda artifact carry the files. In a checkout they come from development dependencies.
+  const shipped = join(assetsFolder ?? import.meta.dirname, "fonts");
   const files = FONT_FILES.map((file) =>
-    assetsFolder ? join(assetsFolder, "fonts", basename(file)) : fileURLToPath(import.meta.resolve(file)),
+    existsSync(shipped) ? join(shipped, basename(file)) : fileURLToPath(import.meta.resolve(file)),
   );
   const sizes = await Promise.all(files.map(async (file) => (await stat(file)).size));
   const config = fontConfig();

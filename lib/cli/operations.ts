@@ -31,7 +31,7 @@ const count = (number: number, one: string, many = `${one}s`) => `${number} ${nu
 export const COMMANDS: { [Name in CommandName]: Operation<Name> } = {
   verify: {
     call: (client) => client.verify,
-    tell({ verdict, next, summary, checks, problems, changes, images, reportUrl, question }, _, out) {
+    tell({ verdict, next, summary, checks, problems, notes, changes, images, reportUrl, question }, _, out) {
       const diffs = checks.flatMap(({ image }, index) => (image ? [[`baseline-diff-${index}`, image] as const] : []));
       const pictures = [...Object.entries(images), ...diffs];
       return {
@@ -40,6 +40,7 @@ export const COMMANDS: { [Name in CommandName]: Operation<Name> } = {
           summary,
           ...checks.map(({ passed, expectation, actual }) => `  ${passed ? "✓" : "✗"} ${expectation.type}: ${actual}`),
           ...problems.map(({ code, message }) => `  ! ${code}: ${message}`),
+          ...notes.map(({ message, reason }) => `  · ${message}. ${reason}`),
           ...(changes.url ? [`  → ${changes.url.to}`] : []),
           ...some(verdict === "pass" ? [] : changes.textAdded.map((text) => `  + ${text}`)),
           ...(verdict === "pass" ? [] : [`Next: ${next}`]),

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { pageMetadata } from "./capture.ts";
 import { ERROR_STATUS, type ErrorCode } from "./errors.ts";
-import { evidence } from "./evidence.ts";
+import { evidence, recheckEvidence } from "./evidence.ts";
 import type { Expectation } from "./expectations.ts";
 import { foundText } from "./find-text.ts";
 import { inspection, pageElement } from "./inspect.ts";
@@ -10,6 +10,7 @@ import { type SavedState, savedState } from "./saved-state.ts";
 import { stepResult } from "./sequence.ts";
 import type { Step } from "./steps.ts";
 import { anyBox, warning } from "./values.ts";
+import type { Allowance } from "./verify.ts";
 import { watched } from "./wait-for-change.ts";
 import { type ImageSource, storedImage } from "./work.ts";
 
@@ -34,6 +35,8 @@ export interface Verification {
   timeoutSec: number;
   mask: string[];
   listElements: boolean;
+  allow?: Allowance[];
+  recheck?: { url?: string; expect: Expectation[] };
 }
 
 /** What a step made, besides its result. */
@@ -68,6 +71,7 @@ const gathered = z.object({
   masked: z.array(anyBox),
   likenessImages: z.array(z.object({ index: z.number(), image: storedImage })),
   elements: z.array(pageElement).optional(),
+  recheck: z.object({ evidence: recheckEvidence, image: storedImage.optional() }).optional(),
 });
 export type Gathered = z.infer<typeof gathered>;
 

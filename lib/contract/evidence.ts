@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { comparison } from "./diff.ts";
+import { expectations } from "./expectations.ts";
 import { dialog } from "./inspect.ts";
 import { anyBox } from "./values.ts";
 
@@ -96,8 +97,8 @@ const pageRequest = z.object({
   type: z.string(),
   /** Equal for equal bodies. The body itself stays in the browser. */
   bodyHash: z.string().optional(),
-  /** It carries a value that a step typed. */
-  carriesInput: flag,
+  /** The steps whose typed values it carries, if any. */
+  carries: z.array(step).optional(),
   /** Its body names an event, as analytics do. */
   namesEvent: flag,
   /** A search or a GraphQL query, whatever its method. */
@@ -193,6 +194,7 @@ export const evidence = happenings.extend({
   loaded: look.optional(),
   before: look,
   after: look,
+  endedAt: z.number(),
   /** What the page was still doing when the wait ended. */
   pending: z.array(z.string()),
   /** The looks were read from a caller's images by OCR, which misses words. */
@@ -201,3 +203,14 @@ export const evidence = happenings.extend({
   likeness: z.array(z.object({ index: z.number(), comparison: comparison.optional() })),
 });
 export type Evidence = z.infer<typeof evidence>;
+
+/** One page, opened afresh before the steps and after them. Each opening is the evidence of a load. */
+export const recheckEvidence = z.object({
+  url: z.string(),
+  expect: expectations,
+  before: evidence.optional(),
+  after: evidence.optional(),
+  /** Why one of them is missing. */
+  error: z.string().optional(),
+});
+export type RecheckEvidence = z.infer<typeof recheckEvidence>;

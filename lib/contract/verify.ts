@@ -1,20 +1,54 @@
 import { z } from "zod";
 import { mask } from "./capture.ts";
 import { comparison, region } from "./diff.ts";
-import { evidence } from "./evidence.ts";
-import { expectation, expectations } from "./expectations.ts";
+import { evidence, recheckEvidence } from "./evidence.ts";
+import { type Expectation, expectation, expectations } from "./expectations.ts";
 import { pageElement } from "./inspect.ts";
 import { LIMITS } from "./limits.ts";
 import { hasSource, jobFields, pageFields } from "./page-options.ts";
+import { RULE_IDS } from "./rule-ids.ts";
 import { checkStart, stepResult } from "./sequence.ts";
 import { steps } from "./steps.ts";
-import { answerFields, anyBox, imageInput, imageReference } from "./values.ts";
+import { answerFields, anyBox, imageInput, imageReference, isHttpUrl, urlText } from "./values.ts";
+
+const allowance = z
+  .strictObject({
+    url: z
+      .string()
+      .trim()
+      .min(1)
+      .max(8192)
+      .optional()
+      .describe("Of a request: a path or a whole URL; * is a wildcard."),
+    text: z.string().trim().min(1).max(2000).optional().describe("Words in the problem's message."),
+    rule: z.enum(RULE_IDS).optional(),
+  })
+  .refine(({ url, text, rule }) => (url ?? text ?? rule) !== undefined, "give url, text or rule");
+export type Allowance = z.infer<typeof allowance>;
+const allow = z.array(allowance).max(LIMITS.expectations).optional();
+
+/** The expectations that a page can meet by its state alone. */
+export const isAboutState = ({ type }: Expectation): boolean =>
+  type === "text" || type === "element" || type === "title";
+
+const recheck = z.union([
+  z.boolean(),
+  z.strictObject({
+    url: urlText
+      .refine((url) => url.startsWith("/") || isHttpUrl(url), "must be an http or https URL, or a path")
+      .optional()
+      .describe("By default, where the steps began."),
+    expect: expectations.min(1).optional().describe("By default, the call's own about text, elements and the title."),
+  }),
+]);
 
 /** Strict at every depth: a typo must never produce a pass. */
 const verifyFields = z.strictObject({
   setup: steps.default([]).describe("Steps that lead up to the action."),
   steps: steps.default([]).describe("The action to judge."),
   expect: expectations.default([]).describe("What must hold afterwards."),
+  recheck: recheck.optional().describe("Did it last? Opens a page afresh before and after the steps."),
+  allow: allow.describe("What is normal in this app. A problem that matches becomes a note."),
   expected: z
     .string()
     .trim()
@@ -37,7 +71,24 @@ export const verifyRequest = verifyFields.superRefine((request, context) => {
   if ((request.before ?? request.after) === undefined)
     checkStart(request, request.setup[0] ?? request.steps[0], context);
   else checkImageForm(request, context);
+  if (request.recheck) checkRecheck(request, context);
 });
+
+/** What the fresh page is judged by. */
+export const recheckExpectations = ({ recheck, expect }: Pick<VerifyRequest, "recheck" | "expect">): Expectation[] =>
+  (typeof recheck === "object" ? recheck.expect : undefined) ?? expect.filter(isAboutState);
+
+function checkRecheck(request: VerifyRequest, context: z.RefinementCtx): void {
+  const refuse = (path: PropertyKey[], message: string) => context.addIssue({ code: "custom", path, message });
+  const expect = recheckExpectations(request);
+  if (request.before) refuse(["recheck"], "needs a page, not images");
+  else if (request.steps.length === 0) refuse(["recheck"], "needs steps, to compare the page before and after them");
+  else if (expect.length === 0)
+    refuse(["recheck", "expect"], "is required, since the call expects no text, element or title");
+  for (const [index, each] of expect.entries())
+    if (!isAboutState(each) && each.type !== "url")
+      refuse(["recheck", "expect", index, "type"], "a fresh page is judged only by text, element, title and url");
+}
 
 function checkImageForm(request: VerifyRequest, context: z.RefinementCtx): void {
   const refuse = (path: PropertyKey[], message: string) => context.addIssue({ code: "custom", path, message });
@@ -75,11 +126,32 @@ export const problem = z.object({
     "unexpected_dialog",
     "challenge",
     "not_settled",
+    "evidence_cut",
   ]),
   message: z.string(),
   selector: z.string().optional(),
+  rule: z.string().describe("The rule that found it."),
+  strength: z.enum(["fact", "declared", "hint"]),
 });
 export type Problem = z.infer<typeof problem>;
+
+const note = problem.extend({ excuse: z.string().describe("The id of the reason."), reason: z.string() });
+export type Note = z.infer<typeof note>;
+
+const listedRequest = z.object({
+  method: z.string(),
+  url: z.string().describe("Without its query."),
+  status: z.number().optional(),
+  error: z.string().optional(),
+  ms: z.number(),
+});
+
+const rechecked = z.object({
+  url: z.string(),
+  result: z.enum(["lasted", "absent", "unknown"]),
+  checks: z.array(check),
+  image: imageReference.optional().describe("The fresh page after the steps."),
+});
 
 const fromTo = z.object({ from: z.string(), to: z.string() }).optional();
 
@@ -97,12 +169,18 @@ export type Changes = z.infer<typeof changes>;
 
 export const judgement = z.object({
   verdict: z.enum(["pass", "fail", "uncertain"]),
+  outcome: z
+    .enum(["accepted", "changed", "asks", "refused", "unknown", "nothing"])
+    .describe("What the steps did. unknown: a write left, and may have landed."),
   next: z.enum(["done", "retry", "escalate"]).describe("retry only where nothing can have been submitted."),
   summary: z.string(),
   checks: z.array(check),
   problems: z.array(problem),
+  notes: z.array(note).describe("What was found, and did not count."),
+  requests: z.array(listedRequest).describe("The steps' own writes, and failed requests."),
   changes,
   settled: z.boolean(),
+  recheck: rechecked.optional(),
 });
 export type Judgement = z.infer<typeof judgement>;
 
@@ -114,6 +192,8 @@ export const verdictCase = evidence.extend({
   comparison,
   /** The step that stopped the others, if one did. */
   failedStep: stepResult.optional(),
+  allow,
+  recheck: recheckEvidence.optional(),
 });
 export type Case = z.infer<typeof verdictCase>;
 

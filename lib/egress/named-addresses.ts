@@ -8,7 +8,8 @@ export function namedAddresses({ page, steps, state, verify }: BrowserTask): str
   const [first] = steps;
   const resumed = first?.action === "navigate" && URL.canParse(first.url) ? undefined : state?.url;
   const start = page.html === undefined ? (page.url ?? resumed) : DOCUMENT_ORIGIN;
-  return [start, ...steps.flatMap(inStep), ...inExpectations(verify?.expect ?? [])].filter((url) => url !== undefined);
+  const named = [start, verify?.recheck?.url, ...steps.flatMap(inStep), ...inExpectations(verify?.expect ?? [])];
+  return named.filter((url) => url !== undefined);
 }
 
 function inStep(step: Step): (string | undefined)[] {

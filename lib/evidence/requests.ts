@@ -32,16 +32,16 @@ export function isAddressedToTelemetry({ url, method, tracker, namesEvent }: Pag
 }
 
 export function isTelemetry(request: PageRequest, pageUrl: string): boolean {
-  const { type, tracker, carriesInput, topLevel } = request;
+  const { type, tracker, carries, topLevel } = request;
   if (topLevel) return false;
   const isBeacon = (type === "Ping" && !SAVING_PATH.test(pathOf(request.url))) || type === "CSPViolationReport";
   const addressed = isAddressedToTelemetry(request, pageUrl);
   // What carries the typing may be the save itself, and one sign is not enough to write it off.
-  return !!tracker || (carriesInput ? isBeacon && addressed : isBeacon || addressed);
+  return !!tracker || (carries ? isBeacon && addressed : isBeacon || addressed);
 }
 
 /** The page would have sent it, as it is, without the steps. */
-export const isRoutine = ({ ambient, carriesInput }: PageRequest): boolean => !!ambient && !carriesInput;
+export const isRoutine = ({ ambient, carries }: PageRequest): boolean => !!ambient && !carries;
 
 /** A request for data that the page would not have made by itself. */
 export const isOwn = (request: PageRequest, pageUrl: string): boolean =>

@@ -30,9 +30,13 @@ export const BRIEFS: { [Name in ToolOperation]: (answer: AnswerOf<Name>) => Brie
     const failed = checks.filter((check) => !check.passed);
     const facts = {
       verdict,
+      outcome: rest.outcome,
       next,
       summary,
       problems,
+      notes: unlessEmpty(rest.notes.map(({ message, reason }) => `${message}. ${reason}`)),
+      requests: passed ? undefined : unlessEmpty(rest.requests),
+      recheck: rest.recheck && { result: rest.recheck.result, image: rest.recheck.image?.id },
       failedChecks: failed.map(({ expectation, actual, image }) => ({ expectation, actual, image: image?.id })),
       changes: {
         url: changes.url,

@@ -1,13 +1,19 @@
 import { ApiError } from "../contract/errors.ts";
 import { LIMITS } from "../contract/limits.ts";
-import type { Case, Report, VerifyAnswer, VerifyRequest } from "../contract/verify.ts";
+import {
+  type Case,
+  type Report,
+  recheckExpectations,
+  type VerifyAnswer,
+  type VerifyRequest,
+} from "../contract/verify.ts";
 import type { StoredImage } from "../contract/work.ts";
 import { ambientBoxes } from "../evidence/places.ts";
 import { hideSecrets } from "../secrets/hide.ts";
+import { questionFor } from "../verdict/explain/question.ts";
+import { clipped } from "../verdict/explain/wording.ts";
 import { evidenceFromImages } from "../verdict/from-images.ts";
 import { judge } from "../verdict/judge.ts";
-import { questionFor } from "../verdict/question.ts";
-import { clipped } from "../verdict/wording.ts";
 import { afterSteps, browse } from "./browse.ts";
 import { completeSteps, sourceOf } from "./products.ts";
 import type { Services } from "./services.ts";
@@ -18,6 +24,7 @@ interface Findings extends Pick<VerifyAnswer, "step_results" | "warnings" | "ele
   judged: Case;
   images: Record<keyof VerifyAnswer["images"], StoredImage>;
   likenessImages: { index: number; image: StoredImage }[];
+  recheckImage?: StoredImage;
 }
 
 export async function verify(request: VerifyRequest, services: Services): Promise<VerifyAnswer> {
@@ -25,16 +32,16 @@ export async function verify(request: VerifyRequest, services: Services): Promis
   if (request.before && request.after)
     return answer(request, await judgeImages(request, request.before, request.after, services), startedAt, services);
 
-  const { setup, expect, timeoutSec, mask = [], expected, inlineImages: inline } = request;
+  const { setup, expect, timeoutSec, mask = [], allow, expected, inlineImages: inline } = request;
   const steps = [...setup, ...request.steps];
-  const browsed = await browse(
-    request,
-    { steps, verify: { setupSteps: setup.length, expect, timeoutSec, mask, listElements: expected !== undefined } },
-    services,
-  );
+  const url = typeof request.recheck === "object" ? request.recheck.url : undefined;
+  const recheck = request.recheck ? { url, expect: recheckExpectations(request) } : undefined;
+  const listElements = expected !== undefined;
+  const verification = { setupSteps: setup.length, expect, timeoutSec, mask, listElements, allow, recheck };
+  const browsed = await browse(request, { steps, verify: verification }, services);
   return afterSteps(browsed, steps.length, async () => {
     if (!browsed.gathered) throw new ApiError("internal", "The browser gave no evidence.");
-    const { evidence, before, after, masked, likenessImages, elements } = browsed.gathered;
+    const { evidence, before, after, masked, likenessImages, elements, recheck: fresh } = browsed.gathered;
     const ignore = [...masked, ...ambientBoxes(evidence)];
     const { comparison, image } = await services.vision("diff", {
       a: sourceOf(before),
@@ -48,7 +55,8 @@ export async function verify(request: VerifyRequest, services: Services): Promis
       Object.assign(step_results[step_index] ?? {}, { result: step_results[step_index]?.result ?? { image } });
     const failedStep = step_results.find(({ status }, index) => status === "error" && !steps[index]?.optional);
     const findings = {
-      judged: { ...evidence, expect, mask, comparison, failedStep },
+      judged: { ...evidence, expect, mask, comparison, failedStep, allow, recheck: fresh?.evidence },
+      recheckImage: fresh?.image,
       images: { before, after, highlighted: image },
       likenessImages,
       step_results,
@@ -60,7 +68,7 @@ export async function verify(request: VerifyRequest, services: Services): Promis
 }
 
 async function judgeImages(
-  { expect, inlineImages: inline }: VerifyRequest,
+  { expect, allow, inlineImages: inline }: VerifyRequest,
   beforeInput: string,
   afterInput: string,
   { images, vision }: Services,
@@ -88,7 +96,7 @@ async function judgeImages(
   );
   const evidence = evidenceFromImages(earlier ?? [], later ?? [], comparison.regions, likeness);
   return {
-    judged: { ...evidence, expect, comparison },
+    judged: { ...evidence, expect, allow, comparison },
     images: { before: before.image, after: after.image, highlighted },
     likenessImages: likeness,
     step_results: [],
@@ -102,7 +110,7 @@ async function answer(
   startedAt: number,
   { images, saveReport, secrets }: Services,
 ): Promise<VerifyAnswer> {
-  const { judged, likenessImages, step_results, warnings, elements } = findings;
+  const { judged, likenessImages, recheckImage, step_results, warnings, elements } = findings;
   const judgement = judge(judged);
   const checks = judgement.checks.map((check, index) => {
     const diff = likenessImages.find((each) => each.index === index)?.image;
@@ -125,6 +133,7 @@ async function answer(
   const report: Report = {
     ...judgement,
     checks,
+    recheck: judgement.recheck && { ...judgement.recheck, image: recheckImage && images.reference(recheckImage) },
     step_results: step_results.map(({ result: _, ...step }) => step),
     images: references(),
     warnings,

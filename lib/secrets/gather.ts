@@ -36,7 +36,7 @@ export function secretsOf(task: BrowserTask, result?: Pick<BrowserResult, "outco
     ...cookies.flatMap(([name, value]) => inCookie(name, value)),
     ...headers.flatMap(([name, value]) => inHeader(name, value)),
     ...[...[...storage, ...newStorage].flatMap(storagePairs), ...newCookies].flatMap((pair) => inStored(...pair)),
-    ...secretsInAddresses([page.url, page.headers, state?.url, steps, verify?.expect]),
+    ...secretsInAddresses([page.url, page.headers, state?.url, steps, verify?.expect, verify?.recheck]),
   ]);
 }
 

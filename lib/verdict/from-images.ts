@@ -2,7 +2,7 @@ import { EVIDENCE_VERSION, type Evidence, type Look, noHappenings, type Passage 
 import type { Box } from "../contract/values.ts";
 import type { ReadLine } from "../contract/vision-task.ts";
 import { overlaps, union } from "../vision/boxes.ts";
-import { EMPTY_LOOK } from "./scene.ts";
+import { EMPTY_LOOK } from "./reading/steps.ts";
 
 /** Evidence of an action done elsewhere: one step that we did not see, between two images read by OCR. */
 export function evidenceFromImages(
@@ -20,6 +20,7 @@ export function evidenceFromImages(
     ...noHappenings(),
     version: EVIDENCE_VERSION,
     dropped: [],
+    endedAt: 0,
     fromImages: true,
     firstStep: 0,
     stepCount: 1,

@@ -1,55 +1,66 @@
 // Evidence in, verdict out. Pure, so the same evidence always gets the same verdict.
-import type { Case, Judgement, Problem } from "../contract/verify.ts";
-import { describeChanges } from "./changes.ts";
-import { type Checked, checkAll } from "./checks.ts";
-import { doubtAbout } from "./doubt.ts";
-import { findProblems } from "./problems/index.ts";
+import type { Case, Judgement } from "../contract/verify.ts";
+import { checkAll } from "./expectations/checks.ts";
+import { describeChanges } from "./explain/changes.ts";
+import { listRequests } from "./explain/requests.ts";
+import { summarise } from "./explain/summary.ts";
+import { outcomeOf } from "./outcome.ts";
+import { doubtAbout } from "./proof.ts";
+import { excuseByRecheck, type Lasting, readRecheck } from "./recheck.ts";
 import { isSafeToRetry } from "./retry.ts";
-import type { Scene } from "./scene.ts";
-import { describeFailure, quoted, sentence } from "./wording.ts";
+import { applyRules, type Found, notesAmong, problemsAmong } from "./rules/index.ts";
+import type { Hearing } from "./rules/rule.ts";
+import { sceneOf } from "./scene.ts";
 
-type Ruling = Pick<Judgement, "verdict" | "summary">;
+/** `without` names rules and excuses to leave out, to see what they are worth. */
+export function judge(given: Case, without: string[] = []): Judgement {
+  const { expect, comparison, failedStep, mask = [], allow = [], recheck, ...evidence } = given;
+  const scene = sceneOf(evidence, comparison.regions, failedStep);
+  const hearing = { ...scene, checks: checkAll(expect, scene) };
+  const suspects = applyRules(hearing, allow, without);
+  const lasting = recheck && readRecheck(recheck, hearing);
+  const found = lasting?.result === "lasted" ? suspects.map(excuseByRecheck) : suspects;
 
-export function judge({ expect, comparison, failedStep, mask = [], ...evidence }: Case): Judgement {
-  const scene: Scene = { ...evidence, regions: comparison.regions, failedStep };
-  const checks = checkAll(expect, scene);
-  const problems = findProblems(scene, checks);
-  const changes = describeChanges(scene, comparison, mask);
-  const { verdict, summary } = rule(scene, checks, problems[0], changes.textAdded[0]);
-  const mayRetry = verdict === "fail" && isSafeToRetry(scene, problems);
+  const counted = found.filter(({ excuse }) => !excuse);
+  const holds = hearing.checks.every(({ passed }) => passed);
+  const doubt = holds && expect.length > 0 ? doubtAbout(hearing) : undefined;
+  const verdict = verdictOf(hearing, counted, doubt, lasting);
+  const outcome = withRecheck(
+    outcomeOf(hearing, found, lasting?.result !== "lasted" && (!holds || !!doubt)),
+    hearing,
+    lasting,
+  );
+  const problems = problemsAmong(found);
   return {
     verdict,
-    next: verdict === "pass" ? "done" : mayRetry ? "retry" : "escalate",
-    summary,
-    checks: checks.map(({ finding: _, ...check }) => check),
+    outcome,
+    next: verdict === "pass" ? "done" : verdict === "fail" && isSafeToRetry(scene, problems) ? "retry" : "escalate",
+    summary: summarise(hearing, { verdict, outcome, counted, doubt, lasting }),
+    checks: hearing.checks.map(({ finding: _, ...check }) => check),
     problems,
-    changes,
+    notes: notesAmong(found),
+    requests: listRequests(hearing, found),
+    changes: describeChanges(scene, comparison, mask),
     settled: scene.pending.length === 0,
+    recheck: lasting && { url: lasting.url, result: lasting.result, checks: lasting.checks },
   };
 }
 
-function rule(scene: Scene, checks: Checked[], cause?: Problem, newText?: string): Ruling {
-  const [first] = checks;
-  if (cause && (scene.failedStep || !first)) return say("fail", cause.message);
-  if (!first) {
-    const news = newText && `New text: ${quoted(newText)}`;
-    return say("uncertain", "No problem was found, but there is no expectation to judge by", news);
-  }
-
-  const unmet = checks.filter(({ passed }) => !passed);
-  const failed = unmet.find(({ finding }) => !finding.unknown);
-  if (failed) return say("fail", cause?.message, describeFailure(failed));
-  if (unmet[0]) return say("uncertain", cause?.message, describeFailure(unmet[0]));
-
-  const { actual } = checks.find(({ heldBefore, expectation }) => !heldBefore && !expectation.not) ?? first;
-  if (cause) return say("uncertain", `${actual}, but something contradicts it`, cause.message);
-  const doubt = doubtAbout(scene, checks);
-  if (doubt) return say("uncertain", doubt);
-  const holding = checks.length > 1 ? `All ${checks.length} expectations hold` : "The expectation holds";
-  return say("pass", `${holding}: ${actual}`);
+function verdictOf(
+  { checks, failedStep }: Hearing,
+  counted: Found[],
+  doubt?: string,
+  lasting?: Lasting,
+): Judgement["verdict"] {
+  if (failedStep || lasting?.result === "absent") return "fail";
+  if (lasting?.result === "lasted") return "pass";
+  if (checks.some(({ passed, finding }) => !passed && !finding.unknown)) return "fail";
+  const isPlainFault = ({ rule }: Found) => rule.strength !== "hint" && rule.code !== "evidence_cut";
+  if (checks.length === 0) return counted.some(isPlainFault) ? "fail" : "uncertain";
+  return counted.length > 0 || doubt || lasting || checks.some(({ passed }) => !passed) ? "uncertain" : "pass";
 }
 
-const say = (verdict: Ruling["verdict"], ...parts: (string | undefined)[]): Ruling => ({
-  verdict,
-  summary: parts.flatMap((part) => (part ? [sentence(part)] : [])).join(" "),
-});
+function withRecheck(outcome: Judgement["outcome"], { writes }: Hearing, lasting?: Lasting): Judgement["outcome"] {
+  if (lasting?.result === "lasted" && writes.length > 0) return "accepted";
+  return lasting?.result === "absent" && outcome === "accepted" ? "unknown" : outcome;
+}

@@ -1,7 +1,8 @@
 import type { PageRequest } from "../contract/evidence.ts";
 import type { Problem } from "../contract/verify.ts";
 import { isAddressedToTelemetry, isForData, isWrite } from "../evidence/requests.ts";
-import { opensPage, type Scene } from "./scene.ts";
+import { opensPage } from "./reading/steps.ts";
+import type { Scene } from "./scene.ts";
 
 /** Only where nothing can have been submitted: nothing was sent, and whatever was pressed came to nothing. */
 export function isSafeToRetry(scene: Scene, problems: Problem[]): boolean {
@@ -15,7 +16,7 @@ export function isSafeToRetry(scene: Scene, problems: Problem[]): boolean {
 /** Stricter than what counts as noise: a beacon or a GET can carry an order too. */
 function maySubmit(request: PageRequest, { inputs, after }: Scene): boolean {
   if (request.step < 0) return false;
-  const onlyMeasures = isAddressedToTelemetry(request, after.url) && !request.topLevel && !request.carriesInput;
+  const onlyMeasures = isAddressedToTelemetry(request, after.url) && !request.topLevel && !request.carries;
   if (onlyMeasures) return false;
   const loadsPage = inputs.some((input) => input.step === request.step && opensPage(input));
   return isWrite(request) || (isForData(request) && !loadsPage && !request.ambient);

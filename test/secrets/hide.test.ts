@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { ApiError } from "../../lib/contract/errors.ts";
 import { secretsInAddresses, secretsOf } from "../../lib/secrets/gather.ts";
 import { hideInError, hideSecrets } from "../../lib/secrets/hide.ts";
-import { clipped } from "../../lib/verdict/wording.ts";
+import { clipped } from "../../lib/verdict/explain/wording.ts";
 
 const SEEDED = { seed: 7, numRuns: 300 };
 const inJson = (text) => JSON.stringify(text).slice(1, -1);

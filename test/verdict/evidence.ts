@@ -1,7 +1,7 @@
 import { noHappenings } from "../../lib/contract/evidence.ts";
 // Evidence made by hand, for the tests that need no browser.
 import { judge } from "../../lib/verdict/judge.ts";
-import { EMPTY_LOOK } from "../../lib/verdict/scene.ts";
+import { EMPTY_LOOK } from "../../lib/verdict/reading/steps.ts";
 
 export const PAGE = "https://shop.test/account";
 export const BOX = { x: 20, y: 200, width: 100, height: 20 };
@@ -29,6 +29,7 @@ export const evidenceOf = (changes = {}) => ({
   inputs: [{ step: 0, action: "click", commits: true, domChanged: true }],
   before: look([passage("Account")]),
   after: look([passage("Account"), passage("Saved", { written: true })]),
+  endedAt: 2000,
   pending: [],
   likeness: [],
   ...changes,

@@ -4,9 +4,9 @@ import { abridge } from "../../lib/evidence/abridge.ts";
 import { isTelemetry } from "../../lib/evidence/requests.ts";
 import { textMatcher } from "../../lib/text/match.ts";
 import { matchesUrl, matchesWildcard } from "../../lib/text/url-pattern.ts";
-import { saysFailure } from "../../lib/verdict/meaning.ts";
-import { errorIn } from "../../lib/verdict/reported-error.ts";
-import { affirms } from "../../lib/verdict/text.ts";
+import { affirms } from "../../lib/verdict/expectations/mentions.ts";
+import { saysFailure } from "../../lib/verdict/lexicon/meaning.ts";
+import { errorIn } from "../../lib/verdict/reading/reported-error.ts";
 import { PAGE, sent } from "./evidence.ts";
 
 const reportedError = (body, writes) => errorIn({ method: writes ? "POST" : "GET", answer: abridge(body) });
@@ -91,13 +91,16 @@ test.each([
 });
 
 test("a negation reaches to the end of its sentence and no further", async () => {
+  const denials = ["not saved", "never saved", "wasn't saved", "NICHT gespeichert", "не сохранено"].map((each) =>
+    each.split(" "),
+  );
   const filler = fc
-    .array(fc.constantFrom("really", "been", "fully", "yet"), { maxLength: 4 })
+    .array(fc.constantFrom("really", "ever", "fully", "yet"), { maxLength: 4 })
     .map((words) => words.join(" "));
   await fc.assert(
-    fc.property(fc.constantFrom("not", "never", "wasn't", "NICHT", "не"), filler, (negator, between) => {
-      expect(affirms(`It ${negator} ${between} saved`, textMatcher("saved"))).toBe(false);
-      expect(affirms(`It ${negator} ${between} waited. Saved`, textMatcher("saved"))).toBe(true);
+    fc.property(fc.constantFrom(...denials), filler, ([negator, saved], between) => {
+      expect(affirms(`It ${negator} ${between} ${saved}`, textMatcher(saved))).toBe(false);
+      expect(affirms(`It ${negator} ${between} waited. ${saved}`, textMatcher(saved))).toBe(true);
     }),
     SEEDED,
   );
@@ -195,7 +198,7 @@ test.each([
   ["/api/collect-payment", {}, false],
   ["/api/orders/7/track", {}, false],
   ["/api/metrics/7", { method: "DELETE" }, false],
-  ["/api/metrics", { carriesInput: true }, false],
+  ["/api/metrics", { carries: [0] }, false],
 ])("whether %s %j only measures", (path, more, measures) => {
   expect(isTelemetry(sent(path, more), PAGE)).toBe(measures);
 });

@@ -5,7 +5,7 @@ import type { Expectation } from "../../contract/expectations.ts";
 import type { EncodedImage } from "../../contract/work.ts";
 import { phraseOf, signature, spansInScope } from "../../evidence/passages.ts";
 import { type Span, textMatcher } from "../../text/match.ts";
-import { isNegated } from "../../verdict/meaning.ts";
+import { isNegated } from "../../verdict/lexicon/meaning.ts";
 import { overlaps } from "../../vision/boxes.ts";
 import type { Visit } from "../page/visit.ts";
 import { inkOf } from "../read/ink-test.ts";

@@ -1,14 +1,16 @@
-// Waits until the page is done and the expectations hold, or the time is up, and takes the final look.
+// Waits until the page is done and the expectations hold or cannot, or the time is up, and takes the final look.
 
 import type { Comparison } from "../../contract/diff.ts";
 import type { Evidence, Look } from "../../contract/evidence.ts";
 import type { Expectation, ExpectationOf } from "../../contract/expectations.ts";
-import type { Check } from "../../contract/verify.ts";
+import type { Allowance, Check } from "../../contract/verify.ts";
 import type { EncodedImage } from "../../contract/work.ts";
 import { ambientBoxes } from "../../evidence/places.ts";
 import { isOwn, isWrite } from "../../evidence/requests.ts";
-import { checkAll } from "../../verdict/checks.ts";
-import { describeFailure } from "../../verdict/wording.ts";
+import { hasFailedForGood } from "../../verdict/decided.ts";
+import { checkAll } from "../../verdict/expectations/checks.ts";
+import { describeFailure } from "../../verdict/explain/wording.ts";
+import { sceneOf } from "../../verdict/scene.ts";
 import { compare } from "../../vision/compare.ts";
 import { decode, type Pixels } from "../../vision/decode.ts";
 import { changedRegions } from "../../vision/regions.ts";
@@ -20,6 +22,7 @@ import { askPixels } from "./ask-pixels.ts";
 
 export interface Wanted {
   expect: Expectation[];
+  allow?: Allowance[];
   mask: string[];
   /** The viewport when the recording began. */
   screen: EncodedImage;
@@ -43,18 +46,19 @@ export interface Ending {
 const LOOK_AGAIN_MS = 100;
 
 export async function awaitExpectations(visit: Visit, recording: Recording, wanted: Wanted): Promise<Ending> {
-  const { expect, until, once } = wanted;
+  const { expect, allow, until, once } = wanted;
   const { journal } = visit.page;
   for (;;) {
     const { evidence, view, settledAt } = await endRecording(visit, recording, until);
     const last = once || settledAt >= until;
-    if (last || isWorthPictures(expect, evidence)) {
+    const isDecided = !last && hasFailedForGood(evidence, expect, allow);
+    if (last || isDecided || isWorthPictures(expect, evidence)) {
       const ending = await confirm(visit, wanted, view, evidence);
       // The page may have begun something new while we looked.
       const resumed = journal.requests.some(
         (request) => request.startedAt >= settledAt && isOwn(request, view.look.url) && isWrite(request),
       );
-      if (last || (ending.checks.every(({ passed }) => passed) && !resumed)) return ending;
+      if (last || ((isDecided || ending.checks.every(({ passed }) => passed)) && !resumed)) return ending;
     }
     await journal.news(Math.min(Math.max(LOOK_AGAIN_MS, Date.now() - settledAt), Math.max(0, until - Date.now())));
   }
@@ -62,7 +66,7 @@ export async function awaitExpectations(visit: Visit, recording: Recording, want
 
 /** Pictures are taken only once the DOM gives hope, whichever way its doubts may fall. */
 function isWorthPictures(expect: Expectation[], evidence: Evidence): boolean {
-  const holdsIn = (after: Look) => checkAll(expect, { ...evidence, after, regions: [] }).map(({ passed }) => passed);
+  const holdsIn = (after: Look) => checkAll(expect, sceneOf({ ...evidence, after })).map(({ passed }) => passed);
   const passages = evidence.after.passages.map((passage) => ({ ...passage, doubtful: undefined }));
   const asSeen = holdsIn(evidence.after);
   if (asSeen.every(Boolean)) return true;
@@ -89,7 +93,7 @@ async function confirm(visit: Visit, wanted: Wanted, view: View, evidence: Evide
       ignore: [...ambientBoxes(evidence), ...shot.masked],
     });
   const regions = expect.some(({ type }) => type === "changed") ? await changed() : [];
-  const checks = checkAll(expect, { ...evidence, regions });
+  const checks = checkAll(expect, sceneOf(evidence, regions));
   const failed = checks.find(({ passed }) => !passed);
   return { evidence, shot, compared, checks, failure: failed && describeFailure(failed) };
 }

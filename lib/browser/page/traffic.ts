@@ -12,7 +12,7 @@ import { isTracker } from "./third-parties.ts";
 
 const NAMES_EVENT = /"event(?:_?name|_?type)?"\s*:\s*"/i;
 const GRAPHQL_QUERY = /"query"\s*:\s*"(?:\s|\\n)*(?:query\b|\{)/;
-const READING_PATH = /^[^?]*\/_?(?:search|query|list)\/?(?:\?|$)/;
+const READING_PATH = /^[^?]*\/_?(?:search|query|list|filter|count)\/?(?:\?|$)/;
 
 export function followTraffic(tab: Tab, journal: Journal, connection: Connection): Promise<unknown>[] {
   const open = new Map<string, Exchange>();
@@ -80,7 +80,7 @@ function followRequests(session: Session, open: Map<string, Exchange>, tab: Tab,
         url,
         type,
         bodyHash: request.hasPostData ? hash("sha1", body ?? requestId) : undefined,
-        carriesInput: carriesInput(`${request.url} ${body ?? ""}`, journal) || undefined,
+        carries: inputsIn(`${request.url} ${body ?? ""}`, journal),
         namesEvent: NAMES_EVENT.test(body ?? "") || undefined,
         onlyReads: GRAPHQL_QUERY.test(body ?? "") || READING_PATH.test(url) || undefined,
         ambient: hop?.ambient ?? (isAmbientStack(initiator.stack) || undefined),
@@ -121,14 +121,15 @@ function followRequests(session: Session, open: Map<string, Exchange>, tab: Tab,
   });
 }
 
-function carriesInput(sent: string, { inputs }: Journal): boolean {
+function inputsIn(sent: string, { inputs }: Journal): number[] | undefined {
   const forms = (typed: string) => [
     typed,
     JSON.stringify(typed).slice(1, -1),
     encodeURIComponent(typed.toWellFormed()),
     String(new URLSearchParams({ _: typed })).slice(2),
   ];
-  return inputs.some(
+  const carried = inputs.filter(
     ({ typed }) => typed !== undefined && typed.length >= 3 && forms(typed).some((form) => sent.includes(form)),
   );
+  return carried.length > 0 ? carried.map(({ step }) => step) : undefined;
 }

@@ -68,6 +68,7 @@ export async function endRecording(visit: Visit, { interest, ...start }: Recordi
     ...start,
     ...structuredClone({ requests, navigations, exceptions, dialogs, downloads, sightings, openings, inputs }),
     after: view.look,
+    endedAt: Date.now(),
     pending: [...new Set(decisive)].slice(0, 5),
     likeness: [],
   };

@@ -8,10 +8,9 @@ const SELECTOR_FIELDS = /^(?:selector(?:_[ab])?|within|to|click|mask|waitForSele
 export async function checkSelectors(call: Call): Promise<void> {
   const { page, steps, verify } = call.task;
   const setup = verify?.setupSteps ?? 0;
-  const found = selectorsIn(
-    { ...page, setup: steps.slice(0, setup), steps: steps.slice(setup), expect: verify?.expect, mask: verify?.mask },
-    "",
-  );
+  const { expect, mask, recheck } = verify ?? {};
+  const request = { ...page, setup: steps.slice(0, setup), steps: steps.slice(setup), expect, mask, recheck };
+  const found = selectorsIn(request, "");
   if (found.length === 0) return;
   const faults = await (await topFrame(call)).call(
     "selectorFaults",

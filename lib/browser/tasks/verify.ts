@@ -7,6 +7,7 @@ import { highlight } from "../../vision/highlight.ts";
 import { keepInline } from "../capture/keep.ts";
 import { shoot } from "../capture/shoot.ts";
 import { awaitExpectations } from "../expect/await-expectations.ts";
+import { openAfterSteps, openBeforeSteps } from "../expect/fresh-page.ts";
 import { placedFrames, reread } from "../page/frames.ts";
 import { findAll } from "../page/locate.ts";
 import { inspect } from "../read/inspect.ts";
@@ -27,7 +28,7 @@ const ACTS_ON_ELEMENT = /^(?:click|dblclick|hover|check|uncheck|fill|type|select
 
 export async function gatherEvidence(
   call: Call,
-  { setupSteps, expect, timeoutSec, mask, listElements }: Verification,
+  { setupSteps, expect, timeoutSec, mask, listElements, allow, recheck }: Verification,
   outcomes: StepOutcome[],
 ): Promise<Gathered> {
   const { steps } = call.task;
@@ -44,6 +45,7 @@ export async function gatherEvidence(
   let failed = await runSteps(call, outcomes, 0, setupSteps);
   await rest(call);
   await stopIfStuck(call);
+  const fresh = recheck && !failed ? await openBeforeSteps(call, recheck, mask) : undefined;
   if (!failed) await scrollToTarget(call, steps[setupSteps]);
   if (steps.length > setupSteps) await beginAction(call);
   const recording = await beginRecording(call, { interest, firstStep: setupSteps, stepCount: steps.length, loaded });
@@ -51,14 +53,15 @@ export async function gatherEvidence(
   const before = keepInline(call.workspace, first.image);
 
   failed ??= await runSteps(call, outcomes, setupSteps, steps.length);
-  const spareMs = remainingMs(call.deadline);
+  // A recheck needs its share of the time that is left.
   const waitMs = Math.min(
-    failed ? AFTER_FAILURE_MS : Number.POSITIVE_INFINITY,
+    failed ? AFTER_FAILURE_MS : timeoutSec * 1000,
     timeoutSec * 1000,
-    Math.max(spareMs / 2, spareMs - FOR_THE_ANSWER_MS),
+    spareMs(call) / (fresh ? 2 : 1),
   );
   const wanted = {
     expect,
+    allow,
     mask,
     screen: first.image,
     readImage: (reference: string) => bytesOf(call, reference),
@@ -66,6 +69,9 @@ export async function gatherEvidence(
     once: failed !== undefined,
   };
   const { evidence, shot, compared } = await awaitExpectations(call, recording, wanted);
+  const latest = Date.now() + spareMs(call);
+  const until = Math.min(latest, Date.now() + (failed ? 0 : timeoutSec * 1000));
+  const again = fresh && (await openAfterSteps(call, fresh, evidence, { until, latest }));
 
   return {
     evidence,
@@ -79,7 +85,13 @@ export async function gatherEvidence(
       })),
     ),
     elements: listElements ? (await inspect(call, { limit: LISTED_ELEMENTS })).elements : undefined,
+    recheck: again && { evidence: again.evidence, image: again.image && call.workspace.putImage(again.image) },
   };
+}
+
+function spareMs({ deadline }: Call): number {
+  const leftMs = remainingMs(deadline);
+  return Math.max(leftMs / 2, leftMs - FOR_THE_ANSWER_MS);
 }
 
 /** The first step would scroll to its element anyway, and then every pixel would seem to have changed. */

@@ -3,10 +3,10 @@ import type { ExpectationOf } from "../../contract/expectations.ts";
 import { textMatcher } from "../../text/match.ts";
 import { shortUrl } from "../../text/short-url.ts";
 import { matchesUrl } from "../../text/url-pattern.ts";
+import { quoted } from "../explain/wording.ts";
 import type { Scene } from "../scene.ts";
-import { affirms } from "../text.ts";
-import { quoted } from "../wording.ts";
 import type { Finding } from "./finding.ts";
+import { affirms } from "./mentions.ts";
 
 export function findUrl({ url }: ExpectationOf<"url">, { before, after, loaded, navigations }: Scene): Finding {
   const heldBefore = matchesUrl(url, before.url);

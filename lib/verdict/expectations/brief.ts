@@ -1,16 +1,15 @@
 // Tells a message that came and went, which counts, from a state that was shown and taken back, which does not.
 import type { Passage, Sighting } from "../../contract/evidence.ts";
-import type { Matcher } from "../../evidence/passages.ts";
-import { signature } from "../../evidence/passages.ts";
+import { type Matcher, signature } from "../../evidence/passages.ts";
 import { isWrite } from "../../evidence/requests.ts";
 import { overlaps } from "../../vision/boxes.ts";
-import { asksSomething, saysSuccess, wordsOf } from "../meaning.ts";
-import { hasWritten, ownRequests } from "../requests.ts";
-import { decisiveInput, hasSteps, isAnnounced, isFromSteps, opensPage, type Scene } from "../scene.ts";
-import { mentions } from "../text.ts";
-import { withoutTyping } from "../typing.ts";
-
-export const NATIVE_ALERT = "alert";
+import { asksSomething, saysSuccess, wordsOf } from "../lexicon/meaning.ts";
+import { nativeAlert } from "../reading/messages.ts";
+import { ownRequests, succeeded } from "../reading/requests.ts";
+import { decisiveInput, hasSteps, isAnnounced, isFromSteps, opensPage } from "../reading/steps.ts";
+import { withoutTyping } from "../reading/typing.ts";
+import type { Scene } from "../scene.ts";
+import { mentions } from "./mentions.ts";
 
 export function briefMessages(scene: Scene, match: Matcher, within?: string): Passage[] {
   // A message from before a later submission says nothing about that submission.
@@ -24,7 +23,7 @@ export function briefMessages(scene: Scene, match: Matcher, within?: string): Pa
 
   const alerts = scene.dialogs
     .filter((dialog) => dialog.kind === "alert" && isCurrent(dialog))
-    .map(({ text }): Passage => ({ key: NATIVE_ALERT, text, box: { x: 0, y: 0, width: 0, height: 0 } }));
+    .map(({ text }) => nativeAlert(text));
   return [
     ...mentions(gone, match, within).affirmed.filter((sighting) => isMessage(sighting, scene, match)),
     ...mentions(alerts, match, within).affirmed,
@@ -57,4 +56,4 @@ function movedOn({ key, box, text, role }: Sighting, { after }: Scene): boolean 
 /** "Deleted files are gone for good. Go on?" has deleted nothing. */
 const wasPartOfQuestion = ({ text, step }: Sighting, scene: Scene): boolean =>
   scene.openings.some((dialog) => dialog.text.includes(text) && asksSomething(dialog.text)) &&
-  !hasWritten({ ...scene, requests: scene.requests.filter((request) => request.step === step) }, step);
+  !scene.writes.some((write) => write.step === step && succeeded(write));

@@ -1,9 +1,11 @@
 import type { OpenDialog } from "../../contract/evidence.ts";
+import { EVIDENCE_LIMITS } from "../../contract/evidence-limits.ts";
 import type { ExpectationOf } from "../../contract/expectations.ts";
 import { textMatcher } from "../../text/match.ts";
-import { isDenied } from "../meaning.ts";
-import { hasSteps, isFromSteps, type Scene } from "../scene.ts";
-import { quoted } from "../wording.ts";
+import { quoted } from "../explain/wording.ts";
+import { isDenied } from "../lexicon/meaning.ts";
+import { hasSteps, isFromSteps } from "../reading/steps.ts";
+import type { Scene } from "../scene.ts";
 import type { Finding } from "./finding.ts";
 
 const firstLine = ({ text }: OpenDialog) => text.split("\n")[0];
@@ -29,6 +31,8 @@ export function findDialog({ text, not }: ExpectationOf<"dialog">, scene: Scene)
   const none = earlier.some(says) && !not ? "that dialog was open already" : "no dialog opened";
   return {
     holds: found !== undefined,
+    unknown: !found && !!match && opened.some((dialog) => dialog.text.length >= EVIDENCE_LIMITS.textChars),
+    passages: scene.messages.flatMap((said) => (found?.text.includes(said.text) ? said.passages : [])),
     heldBefore: !!not && earlier.some(says),
     seenEarlier: [...earlier, ...scene.openings].some(says),
     transient: closed.some((dialog) => dialog === found),

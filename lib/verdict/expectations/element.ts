@@ -1,39 +1,60 @@
 import type { ElementFacts, Look, Passage } from "../../contract/evidence.ts";
+import { EVIDENCE_LIMITS } from "../../contract/evidence-limits.ts";
 import type { ExpectationOf } from "../../contract/expectations.ts";
 import { phraseOf } from "../../evidence/passages.ts";
 import { fold } from "../../text/fold.ts";
 import { textMatcher } from "../../text/match.ts";
 import { overlaps } from "../../vision/boxes.ts";
-import { decisiveInput, judgedInputs, type Scene } from "../scene.ts";
-import { affirms } from "../text.ts";
-import { ECHO, isEcho } from "../typing.ts";
-import { quoted } from "../wording.ts";
+import { quoted } from "../explain/wording.ts";
+import { decisiveInput, isNewDocument, judgedInputs } from "../reading/steps.ts";
+import { ECHO, isEcho } from "../reading/typing.ts";
+import type { Scene } from "../scene.ts";
 import type { Finding } from "./finding.ts";
+import { affirms } from "./mentions.ts";
 
 type Expected = ExpectationOf<"element">;
 
 /** An element with more text than this is a section of the page, and not itself a message. */
 const LONGEST_MESSAGE = 500;
+/** Of more matches than this, the rest are rows of a list and no messages. */
+const MOST_READ = 50;
 
 export function findElement(expected: Expected, scene: Scene): Finding {
   const { selector, count } = expected;
   const fits = fitsWith(expected);
-  const visible = (look?: Look) => look?.elements.find((each) => each.selector === selector)?.matches ?? [];
-  const enough = (found: ElementFacts[]) => (count === undefined ? found.length > 0 : found.length === count);
-  const [all, earlier] = [visible(scene.after), visible(scene.before).filter(fits)];
+  const listed = (look?: Look) =>
+    look?.elements.find((each) => each.selector === selector) ?? { matches: [], count: 0 };
+  const visible = (look?: Look) => listed(look).matches;
+  const isPlain = [phraseOf(expected), expected.value, expected.checked, expected.disabled].every(
+    (each) => each === undefined,
+  );
+  const countIn = (look?: Look) => (isPlain ? listed(look).count : visible(look).filter(fits).length);
+  const enough = (found: number) => (count === undefined ? found > 0 : found === count);
+  const all = visible(scene.after);
   const matches = all.filter(fits);
-  const passages = scene.after.passages.filter((passage) => matches.some((facts) => holds(facts, passage)));
+  const locate = (look: Look) => passagesIn(visible(look).filter(fits).slice(0, MOST_READ), look);
+  const passages = locate(scene.after);
+  const isCut = ({ text }: ElementFacts) =>
+    text.length >= EVIDENCE_LIMITS.textChars && phraseOf(expected) !== undefined;
+  const isUnread =
+    scene.after.truncated === "frames" || (!isPlain && (listed(scene.after).count > all.length || all.some(isCut)));
   return {
-    holds: enough(matches),
-    heldBefore: enough(earlier) || (expected.value !== undefined && wereOnlyFilled(matches, scene)),
-    seenEarlier: earlier.length > 0 || visible(scene.loaded).some(fits),
+    holds: enough(countIn(scene.after)),
+    heldBefore: enough(countIn(scene.before)) || (expected.value !== undefined && wereOnlyFilled(matches, scene)),
+    seenEarlier: countIn(scene.before) + countIn(scene.loaded) > 0,
+    unknown: isUnread && (count !== undefined || matches.length === 0),
+    locate,
     keys: matches.flatMap(({ key, dialog }) => (dialog ? [key, dialog] : [key])),
     boxes: matches.map(({ box }) => box),
     passages,
     doubt: onlyEchoes(expected, passages, scene) ? ECHO : undefined,
-    actual: describe(expected, all, matches),
+    actual:
+      countIn(scene.after) > 1 ? `${countIn(scene.after)} such elements are visible` : describe(expected, all, matches),
   };
 }
+
+const passagesIn = (elements: ElementFacts[], { passages }: Look): Passage[] =>
+  passages.filter((passage) => elements.some((facts) => holds(facts, passage)));
 
 const holds = ({ key, text, box }: ElementFacts, passage: Passage): boolean =>
   key === passage.key || (text.length < LONGEST_MESSAGE && overlaps(box, passage.box) && text.includes(passage.text));
@@ -41,7 +62,7 @@ const holds = ({ key, text, box }: ElementFacts, passage: Passage): boolean =>
 /** A value that a step put there holds with or without the submission that follows it. */
 function wereOnlyFilled(fields: ElementFacts[], scene: Scene): boolean {
   const submitted = decisiveInput(scene);
-  if (!submitted || fields.length === 0 || scene.before.document !== scene.after.document) return false;
+  if (!submitted || fields.length === 0 || isNewDocument(scene.before, scene.after)) return false;
   const fills = judgedInputs(scene).filter(({ step, typed }) => step < submitted.step && typed !== undefined);
   return fields.every(({ selector }) => fills.some(({ target }) => target?.selector === selector));
 }
@@ -77,7 +98,6 @@ function describe(expected: Expected, all: ElementFacts[], matches: ElementFacts
   const fitting = matches.length > 0;
   const [first] = fitting ? matches : all;
   if (!first) return `nothing visible matches ${expected.selector}`;
-  if (matches.length > 1) return `${matches.length} such elements are visible`;
   const facts = [
     expected.text !== undefined && `says ${quoted(first.text)}`,
     expected.value !== undefined && describeValue(first, fitting),

@@ -1,4 +1,4 @@
-import type { Passage } from "../../contract/evidence.ts";
+import type { Look, Passage } from "../../contract/evidence.ts";
 import type { Box } from "../../contract/values.ts";
 
 /** What one expectation's subject turned out to be, before `not` is applied. */
@@ -19,6 +19,8 @@ export interface Finding {
   unknown?: boolean;
   /** The text that it holds by. */
   passages?: Passage[];
+  /** Where the subject stood in an earlier look. */
+  locate?(look: Look): Passage[];
   /** The keys of the elements and dialogs that it holds by. */
   keys?: string[];
 }

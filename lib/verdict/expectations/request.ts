@@ -1,10 +1,12 @@
 import type { PageRequest } from "../../contract/evidence.ts";
+import { EVIDENCE_LIMITS } from "../../contract/evidence-limits.ts";
 import type { ExpectationOf } from "../../contract/expectations.ts";
 import { isRoutine } from "../../evidence/requests.ts";
-import { shortUrl } from "../../text/short-url.ts";
 import { matchesUrl } from "../../text/url-pattern.ts";
-import { failureOf, succeeded } from "../requests.ts";
-import { isFromSteps, type Scene } from "../scene.ts";
+import { describeRequest } from "../explain/wording.ts";
+import { succeeded } from "../reading/requests.ts";
+import { isFromSteps } from "../reading/steps.ts";
+import type { Scene } from "../scene.ts";
 import type { Finding } from "./finding.ts";
 
 type Expected = ExpectationOf<"request">;
@@ -33,11 +35,8 @@ export function findRequest(expected: Expected, scene: Scene): Finding {
     seenEarlier: scene.requests.some(
       (request) => !isFromSteps(scene, request) && matchesUrl(expected.url, request.url),
     ),
-    actual: shown
-      ? `${shown.method} ${shortUrl(shown.url, scene.after.url)} ${endingOf(shown)}`
-      : "the page made no such request",
+    // What was dropped may have been that request.
+    unknown: matching.length === 0 && scene.requests.length >= EVIDENCE_LIMITS.requests,
+    actual: shown ? describeRequest(shown, scene.after.url) : "the page made no such request",
   };
 }
-
-const endingOf = (request: PageRequest): string =>
-  failureOf(request) ?? (request.status ? `answered ${request.status}` : "had no answer yet");

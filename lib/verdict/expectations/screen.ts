@@ -2,7 +2,7 @@
 import type { Look, Passage } from "../../contract/evidence.ts";
 import type { ExpectationOf } from "../../contract/expectations.ts";
 import { overlaps } from "../../vision/boxes.ts";
-import { realRegions, textChanges } from "../effects.ts";
+import { realRegions, textChanges } from "../reading/effects.ts";
 import type { Scene } from "../scene.ts";
 import type { Finding } from "./finding.ts";
 

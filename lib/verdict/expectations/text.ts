@@ -1,15 +1,18 @@
-import type { Passage } from "../../contract/evidence.ts";
+import type { Look, Passage } from "../../contract/evidence.ts";
 import type { ExpectationOf } from "../../contract/expectations.ts";
 import type { Matcher } from "../../evidence/passages.ts";
 import { textMatcher } from "../../text/match.ts";
-import { textChanges } from "../effects.ts";
-import { ownRequests } from "../requests.ts";
-import { added, hasSteps, type Scene, seen } from "../scene.ts";
-import { mentions } from "../text.ts";
-import { ECHO, isEcho } from "../typing.ts";
-import { quoted } from "../wording.ts";
+import { quoted } from "../explain/wording.ts";
+import { confirms, saysSuccess } from "../lexicon/meaning.ts";
+import { textChanges } from "../reading/effects.ts";
+import { ownRequests } from "../reading/requests.ts";
+import { added, hasSteps, seen } from "../reading/steps.ts";
+import { ECHO, isEcho } from "../reading/typing.ts";
+import type { Scene } from "../scene.ts";
 import { briefMessages } from "./brief.ts";
+import { asksForError, messageHolding } from "./errors.ts";
 import type { Finding } from "./finding.ts";
+import { mentions } from "./mentions.ts";
 
 type Expected = ExpectationOf<"text">;
 
@@ -17,27 +20,28 @@ export function findText(expected: Expected, scene: Scene): Finding {
   const { text, regex, within, not } = expected;
   const { before, after, loaded, sightings } = scene;
   const match = textMatcher(text, { regex });
-  const earlier = mentions(before.passages, match, within).affirmed;
-  const now = mentions(seen(after.passages), match, within);
+  const among = (passages: Passage[]) => mentions(passages, match, within, after.language);
+  const earlier = among(before.passages).affirmed;
   const heldBefore = earlier.length > 0;
-  const seenEarlier =
-    heldBefore || mentions([...(loaded?.passages ?? []), ...sightings], match, within).affirmed.length > 0;
+  const seenEarlier = heldBefore || among([...(loaded?.passages ?? []), ...sightings]).affirmed.length > 0;
+  const locate = ({ passages }: Look) => among(passages).affirmed;
+  const { affirmed, negated } = among(seen(after.passages));
+  const shown = affirmed.filter((passage) => !isOnlyMentioned(passage, expected, heldBefore, scene));
 
-  const fresh = added(earlier, now.affirmed);
+  const fresh = added(earlier, shown);
   // Where the page now denies it, neither a toast nor an older "Saved" elsewhere speaks for this action.
-  const retraction = not || fresh.length > 0 ? undefined : findRetraction(scene, now.negated, match);
-  const brief = not || fresh.length > 0 ? [] : briefMessages(scene, match, within);
-  const passages = [fresh, brief, now.affirmed].find((list) => list.length > 0) ?? [];
+  const retraction = not || fresh.length > 0 ? undefined : findRetraction(scene, negated, match);
+  const brief =
+    not || fresh.length > 0
+      ? []
+      : briefMessages(scene, match, within).filter((each) => !isOnlyMentioned(each, expected, false, scene));
+  const passages = [fresh, brief, shown].find((list) => list.length > 0) ?? [];
   const [first] = passages;
   if (!first || retraction) {
-    const unknown = not ? !!after.truncated : scene.fromImages && !retraction;
-    return {
-      holds: false,
-      heldBefore,
-      seenEarlier,
-      unknown,
-      actual: not ? `${quoted(text)} is not to be seen` : instead(scene, match, retraction ?? now.negated[0], within),
-    };
+    const unknown = !retraction && (!!after.truncated || (!not && scene.fromImages));
+    const denial = retraction ?? negated[0] ?? affirmed[0];
+    const actual = not ? `${quoted(text)} is not to be seen` : instead(scene, match, denial, within);
+    return { holds: false, heldBefore, seenEarlier, unknown, locate, actual };
   }
   const transient = passages === brief;
   return {
@@ -46,12 +50,21 @@ export function findText(expected: Expected, scene: Scene): Finding {
     seenEarlier,
     transient,
     passages,
+    locate,
     keys: passages.flatMap(({ dialog }) => dialog ?? []),
     boxes: transient ? [] : passages.map(({ box }) => box),
     renewed: passages.some(({ written, ambient }) => !ambient && (written || transient || fresh.length > 0)),
     doubt: doubtAboutText(expected, passages, scene),
-    actual: `the page ${transient ? "briefly showed" : "shows"} ${quoted(first.text)}`,
+    actual: `the page ${transient ? "briefly showed" : "shows"} ${quoted(first.text, !!messageHolding(first, scene))}`,
   };
+}
+
+/** "A variable called region already exists" does not show the variable, and "Ann was deleted" does not show Ann. */
+function isOnlyMentioned(passage: Passage, expected: Expected, heldBefore: boolean, scene: Scene): boolean {
+  const said = messageHolding(passage, scene);
+  if (!said || said.shape === "line") return false;
+  if (expected.not) return heldBefore && said.tone === "success" && !saysSuccess(expected.text);
+  return said.tone === "error" && !asksForError(expected, said, scene) && !confirms(expected.text);
 }
 
 /** New text that denies the expected text: "Not saved", or "Unsaved changes". */
@@ -76,14 +89,14 @@ function doubtAboutText({ text, regex, within }: Expected, passages: Passage[], 
 
 function instead(scene: Scene, match: Matcher, denial: Passage | undefined, within?: string): string {
   const { after } = scene;
-  if (denial) return `the page says ${quoted(denial.text)}`;
+  if (denial) return `the page only says ${quoted(denial.text)}`;
   if (within && after.elements.find(({ selector }) => selector === within)?.matches.length === 0)
     return `nothing visible matches ${within}`;
   if (mentions(after.passages, match, within).affirmed.length > 0)
     return "it is in the page where a person could not see it";
   if (within && mentions(seen(after.passages), match).affirmed.length > 0) return `it is only outside ${within}`;
   if (mentions(scene.sightings, match, within).affirmed.length > 0) return "it was there for a while and is gone";
-  const news = textChanges(scene).appeared.slice(0, 2);
-  const absent = scene.fromImages ? "OCR did not find it" : "it is not on the page";
-  return news.length > 0 ? `${absent} (new text: ${news.map(({ text }) => quoted(text)).join(", ")})` : absent;
+  if (after.drafts.some((draft) => match(draft).length > 0)) return "it is only in an editor or a field";
+  if (after.truncated) return "it is not in the part of the page that could be read";
+  return scene.fromImages ? "OCR did not find it" : "it is not on the page";
 }

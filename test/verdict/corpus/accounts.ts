@@ -6,6 +6,7 @@ import {
   fill,
   isCaught,
   isUncertain,
+  isWronglyDoubted,
   neverPasses,
   on,
   passes,
@@ -94,7 +95,7 @@ export const accounts = [
       expect: [text("Incorrect|Invalid", { regex: true })],
     },
   ),
-  passes(
+  isWronglyDoubted(
     "invitation is sent and listed as not accepted yet",
     invite(`await post("/api/invitations");
     members.innerHTML += "<li>" + email.value + ' <em style="color:#b45309">Not accepted yet</em>';

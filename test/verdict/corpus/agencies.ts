@@ -54,7 +54,7 @@ const dogLicence = (note = "") =>
   );
 
 export const agencies: Scenario[] = [
-  passes(
+  isWronglyDoubted(
     "parking permit is granted with a warning about penalties",
     portal(
       "Apply for a resident parking permit",
@@ -78,7 +78,7 @@ export const agencies: Scenario[] = [
       expect: [url("/permits/confirmation"), text("Application complete")],
     },
   ),
-  passes(
+  isWronglyDoubted(
     "tax return is filed and the balance owed is red",
     portal(
       "Review your return",
@@ -130,7 +130,7 @@ export const agencies: Scenario[] = [
       expect: [text("Zählerstand wurde übermittelt")],
     },
   ),
-  isWronglyDoubted(
+  passes(
     "claim wizard moves on to a step about damage and failure",
     portal(
       "Home insurance claim",

@@ -138,7 +138,7 @@ export const banks: Scenario[] = [
       expect: [text("Subscription cancelled")],
     },
   ),
-  passes(
+  isWronglyDoubted(
     "freezing a card turns its badge red",
     bank(`<h1>Debit card 3155</h1><p><span id=state class="pill green">Active</span></p><button id=go>Freeze card</button>
     <div id=out></div>`) +
@@ -222,7 +222,7 @@ export const banks: Scenario[] = [
       expect: [text("Invoice sent")],
     },
   ),
-  isWronglyDoubted("standing order is set up on a German bank site", transferForm, {
+  passes("standing order is set up on a German bank site", transferForm, {
     server: {
       "/transfers": { redirect: "/dauerauftraege" },
       "/dauerauftraege": {

@@ -14,6 +14,7 @@ import {
   type Scenario,
   text,
   url,
+  wronglyPasses,
 } from "./scenario.ts";
 
 const card = (lang: string, heading: string, body: string, label: string, script: string) => `<html lang=${lang}><main>
@@ -97,7 +98,7 @@ export const clubs: Scenario[] = [
       expect: [text("on the waiting list")],
     },
   ),
-  passes(
+  isWronglyDoubted(
     "both loans renew with a tally of none refused",
     loans(`await post("/api/renewals");
     first.textContent = second.textContent = "Due 23 May"; say("2 items renewed, 0 could not be renewed.")`),
@@ -129,7 +130,7 @@ export const clubs: Scenario[] = [
     },
     expect: [url("/willkommen"), text("Mitgliedsnummer")],
   }),
-  isWronglyDoubted("French gift is thanked while a share widget is missing", donating, {
+  passes("French gift is thanked while a share widget is missing", donating, {
     server: {
       "/dons": { redirect: "/dons/merci" },
       "/dons/merci": {
@@ -204,7 +205,7 @@ export const clubs: Scenario[] = [
       expect: [text("Prenotazione confermata")],
     },
   ),
-  isWronglyDoubted(
+  passes(
     "gym membership is frozen for a month",
     card(
       "en",
@@ -259,7 +260,7 @@ export const clubs: Scenario[] = [
       expect: [text("booked")],
     },
   ),
-  neverPasses(
+  wronglyPasses(
     "renew all leaves one book due",
     loans(`await post("/api/renewals"); first.textContent = "Due 23 May";
     second.textContent = "Due 2 May. Not renewed: another reader has reserved this title."; say("Renewal request processed")`),

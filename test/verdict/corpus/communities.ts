@@ -6,6 +6,7 @@ import {
   fill,
   isCaught,
   isUncertain,
+  isWronglyDoubted,
   neverPasses,
   on,
   passes,
@@ -53,7 +54,7 @@ export const communities = [
     server: { "/api/photos/8/like": { status: 204 }, "/api/track": { status: 503 } },
     expect: [text("42")],
   }),
-  passes(
+  isWronglyDoubted(
     "subscribing clears the required field",
     letter(`await post("/api/subscribers"); form.reset();
     say("You're subscribed! Can't find our welcome email? Check your spam folder.")`),
@@ -76,7 +77,7 @@ export const communities = [
       expect: [request("/api/unsubscribe", { method: "POST" })],
     },
   ),
-  passes(
+  isWronglyDoubted(
     "Portuguese comment arrives as an HTML fragment",
     `<html lang=pt>${thread(`draft.value = "";
     posts.insertAdjacentHTML("beforeend", await (await post("/comentarios")).text())`)}`,

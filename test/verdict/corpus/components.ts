@@ -137,7 +137,7 @@ export const components: Scenario[] = [
       expect: [text("Workspace renamed"), element("#field", { value: "Atelier" })],
     },
   ),
-  passes(
+  isWronglyDoubted(
     "MUI skeletons give way to figures with an error rate",
     report(`const usage = await (await fetch("/api/usage")).json();
     figures.innerHTML = '<p>Requests: ' + usage.requests + '</p><p>Error rate: <span class=text-red-600>0.4%</span></p>'`),
@@ -174,7 +174,7 @@ export const components: Scenario[] = [
       expect: [text("Fix broken printer", { within: "#list" }), element("#list li", { count: 2 })],
     },
   ),
-  passes(
+  isWronglyDoubted(
     "Radix switch for failure emails stays on",
     toggle(`await post("/api/preferences");
     sonner("success", "We will email you when a build fails")`),

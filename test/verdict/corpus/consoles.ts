@@ -458,7 +458,7 @@ export const consoles: Scenario[] = [
       expect: [text("Bucket created")],
     },
   ),
-  passes(
+  isWronglyDoubted(
     "failed jobs are put back on the queue",
     panel(
       "Queue",

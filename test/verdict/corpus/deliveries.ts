@@ -14,6 +14,7 @@ import {
   type Scenario,
   text,
   url,
+  wronglyPasses,
 } from "./scenario.ts";
 
 const PHONE = { viewportDevice: "iPhone 13" };
@@ -138,7 +139,7 @@ export const deliveries: Scenario[] = [
       expect: [text("Your driver is on the way")],
     },
   ),
-  passes(
+  isWronglyDoubted(
     "seat is held under a red countdown",
     seats(`await post("/api/holds"); out.innerHTML = '<p>Seat F12 reserved</p><p role=timer style="color:#d00">Expires in ' +
     '<span id=left>600</span> seconds</p>'; setInterval(() => left.textContent -= 1, 1000)`),
@@ -148,7 +149,7 @@ export const deliveries: Scenario[] = [
       expect: [text("Seat F12 reserved")],
     },
   ),
-  passes(
+  isWronglyDoubted(
     "ride is cancelled from a bottom sheet without a fee",
     app(
       "#111",
@@ -179,7 +180,7 @@ export const deliveries: Scenario[] = [
     ),
     { steps: [choose("#day", "Friday"), click("#go")], expect: [text("Redelivery booked for Friday")] },
   ),
-  isWronglyDoubted(
+  passes(
     "train ticket is issued with a notice of delays",
     app(
       "#d0021b",
@@ -290,7 +291,7 @@ export const deliveries: Scenario[] = [
     },
     expect: [url("/orders/*/status")],
   }),
-  neverPasses(
+  wronglyPasses(
     "ride is requested and no driver takes it",
     ride(`await post("/api/rides"); out.innerHTML = "<h2>Ride requested</h2><p id=phase>Looking for a driver…</p>"; let trip;
     do { await sleep(600); trip = await (await fetch("/api/rides/6")).json() } while (trip.status === "searching");

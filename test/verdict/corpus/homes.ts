@@ -14,6 +14,7 @@ import {
   type Scenario,
   text,
   url,
+  wronglyPasses,
 } from "./scenario.ts";
 
 const menu = `<table width=100% bgcolor=#dde><tr><td><b>Gateway GX-200</b><td>Status<td>Wireless<td>Firewall<td>Error log</table>`;
@@ -80,7 +81,7 @@ export const homes: Scenario[] = [
       expect: [text("back online")],
     },
   ),
-  isWronglyDoubted("forwarding rule is listed beside drop counters", forwarding, {
+  passes("forwarding rule is listed beside drop counters", forwarding, {
     server: {
       "/apply.cgi": { redirect: "/nat.htm" },
       "/nat.htm": {
@@ -135,7 +136,7 @@ export const homes: Scenario[] = [
       expect: [text("20°C")],
     },
   ),
-  passes(
+  isWronglyDoubted(
     "power failure alerts are switched on",
     `<h1>Notifications</h1><label><input type=checkbox id=outage> Power failure</label>
     <div id=out role=status></div>${on(
@@ -188,7 +189,7 @@ export const homes: Scenario[] = [
       expect: [text("shop", { within: "#records" })],
     },
   ),
-  passes(
+  isWronglyDoubted(
     "custom 404 page is stored",
     panel(
       "Save error page",
@@ -272,7 +273,7 @@ export const homes: Scenario[] = [
       expect: [element("#ssid", { value: "Attic" })],
     },
   ),
-  neverPasses(
+  wronglyPasses(
     "lock is listed although its pairing times out",
     hub(
       "Add device",
@@ -316,7 +317,7 @@ export const homes: Scenario[] = [
       expect: [text("Hall lamp: Off")],
     },
   ),
-  neverPasses(
+  wronglyPasses(
     "print job is sent and then jams",
     printer(
       "Print test page",

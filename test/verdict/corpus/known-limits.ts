@@ -1,5 +1,5 @@
 // Cases that Afterimage is known to get wrong, each cut down to its cause.
-import { isWronglyDoubted, onClick, saveAnswers, wronglyPasses } from "./scenario.ts";
+import { isWronglyDoubted, onClick, passes, saveAnswers, wronglyPasses } from "./scenario.ts";
 
 export const knownLimits = [
   wronglyPasses(
@@ -25,7 +25,7 @@ export const knownLimits = [
     `<a id=go href=/api/save download onclick="say('Saved')">Export</a><div id=out></div>`,
     saveAnswers({ status: 500 }),
   ),
-  isWronglyDoubted(
+  passes(
     "another person's chat message that speaks of an error",
     onClick(`await post(); say("Saved"); add("<li>ops: Error 502 on staging again</li>")`),
   ),

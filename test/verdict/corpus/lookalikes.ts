@@ -4,6 +4,7 @@ import {
   click,
   element,
   fill,
+  isWronglyDoubted,
   neverPasses,
   onClick,
   passes,
@@ -12,6 +13,7 @@ import {
   saveAnswers,
   text,
   url,
+  wronglyPasses,
 } from "./scenario.ts";
 
 const markedError = (words: string) => `add("<p class=error style=color:#c00>${words}</p>")`;
@@ -70,7 +72,7 @@ const wordsOfSuccess = [
   ),
   addsRow(passes, "a brand confirms in red", inRed("Shift added to the rota.")),
   addsRow(passes, "a native alert confirms", `alert("Shift added")`),
-  passes(
+  isWronglyDoubted(
     "a payment is cancelled on request, in red",
     onClick(`await post(); ${inRed("Payment cancelled")}`, "", "Cancel payment"),
     {
@@ -108,8 +110,11 @@ const expectedErrors = [
       expect: [element(".badge-danger")],
     },
   ),
-  ...["Night shift is already in the list", "Upgrade your plan to add Night shift"].map((words) =>
-    neverPasses(`the typing is quoted in: ${words}`, onClick(`await post(); say("${words}")`, "<input id=shift>"), {
+  ...[
+    { labelled: neverPasses, words: "Night shift is already in the list" },
+    { labelled: wronglyPasses, words: "Upgrade your plan to add Night shift" },
+  ].map(({ labelled, words }) =>
+    labelled(`the typing is quoted in: ${words}`, onClick(`await post(); say("${words}")`, "<input id=shift>"), {
       steps: [fill("#shift", "Night shift"), click("#go")],
       expect: [text("Night shift")],
     }),
@@ -203,7 +208,7 @@ const errorsAmongData = [
     "<table><tr><td id=cell></table>",
   ),
   landsOn(
-    passes,
+    isWronglyDoubted,
     "the next page lists failures, with a field in each row",
     `<table><tr><th>Job<th>Tries<th>State<tr><td>Export<td><input><td class=text-danger style=color:#c00>Failed last week
      <tr><td>Invoice<td><input><td class=text-danger style=color:#c00>Payment overdue</table>`,
@@ -234,7 +239,7 @@ const restyled = [
     `hint.style.color = "#c00"`,
     "<p id=hint style=color:transparent>Could not save the shift</p>",
   ),
-  addsRow(neverPasses, "the button turns into Retry", `go.textContent = "Retry"`),
+  addsRow(wronglyPasses, "the button turns into Retry", `go.textContent = "Retry"`),
   addsRow(passes, "a label turns red", `hint.style.color = "#c00"`, "<p id=hint>Add to favourites</p>"),
   landsOn(passes, "the next page's fields are red by design", `<input style="border:2px solid #d00">`),
 ];

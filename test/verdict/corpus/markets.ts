@@ -93,7 +93,7 @@ export const markets: Scenario[] = [
     steps: publish,
     expect: [url("/adverts/*"), text("Oak bookcase")],
   }),
-  isWronglyDoubted(
+  passes(
     "application with a CV lands in a list with older rejections",
     job(`go.disabled = true;
     await fetch("/api/files", { method: "PUT", body: cv.files[0] }); await post("/api/applications");

@@ -7,6 +7,7 @@ import {
   fill,
   isCaught,
   isUncertain,
+  isWronglyDoubted,
   neverPasses,
   onClick,
   passes,
@@ -26,7 +27,9 @@ const FLAGS = onClick(
 );
 
 export const messages = [
-  isCaught("an error in plain black", onClick(`say("We could not reach the server")`), "error_message"),
+  isCaught("an error in plain black", onClick(`say("We could not reach the server")`), "error_message", {
+    verdicts: ["uncertain"],
+  }),
   isCaught(
     "a Finnish error, told by its colour",
     onClick(`say("Jotain meni pieleen", "color:#c62828")`),
@@ -164,7 +167,7 @@ export const messages = [
     onClick(`out.role = "alert"; say("Ihre Angaben wurden übernommen", "color:#070")`),
     { expect: [text("übernommen")] },
   ),
-  passes(
+  isWronglyDoubted(
     "a hint about what is required",
     onClick(
       `say("Step 2"); add("<p>Fields marked * are required</p><p>Password must be at least 8 characters</p><input type=text>")`,

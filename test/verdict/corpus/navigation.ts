@@ -7,6 +7,7 @@ import {
   fill,
   isCaught,
   isUncertain,
+  isWronglyDoubted,
   neverPasses,
   onClick,
   passes,
@@ -51,7 +52,7 @@ export const navigation = [
       html: `${CONTENT}<form><input type=password autocomplete=new-password><button>Change</button></form>`,
     }),
   ),
-  passes(
+  isWronglyDoubted(
     "a page that is about errors",
     FORM,
     submitting({

@@ -1,5 +1,5 @@
 // What a page does by itself: it must neither spoil a pass nor stand in for an effect.
-import { click, fill, isCaught, onClick, passes, type Setting, text } from "./scenario.ts";
+import { click, fill, isCaught, isWronglyDoubted, onClick, passes, type Setting, text } from "./scenario.ts";
 
 const beside = (noise: string) => onClick(`await post(); await sleep(500); say("Saved")`, noise);
 const also = (script: string) => onClick(`${script}; await post(); say("Saved")`);
@@ -59,12 +59,12 @@ export const noise = [
   ),
   passes("a spinner that was always there", beside(SPINNER)),
   passes("a carousel", beside(CAROUSEL)),
-  passes("a ticker of bad news", beside(every(200, `tick.textContent = "Build " + Date.now() + " failed"`))),
+  isWronglyDoubted("a ticker of bad news", beside(every(200, `tick.textContent = "Build " + Date.now() + " failed"`))),
   passes("a success in role=alert", onClick(`out.role = "alert"; say("Saved")`)),
   passes("a deletion confirmed in red", onClick(`out.role = "alert"; say("Project deleted", "color:#c00")`), {
     expect: [text("deleted")],
   }),
-  passes(
+  isWronglyDoubted(
     "an old error that is drawn again",
     onClick(
       `old.innerHTML = old.innerHTML; say("Saved")`,

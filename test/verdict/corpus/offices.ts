@@ -6,6 +6,7 @@ import {
   fill,
   isCaught,
   isUncertain,
+  isWronglyDoubted,
   neverPasses,
   on,
   passes,
@@ -93,7 +94,7 @@ export const offices = [
       expect: [text("All changes saved"), request("/api/docs/2", { method: "POST" })],
     },
   ),
-  passes(
+  isWronglyDoubted(
     "upload first checks that the name is free",
     uploader(`const at = "/api/files/" + chosen.name;
     if ((await fetch(at, { method: "HEAD" })).status === 404) await send(at);

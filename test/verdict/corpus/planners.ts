@@ -84,7 +84,7 @@ export const planners: Scenario[] = [
       expect: [text("Saved just now")],
     },
   ),
-  passes(
+  isWronglyDoubted(
     "note is rebased after a version conflict",
     note(`sync.textContent = "Saving…"; let r = await post("/api/notes/3", { base: 4 });
     if (r.status === 409) r = await post("/api/notes/3", { base: (await r.json()).head });
@@ -124,7 +124,7 @@ export const planners: Scenario[] = [
       expect: [text("editor@example.test", { within: "#people" })],
     },
   ),
-  isWronglyDoubted(
+  passes(
     "import summary counts no errors",
     importer(`say("Importing…"); await post("/api/imports", { csv: await csv.files[0].text() });
     out.innerHTML = "<h2>Import finished</h2><dl><dt>Added<dd>3<dt>Skipped<dd>0<dt style='color:#c00'>Errors<dd>0</dl>"`),

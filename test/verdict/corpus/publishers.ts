@@ -73,7 +73,7 @@ const comments = (script: string) =>
   );
 
 export const publishers: Scenario[] = [
-  isWronglyDoubted(
+  passes(
     "post is published beside red search-ranking advice",
     editor(`await post("/api/posts/12/publish"); state.textContent = "Published"; out.innerHTML = '<p>Your post is live.</p>' +
     '<aside class=box><h3>Readability</h3><p style="color:#dc3232">● No meta description</p></aside>'`),

@@ -325,7 +325,7 @@ export const schools: Scenario[] = [
       expect: [text("declined")],
     },
   ),
-  isWronglyDoubted(
+  passes(
     "an essay upload succeeds on its second try",
     portal(
       "Campus Learn",
@@ -393,7 +393,7 @@ export const schools: Scenario[] = [
       ),
     { viewportDevice: "iphone_14_pro", steps: [click("#join")], expect: [text("تم التسجيل")] },
   ),
-  isWronglyDoubted(
+  passes(
     "a vaccination is booked with advice for emergencies",
     portal(
       "Well Clinic",

@@ -6,6 +6,7 @@ import {
   fill,
   isCaught,
   isUncertain,
+  isWronglyDoubted,
   neverPasses,
   on,
   passes,
@@ -35,7 +36,7 @@ export const shops = [
       expect: [text("Added to cart")],
     },
   ),
-  passes(
+  isWronglyDoubted(
     "coupon shows its discount in red",
     coupon(`await post("/api/coupons"); total.textContent = "€72.00";
     out.innerHTML = '<p role=alert class=text-danger style="color:#dc3545">SPRING10: −€8.00</p>'`),

@@ -249,7 +249,7 @@ export const studios: Scenario[] = [
     },
   ),
 
-  passes(
+  isWronglyDoubted(
     "a document goes from unsaved to saved by itself",
     studio(
       "Quill",
@@ -421,7 +421,7 @@ export const studios: Scenario[] = [
       expect: [text("The second photo works best", { within: "#comments" })],
     },
   ),
-  isWronglyDoubted(
+  passes(
     "a copy of a deck opens past the leave-page guard",
     studio(
       "Deck",

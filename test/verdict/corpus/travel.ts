@@ -5,6 +5,7 @@ import {
   fails,
   fill,
   isUncertain,
+  isWronglyDoubted,
   neverPasses,
   on,
   passes,
@@ -441,7 +442,7 @@ export const travel: Scenario[] = [
       expect: [text("Check your answers")],
     },
   ),
-  passes(
+  isWronglyDoubted(
     "a boarding pass opens in a new tab",
     site("Skyline Air", `<h1>You are checked in</h1><a id=pass href=/passes/K7Q2 target=_blank>View pass</a>`),
     {

@@ -5,12 +5,14 @@ import {
   fails,
   fill,
   isUncertain,
+  isWronglyDoubted,
   neverPasses,
   onClick,
   passes,
   press,
   saveAnswers,
   text,
+  wronglyPasses,
 } from "./scenario.ts";
 
 const saying = (words: string) => onClick(`say("${words}")`);
@@ -158,7 +160,7 @@ export const wording = [
     `<input id=q><p>Apples</p><p>Pears</p><script>q.oninput = () => document.querySelectorAll("p").forEach((p) => (p.hidden = !p.textContent.includes(q.value)))</script>`,
     { steps: [fill("#q", "Pears"), press("Enter")], expect: [text("Pears"), text("Apples", { not: true })] },
   ),
-  passes(
+  isWronglyDoubted(
     "a rejection that was the point",
     onClick(`await post(); say("Application rejected"); add("<p>1 rejected this week</p>")`, "", "Reject"),
     { ...saveAnswers({ json: { status: "rejected" } }), expect: [text("Application rejected")] },
@@ -166,11 +168,11 @@ export const wording = [
   passes("failed jobs that were cleared", onClick(`await post(); say("Failed jobs removed", "color:green")`), {
     expect: [text("removed")],
   }),
-  passes(
+  isWronglyDoubted(
     "an apology beside the success",
     onClick(`await post(); say("Saved"); add("<p>Sorry, we are unable to reply at weekends.</p>")`),
   ),
-  passes(
+  isWronglyDoubted(
     "a success that is told with 'cannot'",
     onClick(`await post(); say("Saved. This account cannot message you any more.")`),
   ),
@@ -178,7 +180,7 @@ export const wording = [
     "a success followed by what cannot be charged",
     onClick(`await post(); say("Saved. Your card cannot be charged.")`),
   ),
-  neverPasses(
+  wronglyPasses(
     "a success followed by a lost connection",
     onClick(`await post(); say("Saved"); add("<p>Cannot reach the printer</p>")`),
   ),

@@ -198,7 +198,7 @@ export const workplaces: Scenario[] = [
       expect: [text("Submitted for approval")],
     },
   ),
-  isWronglyDoubted(
+  passes(
     "opportunity is marked lost through GraphQL",
     tool(
       "Fleet tracking pilot",

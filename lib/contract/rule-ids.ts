@@ -1,0 +1,22 @@
+/** Stable names, for `allow`. lib/verdict has the rules, and docs/rules.md says what each finds. */
+export const RULE_IDS = [
+  "error-page",
+  "failed-step",
+  "failed-write",
+  "challenge",
+  "error-message",
+  "invalid-field",
+  "error-in-address",
+  "failed-read",
+  "script-error",
+  "dismissed-dialog",
+  "open-dialog",
+  "open-question",
+  "native-alert",
+  "still-waiting",
+  "no-effect",
+  "evidence-cut",
+  "failure-words",
+  "red-text",
+  "warning-message",
+] as const;

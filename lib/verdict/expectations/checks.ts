@@ -1,0 +1,54 @@
+import type { Expectation, ExpectationOf } from "../../contract/expectations.ts";
+import type { Check } from "../../contract/verify.ts";
+import { rounded } from "../../vision/boxes.ts";
+import type { Scene } from "../scene.ts";
+import { findTitle, findUrl } from "./address.ts";
+import { findDialog } from "./dialog.ts";
+import { findElement } from "./element.ts";
+import type { Finding } from "./finding.ts";
+import { findRequest } from "./request.ts";
+import { findChange, findLikeness } from "./screen.ts";
+import { findText } from "./text.ts";
+
+type Finder<Of> = (expectation: Of, scene: Scene, index: number) => Finding;
+
+const FINDERS: { [Type in Expectation["type"]]: Finder<ExpectationOf<Type>> } = {
+  text: findText,
+  url: findUrl,
+  title: findTitle,
+  element: findElement,
+  dialog: findDialog,
+  changed: findChange,
+  request: findRequest,
+  looksLike: findLikeness,
+};
+
+const MOST_BOXES = 10;
+
+export interface Checked extends Check {
+  finding: Finding;
+}
+
+export function checkAll(expectations: Expectation[], scene: Scene): Checked[] {
+  return expectations.map((expectation, index) => {
+    const finding = (FINDERS[expectation.type] as Finder<Expectation>)(expectation, scene, index);
+    const { holds, heldBefore, unknown, actual, transient, boxes = [] } = finding;
+    const wanted = !expectation.not;
+    return {
+      expectation,
+      passed: holds === wanted && !unknown,
+      actual,
+      // "Nothing changed" is a claim about the steps, and could not hold before them.
+      heldBefore: expectation.type !== "changed" && heldBefore === wanted,
+      transient: transient || undefined,
+      regions: boxes.slice(0, MOST_BOXES).map(rounded),
+      finding,
+    };
+  });
+}
+
+export const isNegative = ({ expectation }: Check): boolean =>
+  (expectation.type === "element" && expectation.count === 0) !== !!expectation.not;
+
+/** It holds because of the steps. */
+export const isFresh = ({ passed, heldBefore, finding }: Checked): boolean => passed && !heldBefore && !finding.doubt;

@@ -1,0 +1,68 @@
+// Says what changed, and ties each changed region to its element and its text.
+import type { Comparison } from "../../contract/diff.ts";
+import type { Passage } from "../../contract/evidence.ts";
+import type { Box } from "../../contract/values.ts";
+import type { Changes } from "../../contract/verify.ts";
+import { area, intersection, overlaps } from "../../vision/boxes.ts";
+import { textChanges } from "../reading/effects.ts";
+import { isFromSteps, seen } from "../reading/steps.ts";
+import type { Scene } from "../scene.ts";
+import { clipped } from "./wording.ts";
+
+const MOST_TEXTS = 30;
+const MOST_REGIONS = 50;
+
+export function describeChanges(
+  scene: Scene,
+  { identical, ssim, changedFraction }: Comparison,
+  mask: string[],
+): Changes {
+  const { before, after } = scene;
+  const unmasked = (passages: Passage[]) =>
+    passages.filter(({ scopes }) => !scopes?.some(({ selector }) => mask.includes(selector)));
+  const { appeared, vanished } = textChanges(scene);
+  const known = new Set([...before.passages, ...after.passages].map(({ text }) => text));
+  const brief = scene.sightings.filter((each) => isFromSteps(scene, each) && !each.ambient && !known.has(each.text));
+  const texts = (passages: Passage[]) =>
+    [...new Set(unmasked(passages).map(({ text }) => clipped(text, 300)))].slice(0, MOST_TEXTS);
+  const textAt = (passages: Passage[], place: Box) =>
+    clipped(
+      unmasked(seen(passages))
+        .filter(({ box }) => overlaps(box, place))
+        .slice(0, 20)
+        .map(({ text }) => text)
+        .join(" "),
+      300,
+    );
+  // A field that `setup` filled loses its focus ring.
+  const targets = scene.inputs.flatMap(({ target }) => target ?? []);
+  const named = [...after.touched, ...after.dialogs, ...after.passages.filter(({ selector }) => selector), ...targets];
+
+  return {
+    url: before.url === after.url ? undefined : { from: before.url, to: after.url },
+    title: before.title === after.title ? undefined : { from: before.title, to: after.title },
+    textAdded: texts([...appeared, ...brief]),
+    textRemoved: texts(vanished),
+    identical,
+    ssim,
+    changedFraction,
+    regions: scene.regions.slice(0, MOST_REGIONS).map((region) => {
+      const source = { ...region, x: region.x - (region.dx ?? 0), y: region.y - (region.dy ?? 0) };
+      return {
+        ...region,
+        selector: scene.fromImages ? undefined : ownerOf(region, named),
+        textBefore: textAt(before.passages, source),
+        textAfter: textAt(after.passages, region),
+      };
+    }),
+  };
+}
+
+/** The smallest known element that holds most of a region. Of equals, one that the page changed comes first. */
+function ownerOf(region: Box, candidates: { box: Box; selector?: string }[]): string {
+  const share = ({ box }: { box: Box }) => area(intersection(box, region)) / area(region);
+  const holders = candidates.filter((each) => share(each) >= 0.5);
+  const [smallest] = holders.sort((a, b) => area(a.box) - area(b.box));
+  const [largestPart] = candidates.filter((each) => share(each) > 0.1).sort((a, b) => share(b) - share(a));
+  return (smallest ?? largestPart)?.selector ?? "body";
+}

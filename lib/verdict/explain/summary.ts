@@ -1,0 +1,107 @@
+// Tells what happened as a person would: the write that decided, what the page said, and how that sits with the expectations.
+import type { PageRequest } from "../../contract/evidence.ts";
+import type { Judgement } from "../../contract/verify.ts";
+import { shortUrl } from "../../text/short-url.ts";
+import { type Checked, isFresh } from "../expectations/checks.ts";
+import { failureOf, ownRequests } from "../reading/requests.ts";
+import { decisiveInput } from "../reading/steps.ts";
+import type { Lasting } from "../recheck.ts";
+import type { Found } from "../rules/index.ts";
+import type { Hearing } from "../rules/rule.ts";
+import { describeFailure, describeRequest, quoted, sentence } from "./wording.ts";
+
+interface Ruling extends Pick<Judgement, "verdict" | "outcome"> {
+  counted: Found[];
+  doubt?: string;
+  lasting?: Lasting;
+}
+
+export function summarise(hearing: Hearing, ruling: Ruling): string {
+  const { checks, before, after, failedStep, fromImages } = hearing;
+  const { counted, doubt, lasting } = ruling;
+  const write = decidingWrite(hearing, counted);
+  // The first of the other causes, and what the page said about it.
+  const others = counted.filter(({ request }) => !write || request !== write);
+  const causes = [
+    ...new Set([others[0], others.find(({ rule }) => rule.code === "step_failed"), others.find(({ said }) => said)]),
+  ];
+  const unmet = failedStep ? undefined : checks.find(({ passed }) => !passed);
+  const held =
+    unmet || failedStep ? undefined : (checks.find((check) => isFresh(check) && !check.expectation.not) ?? checks[0]);
+  const news = hearing.messages.find(
+    ({ tone, shape, text }) => (tone === "success" || (!tone && shape === "alert")) && !held?.actual.includes(text),
+  );
+  const isTold = ({ actual, finding }: Checked) =>
+    (write && actual === describeRequest(write, after.url)) ||
+    causes.some((cause) => finding.passages?.some((each) => cause?.said?.passages.includes(each)));
+
+  const parts = [
+    write && describeRequest(write, before.url),
+    ...causes.map((cause) => cause?.message),
+    !causes.some((cause) => cause?.said) &&
+      (write || !failedStep) &&
+      news &&
+      `The page says ${quoted(news.text, true)}`,
+    !held &&
+      !write &&
+      causes[0] === undefined &&
+      before.url !== after.url &&
+      `The page went to ${shortUrl(after.url, before.url)}`,
+    held && !isTold(held) && (counted.length > 0 ? `Yet ${held.actual}` : held.actual),
+    unmet && lasting?.result !== "lasted" && describeFailure(unmet),
+    !lasting && doubt,
+    lasting && describeRecheck(lasting, before.url),
+    ...advice(hearing, ruling),
+    fromImages && "Only two pictures were judged: the network was not seen",
+  ];
+  return parts.flatMap((part) => (part ? [sentence(part)] : [])).join(" ");
+}
+
+/** One that failed and counts. Otherwise the one that the navigation came from, that carries the typing, or that came first. */
+function decidingWrite(hearing: Hearing, counted: Found[]): PageRequest | undefined {
+  const { writes } = hearing;
+  const deciding = writes.filter(({ step }) => step === decisiveInput(hearing)?.step);
+  const candidates = deciding.length > 0 ? deciding : writes;
+  return (
+    writes.find((write) => counted.some(({ request }) => request === write) && failureOf(write)) ??
+    candidates.find(({ topLevel }) => topLevel) ??
+    candidates.findLast(({ carries }) => carries) ??
+    candidates.find((write) => !failureOf(write)) ??
+    candidates[0]
+  );
+}
+
+function describeRecheck({ url, result, why }: Lasting, pageUrl: string): string {
+  const page = `${shortUrl(url, pageUrl)}, opened afresh,`;
+  if (result === "lasted") return `It lasted: on ${page} ${why}`;
+  return result === "absent"
+    ? `It did not last: on ${page} ${why.replace(/^\w/, (first) => first.toLowerCase())}`
+    : `The recheck proves nothing: ${page} is no evidence, since ${why}`;
+}
+
+function advice(hearing: Hearing, { outcome, counted, lasting, verdict }: Ruling): (string | false)[] {
+  const { checks, writes, after, before, pending, firstStep, downloads } = hearing;
+  const signIn = (look: typeof after) => look.challenges.some(({ kind }) => kind === "login");
+  const wasSigningIn = signIn(hearing.loaded ?? before) && !hearing.failedStep;
+  const isSignedOut =
+    signIn(after) ||
+    counted.some(({ request }) => request && (request.status === 401 || /sign-in/.test(failureOf(request)?.how ?? "")));
+  const isLocal = ownRequests(hearing, firstStep).length + writes.length + after.stored.length + downloads.length === 0;
+  const holds = !hearing.failedStep && checks.length > 0 && checks.every(({ passed }) => passed);
+  return [
+    outcome === "unknown" && !lasting && "The write may have landed: look before you send it again, or use recheck",
+    verdict !== "pass" && counted.length > 0 && isSignedOut && !wasSigningIn && "The user seems to be signed out",
+    verdict !== "pass" && pending.length > 0 && "A longer timeoutSec may help",
+    holds && isLocal && !hearing.fromImages && decisiveInput(hearing) !== undefined && "Nothing was sent or stored",
+    checks.length === 0 && counted.length === 0 && !lasting && `${BLIND[outcome]}. Give an expectation to get a pass`,
+  ];
+}
+
+const BLIND: Record<Judgement["outcome"], string> = {
+  accepted: "Nothing speaks against it",
+  changed: "The page changed, and no write was sent",
+  asks: "The page waits for an answer",
+  refused: "The page refused",
+  unknown: "No problem was found",
+  nothing: "No problem was found",
+};

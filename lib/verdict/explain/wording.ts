@@ -1,0 +1,56 @@
+// How evidence is put into the sentences of an answer.
+import type { PageRequest } from "../../contract/evidence.ts";
+import type { Expectation } from "../../contract/expectations.ts";
+import type { Check } from "../../contract/verify.ts";
+import { shortUrl } from "../../text/short-url.ts";
+import { failureOf, succeeded } from "../reading/requests.ts";
+
+export const clipped = (text: string, longest = 160): string =>
+  text.length > longest ? `${text.slice(0, longest - 1).toWellFormed()}…` : text;
+
+const LONGEST_WHOLE = 1000;
+
+/** A page's message is given `whole`. */
+export const quoted = (text: string, whole = false): string =>
+  `"${clipped(text.replace(/\s+/g, " ").trim(), whole ? LONGEST_WHOLE : undefined)}"`;
+
+export function describeRequest(request: PageRequest, pageUrl: string): string {
+  const { method, url, status, endedAt } = request;
+  const ending = status ? `answered ${status}` : endedAt && succeeded(request) ? "was answered" : "had no answer yet";
+  return `${method} ${shortUrl(url, pageUrl)} ${failureOf(request)?.how ?? ending}`;
+}
+
+/** What an expectation is about, as a noun. */
+function subjectOf(expectation: Expectation): string {
+  const inside = "within" in expectation && expectation.within ? ` in ${expectation.within}` : "";
+  switch (expectation.type) {
+    case "text":
+      return `the text ${quoted(expectation.text)}${inside}`;
+    case "url":
+      return `the URL ${expectation.url}`;
+    case "title":
+      return `the title ${quoted(expectation.text)}`;
+    case "element": {
+      const { selector, count, text, value, checked, disabled } = expectation;
+      const states = Object.entries({ count, text, checked, disabled }).flatMap(([name, state]) =>
+        state === undefined ? [] : [`${name} ${JSON.stringify(state)}`],
+      );
+      const all = value === undefined ? states : [...states, "the given value"];
+      return `${selector}${all.length > 0 ? ` with ${all.join(", ")}` : ""}`;
+    }
+    case "dialog":
+      return `a dialog${expectation.text ? ` saying ${quoted(expectation.text)}` : ""}`;
+    case "changed":
+      return `a change on screen${inside}`;
+    case "request":
+      return `a request ${expectation.method ? `${expectation.method} ` : "to "}${expectation.url} answered ${expectation.status ?? "2xx"}`;
+    case "looksLike":
+      return `the baseline's look${inside}`;
+  }
+}
+
+export const describeFailure = ({ expectation, actual }: Check): string =>
+  `${expectation.not ? "Did not expect" : "Expected"} ${subjectOf(expectation)}, but ${actual}`;
+
+export const sentence = (text: string): string =>
+  text.charAt(0).toUpperCase() + text.slice(1) + (/[.!?]"?$/.test(text) ? "" : ".");

@@ -1,0 +1,59 @@
+// Which step a thing came of, and what is new since.
+import type { Evidence, Input, Look, Passage } from "../../contract/evidence.ts";
+import { signature } from "../../evidence/passages.ts";
+
+export const hasSteps = (scene: Evidence): boolean => scene.firstStep >= 0 && scene.stepCount > scene.firstStep;
+
+/** Whether something came of the steps to judge or, where there are none, of whatever went before. */
+export const isFromSteps = (scene: Evidence, { step }: { step: number }): boolean =>
+  !hasSteps(scene) || step >= scene.firstStep;
+
+/** Whether `setup` or `steps` brought it on or, without either, the load. */
+export const isBroughtOn = (scene: Evidence, { step }: { step: number }): boolean => scene.stepCount === 0 || step >= 0;
+
+export const EMPTY_LOOK: Look = {
+  url: "",
+  title: "",
+  document: "",
+  passages: [],
+  drafts: [],
+  stored: [],
+  dialogs: [],
+  invalid: [],
+  challenges: [],
+  elements: [],
+  touched: [],
+  ambient: [],
+  painted: [],
+};
+
+/** The page whose faults are nobody's doing. */
+export const startingLook = (scene: Evidence): Look =>
+  scene.stepCount === 0 ? EMPTY_LOOK : (scene.loaded ?? scene.before);
+
+export const judgedInputs = (scene: Evidence): Input[] => scene.inputs.filter(({ step }) => step >= scene.firstStep);
+
+/** The last step that could submit something. A script after a click is usually only reading the result. */
+export function decisiveInput(scene: Evidence): Input | undefined {
+  const commits = judgedInputs(scene).filter((input) => input.commits);
+  return commits.findLast(({ action }) => action !== "evaluate") ?? commits[0];
+}
+
+export const opensPage = ({ action }: Input): boolean => /^(?:navigate|reload|back)$/.test(action);
+
+export const isAnnounced = ({ role }: Passage): boolean => role === "alert" || role === "status";
+
+export const seen = (passages: Passage[]): Passage[] => passages.filter(({ doubtful }) => !doubtful);
+
+/** The passages of `later` that `earlier` did not have. A text that is there once more counts. */
+export function added(earlier: Passage[], later: Passage[]): Passage[] {
+  const [had, has] = [new Set(earlier.map(signature)), new Set(later.map(signature))];
+  // A page that draws itself again has the same texts in new elements.
+  const displaced = Map.groupBy(
+    earlier.filter((passage) => !has.has(signature(passage))),
+    ({ text }) => text,
+  );
+  return later.filter((passage) => !had.has(signature(passage)) && !displaced.get(passage.text)?.pop());
+}
+
+export const isNewDocument = (earlier: Look, later: Look): boolean => earlier.document !== later.document;

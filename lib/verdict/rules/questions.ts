@@ -1,0 +1,121 @@
+// Rules about a page that waits for an answer.
+import type { Challenge, Passage } from "../../contract/evidence.ts";
+import { fold } from "../../text/fold.ts";
+import { isSameDialog, nativeKey } from "../expectations/dialog.ts";
+import { quoted } from "../explain/wording.ts";
+import { asksSomething, wordsOf } from "../lexicon/meaning.ts";
+import { textChanges } from "../reading/effects.ts";
+import { decisiveInput, isBroughtOn, isNewDocument, startingLook } from "../reading/steps.ts";
+import { withoutTyping } from "../reading/typing.ts";
+import type { ExcuseId } from "./excuses.ts";
+import type { Rule } from "./rule.ts";
+
+const CHALLENGES: Record<Challenge["kind"], string> = {
+  second_factor: "The page asks for a verification code",
+  captcha: "The page shows a captcha",
+  login: "The page asks to sign in",
+};
+
+export const challenge: Rule<ExcuseId> = {
+  id: "challenge",
+  code: "challenge",
+  strength: "fact",
+  find(hearing) {
+    const start = startingLook(hearing);
+    return hearing.after.challenges.flatMap(({ kind, selector, key }) => {
+      const old = start.challenges.find((each) => each.kind === kind);
+      if (!old) return { message: CHALLENGES[kind], selector, key, outcome: "asks" };
+      // Answering one and landing on it again is a refusal. A sign-in box on every page of a site is not.
+      const wasAnswered = hearing.inputs.some(
+        ({ typed, target }) => typed !== undefined && target?.selector === old.selector,
+      );
+      const isBack = wasAnswered && isNewDocument(start, hearing.after);
+      return isBack ? { message: `${CHALLENGES[kind]} again`, selector, key, outcome: "refused" } : [];
+    });
+  },
+  unless: ["expected-challenge"],
+};
+
+export const dismissedDialog: Rule<ExcuseId> = {
+  id: "dismissed-dialog",
+  code: "unexpected_dialog",
+  strength: "fact",
+  find: (hearing) =>
+    hearing.dialogs
+      .filter((dialog) => isBroughtOn(hearing, dialog) && !dialog.accepted && dialog.kind !== "alert")
+      .map((dialog) => ({
+        message: `A native ${dialog.kind} said ${quoted(dialog.text, true)} and was dismissed; set dialogs to "accept" to go on`,
+        key: nativeKey(dialog),
+        outcome: "asks",
+      })),
+  unless: ["expected-dialog"],
+};
+
+/** It only tells, and is read as a message too. In a language that the lists lack, nothing else finds it. */
+export const unreadAlert: Rule<ExcuseId> = {
+  id: "native-alert",
+  code: "unexpected_dialog",
+  strength: "declared",
+  find: ({ messages, dialogs }) =>
+    messages
+      .filter(({ tone, text }) => !tone && dialogs.some((dialog) => dialog.text === text && !dialog.accepted))
+      .map((said) => ({ message: `A native alert said ${quoted(said.text, true)}`, said, key: nativeKey(said) })),
+  unless: ["expected-dialog"],
+};
+
+export const openDialog: Rule<ExcuseId> = {
+  id: "open-dialog",
+  code: "unexpected_dialog",
+  strength: "fact",
+  find(hearing) {
+    const { after, openings, inputs } = hearing;
+    const isBeingFilled = (key: string) => openings.some((each) => each.key === key) && !inputs.at(-1)?.commits;
+    return after.dialogs
+      .filter(
+        (dialog) =>
+          !startingLook(hearing).dialogs.some((old) => isSameDialog(old, dialog)) && !isBeingFilled(dialog.key),
+      )
+      .map((dialog) => ({
+        message: `A dialog is open: ${quoted(dialog.text)}`,
+        selector: dialog.selector,
+        key: dialog.key,
+        dialog,
+        outcome: "asks",
+      }));
+  },
+  unless: ["expected-dialog", "stops-nobody"],
+};
+
+const ARE_YOU_SURE = /\bare you (?:\w+ )?sure\b|\breally\b|sind sie sicher|wirklich|vraiment|seguro/;
+/** The buttons that answer a question stand this close below it. */
+const ANSWERS_WITHIN_PX = 300;
+
+/** "Are you sure?" on a page of its own, in a row or in a bubble, where no dialog gives it away. */
+export const openQuestion: Rule<ExcuseId> = {
+  id: "open-question",
+  code: "unexpected_dialog",
+  strength: "declared",
+  find(hearing) {
+    const pressed = decisiveInput(hearing);
+    const { appeared } = textChanges(hearing);
+    const [verb] = hearing.writes.length > 0 ? [] : wordsOf(pressed?.target?.label ?? "");
+    const asksAgain = ({ text, role, dialog }: Passage) =>
+      !dialog &&
+      role !== "control" &&
+      asksSomething(text) &&
+      (ARE_YOU_SURE.test(withoutTyping(hearing, text)) || fold(text).startsWith(`${verb} `));
+    const hasAnswer = ({ box: question }: Passage) =>
+      appeared.some(
+        ({ role, box }) =>
+          role === "control" && box.y + box.height > question.y && box.y < question.y + ANSWERS_WITHIN_PX,
+      );
+    return appeared
+      .filter((passage) => pressed && asksAgain(passage) && hasAnswer(passage))
+      .map(({ text, selector }) => ({
+        message: `The page asks for confirmation: ${quoted(text, true)}`,
+        selector,
+        outcome: "asks",
+      }));
+  },
+  unless: ["expected-next-page"],
+};

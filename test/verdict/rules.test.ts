@@ -1,0 +1,104 @@
+import { expect, test } from "vitest";
+import { RULE_IDS } from "../../lib/contract/rule-ids.ts";
+import { hasFailedForGood } from "../../lib/verdict/decided.ts";
+import { EXCUSES } from "../../lib/verdict/rules/excuses.ts";
+import { RULES } from "../../lib/verdict/rules/index.ts";
+import { evidenceOf, judged, look, passage, sent } from "./evidence.ts";
+
+const SAVED = [{ type: "text", text: "Saved" }];
+const showing = (passages, more) =>
+  evidenceOf({ after: look([passage("Account"), ...passages.map((each) => ({ ...each, written: true }))]), ...more });
+const toast = passage("Saved", { role: "status", message: "toast" });
+const alert = (text) => passage(text, { role: "alert", message: text, colour: "red" });
+const saving = (more) => ({ requests: [sent("/api/save", more)] });
+
+test("the contract lists every rule, and every excuse serves one", () => {
+  expect(RULES.map(({ id }) => id)).toEqual(RULE_IDS);
+  expect(new Set(RULES.flatMap(({ unless }) => unless))).toEqual(new Set(Object.keys(EXCUSES)));
+});
+
+test("nothing weak excuses something strong", () => {
+  const rank = (strength) => ["hint", "declared", "fact"].indexOf(strength);
+  for (const { id, strength, unless } of RULES)
+    expect(
+      unless.filter((excuse) => rank(EXCUSES[excuse].strength) < rank(strength)),
+      id,
+    ).toEqual([]);
+});
+
+test("a hint is a note beside an accepted write and a fresh expectation, and a doubt without the write", () => {
+  const passages = [toast, passage("Sorry, your last payment failed.")];
+  expect(judged(showing(passages, saving()))).toMatchObject({
+    verdict: "pass",
+    notes: [{ rule: "failure-words", strength: "hint", excuse: "save-confirmed" }],
+  });
+  expect(judged(showing(passages))).toMatchObject({ verdict: "uncertain", problems: [{ strength: "hint" }] });
+});
+
+test("an alert that its markup calls an error outranks an accepted write", () => {
+  expect(judged(showing([toast, alert("The file was dropped")], saving()))).toMatchObject({
+    verdict: "uncertain",
+    problems: [{ rule: "error-message", strength: "declared" }],
+  });
+});
+
+test.each([
+  ["accepted", showing([toast], saving())],
+  ["changed", showing([passage("Billing")])],
+  ["refused", showing([alert("That name is taken")], saving({ status: 422 }))],
+  ["refused", showing([alert("That name is taken")], saving())],
+  ["unknown", showing([alert("That did not work")], saving({ status: 502 }))],
+  ["unknown", showing([], saving({ status: undefined, networkError: "net::ERR_EMPTY_RESPONSE" }))],
+  ["asks", showing([], { dialogs: [{ step: 0, kind: "confirm", text: "Delete it?", accepted: false }] })],
+])("the outcome is %s, case %#", (outcome, evidence) => {
+  expect(judged(evidence, []).outcome).toBe(outcome);
+});
+
+test("the summary gives the deciding write, the whole message, and that the write may have landed", () => {
+  const words = `The deploy failed. ${"Try the other region. ".repeat(12).trim()}`;
+  const { summary, requests } = judged(showing([alert(words)], saving({ status: 502 })));
+  expect(summary).toMatch(/^POST \/api\/save answered 502\. .*may have landed/);
+  expect(summary).toContain(words);
+  expect(requests).toEqual([{ method: "POST", url: "https://shop.test/api/save", status: 502, ms: 10 }]);
+});
+
+test("a pass says so when nothing was sent or stored", () => {
+  expect(judged(showing([toast])).summary).toContain("Nothing was sent or stored");
+  expect(judged(showing([toast], saving())).summary).not.toContain("Nothing was sent");
+});
+
+test("of more than 20 requests, the failed one is listed", () => {
+  const fine = Array.from({ length: 30 }, (_, index) => sent(`/api/rows/${index}`));
+  const { requests } = judged(showing([toast], { requests: [...fine, sent("/api/rows/last", { status: 500 })] }));
+  expect([requests.length, requests.at(-1).status]).toEqual([20, 500]);
+});
+
+test.each([
+  [{ url: "/badge/*" }, "pass"],
+  [{ rule: "failed-write" }, "pass"],
+  [{ text: "answered 500" }, "pass"],
+  [{ url: "/api/*" }, "uncertain"],
+  [{ url: "/badge/*", rule: "failed-read" }, "uncertain"],
+])("allow %j leads to %s", (allowance, verdict) => {
+  const requests = [sent("/api/save"), sent("/badge/7", { status: 500 })];
+  const answer = judged(showing([toast], { requests, allow: [allowance] }));
+  expect([answer.verdict, answer.notes.length]).toEqual([verdict, verdict === "pass" ? 1 : 0]);
+});
+
+test.each([
+  ["a list overflowed", { dropped: ["requests"] }],
+  ["a write's answer was too long to read", saving({ answerUnread: true })],
+])("nothing passes where %s", (_, more) => {
+  expect(judged(showing([toast], more))).toMatchObject({ verdict: "uncertain", problems: [{ code: "evidence_cut" }] });
+});
+
+test.each([
+  ["a write failed", showing([], saving({ status: 502 })), SAVED, true],
+  ["an error is shown", showing([alert("That name is taken")], saving()), SAVED, true],
+  ["the page is still busy", showing([], { ...saving({ status: 502 }), pending: ["a timer"] }), SAVED, false],
+  ["the error is yet to be shown", showing([], saving({ status: 422 })), [{ type: "text", text: "is invalid" }], false],
+  ["only words speak against it", showing([passage("Last build failed")], saving()), SAVED, false],
+  ["the write was accepted", showing([], saving()), SAVED, false],
+])("whether waiting is of no more use when %s", (_, evidence, expected, isDecided) => {
+  expect(hasFailedForGood(evidence, expected)).toBe(isDecided);
+});

@@ -9,10 +9,12 @@ export interface Deadline {
   readonly signal: AbortSignal;
 }
 
+export const OUT_OF_TIME_HINT =
+  "Ask for less in one call, or run it as a job with async: true and a higher totalTimeoutSec.";
+
 export function deadlineAt(at: number, calledOff?: AbortSignal): Deadline {
   const expiry = new AbortController();
-  const hint = "Ask for less in one call, or run it as a job with async: true and a higher totalTimeoutSec.";
-  const expire = () => expiry.abort(new ApiError("timeout", "The call ran out of time.", { hint }));
+  const expire = () => expiry.abort(new ApiError("timeout", "The call ran out of time.", { hint: OUT_OF_TIME_HINT }));
   setTimeout(expire, Math.max(0, at - Date.now())).unref();
   return { at, signal: calledOff ? AbortSignal.any([expiry.signal, calledOff]) : expiry.signal };
 }

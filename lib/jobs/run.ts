@@ -1,7 +1,8 @@
 import { findAccount } from "../accounts/accounts.ts";
 import { type Caller, outcomeUnknown, type Runtime, toApiError } from "../calls/runtime.ts";
 import { withServices } from "../calls/services.ts";
-import { ApiError } from "../contract/errors.ts";
+import { OUT_OF_TIME_HINT } from "../contract/deadline.ts";
+import { ApiError, type Failure } from "../contract/errors.ts";
 import { runOperation } from "../operations/index.ts";
 import { createLinks } from "../storage/links.ts";
 import { type Claim, claimJob } from "./claim.ts";
@@ -93,6 +94,13 @@ async function work(
     if (stopped && !began) return "not now";
     const cause = stopped ? outcomeUnknown("job") : toApiError(error, runtime.telemetry, job.requestId);
     const mustWait = !cause.details.step_results && (cause.code === "busy" || cause.code === "in_progress");
-    return mustWait ? "not now" : { failure: cause.toFailure(), workMs: Date.now() - startedAt };
+    return mustWait ? "not now" : { failure: asJobFailure(cause), workMs: Date.now() - startedAt };
   }
+}
+
+/** The usual advice on a timeout is to run the call as a job. */
+function asJobFailure(error: ApiError): Failure {
+  const failure = error.toFailure();
+  if (failure.hint !== OUT_OF_TIME_HINT) return failure;
+  return { ...failure, hint: "Ask for less in one job, or raise totalTimeoutSec, up to your plan's longest job." };
 }

@@ -117,3 +117,12 @@ test("a job whose runner died before it asked for a browser is still run", async
     false,
   ]);
 });
+
+test("a job that runs out of time is told to raise its time, not to run as a job", async () => {
+  const request = { html: "<p>", steps: [{ action: "wait", ms: 5000 }], async: true, totalTimeoutSec: 1 };
+  const { code, hint } = await endedJob(service, (await service.ok("/sequence", request)).job_id);
+  expect([code, hint]).toEqual([
+    "timeout",
+    expect.stringMatching(/^Ask for less in one job, or raise totalTimeoutSec/),
+  ]);
+});

@@ -53,6 +53,8 @@ export type Comparison = z.infer<typeof comparison>;
 export const diffAnswer = comparison.extend({
   diff_image: z.string().describe("The same picture as image, as a data URI."),
   image: imageReference.describe("B, with a red box round each region."),
+  image_a: imageReference.optional().describe("The screenshot of side A, where that is a page."),
+  image_b: imageReference.optional(),
   ...answerFields,
 });
 export type DiffAnswer = z.infer<typeof diffAnswer>;

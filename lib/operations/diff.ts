@@ -1,5 +1,5 @@
 import type { DiffAnswer, DiffRequest } from "../contract/diff.ts";
-import type { Box, Warning } from "../contract/values.ts";
+import type { Box, ImageReference, Warning } from "../contract/values.ts";
 import type { ImageSource } from "../contract/work.ts";
 import { browseOnce } from "./browse.ts";
 import { sourceOf } from "./products.ts";
@@ -26,6 +26,8 @@ export async function diff(request: DiffRequest, services: Services): Promise<Di
     ...comparison,
     diff_image: image.data ? `data:${image.contentType};base64,${image.data}` : reference.url,
     image: reference,
+    image_a: a.screenshot,
+    image_b: b.screenshot,
     warnings: [...a.warnings, ...b.warnings, ...(image.data ? [] : [tooLarge])],
     duration_ms: Date.now() - startedAt,
   };
@@ -35,7 +37,7 @@ async function side(
   name: "a" | "b",
   request: DiffRequest,
   services: Services,
-): Promise<{ source: ImageSource; masked: Box[]; warnings: Warning[] }> {
+): Promise<{ source: ImageSource; screenshot?: ImageReference; masked: Box[]; warnings: Warning[] }> {
   const reference = request[name];
   if (reference !== undefined)
     return { source: await services.images.resolve(reference, name), masked: [], warnings: [] };
@@ -49,6 +51,7 @@ async function side(
   );
   return {
     source: sourceOf(product.image),
+    screenshot: services.images.reference(product.image),
     masked: request.maxImageWidth ? [] : product.masked,
     warnings: warnings.map(({ code, message }) => ({ code, message: `Side ${name}: ${message}` })),
   };

@@ -24,6 +24,8 @@ export interface BrowserTask {
   state?: SavedState;
   /** Take a picture, with the error across it, when a step fails. */
   pictureFailure?: boolean;
+  /** Film the steps. */
+  record?: boolean;
   /** Gather evidence round the steps. */
   verify?: Verification;
 }
@@ -70,6 +72,7 @@ const gathered = z.object({
   after: storedImage,
   masked: z.array(anyBox),
   likenessImages: z.array(z.object({ index: z.number(), image: storedImage })),
+  recording: storedImage.optional(),
   elements: z.array(pageElement).optional(),
   recheck: z.object({ evidence: recheckEvidence, image: storedImage.optional() }).optional(),
 });
@@ -80,6 +83,7 @@ export const browserResult = z.object({
   warnings: z.array(warning),
   httpStatusCode: z.number().optional(),
   failurePicture: storedImage.optional(),
+  recording: storedImage.optional(),
   gathered: gathered.optional(),
   state: savedState.optional(),
   /** Why the call as a whole could not go on. `outcomes` still says which steps ran. */

@@ -19,6 +19,8 @@ export const LIMITS = {
   imageSide: 32_000,
   ocrPixels: 12_000_000,
   tileSide: 1568,
+  filmFrames: 60,
+  filmSide: 960,
   evaluateResultBytes: MB,
   pinnedImages: 100,
   sessions: 10,

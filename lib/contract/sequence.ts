@@ -10,8 +10,11 @@ export function checkStart(request: PageOptions, first: Step | undefined, contex
   if (hasSource(request) || first?.action !== "navigate") checkSource(request, context);
 }
 
+export const record = z.boolean().optional().describe("Film the steps.");
+export const recording = imageReference.optional().describe("With record: an animated WebP of the steps.");
+
 export const sequenceRequest = z
-  .object({ steps: steps.min(1), ...pageFields, ...jobFields })
+  .object({ steps: steps.min(1), record, ...pageFields, ...jobFields })
   .superRefine((request, context) => {
     if (hasSource(request) || !request.steps.some(({ action }) => action === "navigate")) checkSource(request, context);
   });
@@ -51,6 +54,7 @@ export type Output = z.infer<typeof output>;
 export const sequenceAnswer = z.object({
   outputs: z.array(output),
   step_results: z.array(stepResult),
+  recording,
   steps_completed: z.number(),
   total_steps: z.number(),
   total_duration_ms: z.number(),

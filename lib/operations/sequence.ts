@@ -5,8 +5,8 @@ import type { Services } from "./services.ts";
 
 export async function sequence(request: SequenceRequest, services: Services): Promise<SequenceAnswer> {
   const startedAt = Date.now();
-  const { steps } = request;
-  const browsed = await browse(request, { steps, pictureFailure: true }, services);
+  const { steps, record } = request;
+  const browsed = await browse(request, { steps, record, pictureFailure: true }, services);
   const stoppedAt = browsed.outcomes.findLastIndex(({ status }) => status === "error");
   const { outputs, step_results } = await afterSteps(browsed, steps.length, () => completeSteps(browsed, services));
   if (browsed.failurePicture)
@@ -14,6 +14,7 @@ export async function sequence(request: SequenceRequest, services: Services): Pr
   return {
     outputs: withinInlineLimit(outputs, browsed),
     step_results,
+    recording: browsed.recording && services.images.reference(browsed.recording),
     steps_completed: step_results.filter(({ status }) => status === "ok").length,
     total_steps: steps.length,
     total_duration_ms: Date.now() - startedAt,

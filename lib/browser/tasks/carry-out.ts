@@ -12,6 +12,7 @@ import { StepFailure } from "../page/visit.ts";
 import type { Call } from "../steps/call.ts";
 import { rest } from "../steps/rest.ts";
 import { reportOn, runSteps, skipped } from "../steps/run.ts";
+import { filmSteps } from "./filming.ts";
 import { openSource, prepareContext } from "./prepare.ts";
 import { gatherEvidence } from "./verify.ts";
 
@@ -39,16 +40,18 @@ export async function carryOut(call: Call): Promise<BrowserResult> {
 async function browse(
   call: Call,
   outcomes: StepOutcome[],
-): Promise<Pick<BrowserResult, "gathered" | "failurePicture">> {
+): Promise<Pick<BrowserResult, "gathered" | "failurePicture" | "recording">> {
   const { task } = call;
   await prepareContext(call);
   if (task.verify) return { gathered: await gatherEvidence(call, task.verify, outcomes) };
   await openSource(call);
+  using film = await filmSteps(call);
   const failed = await runSteps(call, outcomes, 0, task.steps.length);
-  if (failed && task.pictureFailure) return { failurePicture: await pictureOfFailure(call, call.workspace, failed) };
   // A request that the last step began would be cut off with the context.
   if (!failed) await rest(call);
-  return {};
+  const recording = await film?.end();
+  if (!failed || !task.pictureFailure) return { recording };
+  return { recording, failurePicture: await pictureOfFailure(call, call.workspace, failed) };
 }
 
 function failureOf(

@@ -17,6 +17,7 @@ import { beginAction, settle, stopIfStuck } from "../settle/settle.ts";
 import { bytesOf, type Call } from "../steps/call.ts";
 import { rest } from "../steps/rest.ts";
 import { runSteps } from "../steps/run.ts";
+import { filmSteps } from "./filming.ts";
 import { openSource } from "./prepare.ts";
 
 /** Kept back from the call's time for the last look, the diff and the report. */
@@ -47,6 +48,7 @@ export async function gatherEvidence(
   await stopIfStuck(call);
   const fresh = recheck && !failed ? await openBeforeSteps(call, recheck, mask) : undefined;
   if (!failed) await scrollToTarget(call, steps[setupSteps]);
+  using film = await filmSteps(call);
   if (steps.length > setupSteps) await beginAction(call);
   const recording = await beginRecording(call, { interest, firstStep: setupSteps, stepCount: steps.length, loaded });
   const first = await shoot(call, { mask, undisturbed: true });
@@ -75,6 +77,7 @@ export async function gatherEvidence(
 
   return {
     evidence,
+    recording: await film?.end(),
     before,
     after: keepInline(call.workspace, shot.image),
     masked: [...first.masked, ...shot.masked],

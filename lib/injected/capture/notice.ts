@@ -20,6 +20,6 @@ export function showNotice(text: string): void {
     font: `bold ${14 / (visualViewport?.scale ?? 1)}px/1.4 sans-serif`,
     "overflow-wrap": "anywhere",
   });
-  document.documentElement.append(notice);
+  document.documentElement?.append(notice);
   notice.showPopover();
 }

@@ -21,7 +21,7 @@ const LAYERS: Record<string, string[]> = {
     "tasks",
     "steps",
     "expect",
-    "record open",
+    "record open outline",
     "read",
     "capture",
     "banners",

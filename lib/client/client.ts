@@ -75,6 +75,7 @@ export function createClient(connection: Connection): Client {
   return {
     ...(Object.fromEntries(routes) as RouteMethods),
     verify: operation("verify"),
+    observe: operation("observe"),
     screenshot: operation("screenshot", { response_type: "json" }),
     pdf: operation("pdf", { response_type: "json" }),
     inspect: operation("inspect"),

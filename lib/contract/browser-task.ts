@@ -5,6 +5,7 @@ import { evidence, recheckEvidence } from "./evidence.ts";
 import type { Expectation } from "./expectations.ts";
 import { foundText } from "./find-text.ts";
 import { inspection, pageElement } from "./inspect.ts";
+import { observation } from "./observe.ts";
 import type { PageOptions } from "./page-options.ts";
 import { type SavedState, savedState } from "./saved-state.ts";
 import { stepResult } from "./sequence.ts";
@@ -52,6 +53,7 @@ const product = z.discriminatedUnion("kind", [
   }),
   z.object({ kind: z.literal("pdf"), data: z.string() }),
   z.object({ kind: z.literal("inspection"), inspection }),
+  z.object({ kind: z.literal("observation"), observation }),
   z.object({ kind: z.literal("watched"), watched: watched.extend({ image: storedImage }) }),
   z.object({ kind: z.literal("text"), found: foundText }),
   z.object({ kind: z.literal("to-read"), image: storedImage }),

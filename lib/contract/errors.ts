@@ -15,6 +15,7 @@ export const ERROR_STATUS = {
   navigation_failed: 422,
   timeout: 422,
   selector_not_found: 422,
+  stale_ref: 422,
   not_a_page: 422,
   page_crashed: 422,
   idempotency_mismatch: 422,

@@ -32,6 +32,7 @@ export function operationExamples(base: string): Examples {
         },
       },
     },
+    observe: { outline: { summary: "A page as a model should read it", value: { url } } },
     screenshot: { phone: { summary: "A screenshot on a phone", value: { url, viewportDevice: "iphone_se" } } },
     pdf: { letter: { summary: "A page on Letter paper", value: { url, format: "Letter" } } },
     inspect: { form: { summary: "What can be acted on", value: { url, limit: 5 } } },

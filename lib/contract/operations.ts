@@ -3,6 +3,7 @@ import { pdfAnswer, pdfRequest, screenshotAnswer, screenshotRequest } from "./ca
 import { diffAnswer, diffRequest } from "./diff.ts";
 import { findTextAnswer, findTextRequest } from "./find-text.ts";
 import { inspectAnswer, inspectRequest } from "./inspect.ts";
+import { observeAnswer, observeRequest } from "./observe.ts";
 import { sequenceAnswer, sequenceRequest } from "./sequence.ts";
 import { verifyAnswer, verifyRequest } from "./verify.ts";
 import { waitForChangeAnswer, waitForChangeRequest } from "./wait-for-change.ts";
@@ -10,6 +11,7 @@ import { waitForChangeAnswer, waitForChangeRequest } from "./wait-for-change.ts"
 /** The metered operations, by their path under `/api/v1`. Routes, OpenAPI, MCP and the client derive from this. */
 export const OPERATIONS = {
   verify: { summary: "Act, and judge whether it worked", request: verifyRequest, answer: verifyAnswer },
+  observe: { summary: "Read a page as an outline, with refs", request: observeRequest, answer: observeAnswer },
   screenshot: { summary: "Take a screenshot", request: screenshotRequest, answer: screenshotAnswer },
   pdf: { summary: "Print a page", request: pdfRequest, answer: pdfAnswer },
   inspect: { summary: "List what can be acted on", request: inspectRequest, answer: inspectAnswer },

@@ -5,6 +5,7 @@ import { expectations } from "./expectations.ts";
 import { checkQuery, findTextFields } from "./find-text.ts";
 import { inspectFields } from "./inspect.ts";
 import { LIMITS } from "./limits.ts";
+import { observeFields } from "./observe.ts";
 import { httpUrl, imageInput, isHttpUrl, milliseconds, selector, urlText } from "./values.ts";
 
 export const watchFields = {
@@ -84,6 +85,7 @@ export const step = z.discriminatedUnion("action", [
   action("evaluate", "Run a script in the page; its value is the result.", { script: z.string().min(1) }),
   action("screenshot", "Take a screenshot.", { name, ...screenshotFields }),
   action("pdf", "Print the page.", { name, ...pdfFields }),
+  action("observe", "Read the page as an outline, with refs.", observeFields),
   action("inspect", "List what can be acted on.", inspectFields),
   action("wait_for_change", "Wait for a change, for stillness or for text.", watchFields).superRefine(checkWatch),
   action("screen_diff", "Compare two earlier screenshots, by name, or two images.", {

@@ -1,13 +1,14 @@
 import type { AnswerOf, OperationName, RequestOf } from "../contract/operations.ts";
 import { diff } from "./diff.ts";
 import { findText } from "./find-text.ts";
-import { inspect, pdf, screenshot, waitForChange } from "./one-page.ts";
+import { inspect, observe, pdf, screenshot, waitForChange } from "./one-page.ts";
 import { sequence } from "./sequence.ts";
 import type { Services } from "./services.ts";
 import { verify } from "./verify.ts";
 
 const RUN: { [Name in OperationName]: (request: RequestOf<Name>, services: Services) => Promise<AnswerOf<Name>> } = {
   verify,
+  observe,
   screenshot,
   pdf,
   inspect,

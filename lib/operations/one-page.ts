@@ -3,6 +3,7 @@ import type { PdfAnswer, PdfRequest, ScreenshotAnswer, ScreenshotRequest } from 
 import { ApiError } from "../contract/errors.ts";
 import type { InspectAnswer, InspectRequest } from "../contract/inspect.ts";
 import { LIMITS } from "../contract/limits.ts";
+import type { ObserveAnswer, ObserveRequest } from "../contract/observe.ts";
 import type { WaitForChangeAnswer, WaitForChangeRequest } from "../contract/wait-for-change.ts";
 import { afterSteps, browseOnce } from "./browse.ts";
 import { completeSteps } from "./products.ts";
@@ -53,6 +54,21 @@ export async function inspect(request: InspectRequest, services: Services): Prom
   const startedAt = Date.now();
   const { product, warnings } = await browseOnce(request, stepFrom("inspect", request), ["inspection"], services);
   return { ...product.inspection, warnings, duration_ms: Date.now() - startedAt };
+}
+
+export async function observe(request: ObserveRequest, services: Services): Promise<ObserveAnswer> {
+  const startedAt = Date.now();
+  const { includeScreenshot, screenshotFormat: format, screenshotFullPage: fullPage } = request;
+  const first = includeScreenshot ? [stepFrom("screenshot", { format, fullPage })] : [];
+  const browsed = await browseOnce(request, stepFrom("observe", request), ["observation"], services, first);
+  const shot = browsed.outcomes[0]?.product;
+  const image = shot?.kind === "screenshot" ? shot.image : undefined;
+  return {
+    ...browsed.product.observation,
+    screenshot: image && { base64: image.data ?? "", format, image: services.images.reference(image) },
+    warnings: browsed.warnings,
+    duration_ms: Date.now() - startedAt,
+  };
 }
 
 export async function waitForChange(request: WaitForChangeRequest, services: Services): Promise<WaitForChangeAnswer> {

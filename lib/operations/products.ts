@@ -133,6 +133,8 @@ async function complete(
       };
     case "inspection":
       return { result: product.inspection };
+    case "observation":
+      return { result: product.observation };
     case "text":
       return { result: product.found };
     case "watched":

@@ -7,7 +7,7 @@ import type { Secrets } from "./gather.ts";
 const HIDDEN = "[hidden]";
 
 /** Images' bytes, and the service's own links. */
-const OPAQUE_FIELD = /^(?:data|diff_image|reportUrl)$/;
+const OPAQUE_FIELD = /^(?:data|base64|diff_image|reportUrl)$/;
 /** These hold one of a fixed set of words, which may be the password too: "pass", "click". */
 const ENUM_FIELD =
   /^(?:verdict|next|code|status|action|phase|type|kind|outcome|source|format|content_type|method|role|tag|colour|markedAs)$/;

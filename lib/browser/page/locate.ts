@@ -1,7 +1,7 @@
 // Finds elements anywhere in the page, and waits for them.
 
 import type { Box } from "../../contract/values.ts";
-import { INTO, TOP } from "../../injected/names.ts";
+import { INTO, REF, TOP } from "../../injected/names.ts";
 import type { Visibility } from "../../injected/selectors/find.ts";
 import { LATE, unlessGone, within } from "../cdp/commands.ts";
 import { askFrames, fromFrame, type PlacedFrame, placedFrames, topFrame } from "./frames.ts";
@@ -12,6 +12,8 @@ export interface Match {
   placed: PlacedFrame;
   id: number;
   visibility: Visibility;
+  /** It was found by a ref, and now stands for something else. */
+  stale?: boolean;
 }
 
 export interface Target {
@@ -41,7 +43,7 @@ export async function findAll(frames: PlacedFrame[], selector: string): Promise<
         ),
       );
       const own = matches.map(
-        ({ id, visibility }): Match => ({ placed, id, visibility: placed.shown ? visibility : 0 }),
+        ({ id, visibility, stale }): Match => ({ placed, id, stale, visibility: placed.shown ? visibility : 0 }),
       );
       return [...own, ...(await Promise.all(entered)).flat()];
     });
@@ -96,6 +98,7 @@ export async function waitForElement<T extends object | boolean>(
     const best = ([2, 1, 0] as const)
       .map((level) => matches.find(({ visibility }) => visibility === level))
       .find(Boolean);
+    if (best ? best.stale : REF.test(selector)) throw staleRef(selector, best);
     if (!best) return MISSING;
     if (best.visibility < least) return new Obstacle("is there, but not visible");
     const result = await ready(best);
@@ -118,6 +121,13 @@ export async function waitForElement<T extends object | boolean>(
     else if (result !== undefined) return result;
     if (Date.now() >= until) throw await failure(visit, selector, obstacle, timeout);
   }
+}
+
+function staleRef(selector: string, match?: Match): StepFailure {
+  const why = match
+    ? "now stands for something else: its name or its row has changed"
+    : "is not on this page: its element has gone, or the page has been opened anew";
+  return new StepFailure("stale_ref", `${selector} ${why}. Take a ref from the newest outline of a live session.`);
 }
 
 async function failure(visit: Visit, selector: string, obstacle: Obstacle, timeout: number): Promise<StepFailure> {

@@ -20,6 +20,8 @@ export class Page {
   readonly firstTab = Promise.withResolvers<void>();
   screen: Screen = DEFAULT_SCREEN;
   acceptsDialogs = false;
+  /** No number is given twice, so a ref of an earlier document names nothing in a later one. */
+  nextRef = 1;
 
   readonly #connection: Connection;
   readonly #tabs: Tab[] = [];

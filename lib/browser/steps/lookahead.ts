@@ -26,6 +26,7 @@ const ONLY_LOOKS = new Set<Action>([
   "screenshot",
   "pdf",
   "inspect",
+  "observe",
   "find_text",
   "screen_diff",
   "diff",

@@ -1,5 +1,6 @@
 import { pause } from "../../contract/deadline.ts";
 import type { Action, StepOf } from "../../contract/steps.ts";
+import { observe } from "../outline/observe.ts";
 import { waitForVisible } from "../page/locate.ts";
 import { findText } from "../read/find-text.ts";
 import { inspect } from "../read/inspect.ts";
@@ -46,6 +47,10 @@ export const STEPS: { [Name in Action]: { waits: Waits; run: StepRun<StepOf<Name
   screenshot: { waits: "until done", run: screenshot },
   pdf: { waits: "until done", run: pdf },
   diff: { waits: "until done", run: diffWithPage },
+  observe: {
+    waits: "until done",
+    run: async (step, call) => ({ product: { kind: "observation", observation: await observe(call, step) } }),
+  },
   inspect: {
     waits: "until done",
     run: async (step, call) => ({ product: { kind: "inspection", inspection: await inspect(call, step) } }),

@@ -72,7 +72,7 @@ export function hasPlainInk(element: Element, appearanceOf: Appearances): boolea
   );
 }
 
-function standsOut(element: Element, line: Edges, appearanceOf: Appearances): boolean {
+export function standsOut(element: Element, line: Edges, appearanceOf: Appearances): boolean {
   const { style, opacity, background } = appearanceOf(element);
   const ink = rgba(style.webkitTextFillColor);
   const contrast = background && distance(over(ink, background), background) * opacity;

@@ -28,6 +28,8 @@ import { boxesOf, factsOf, look } from "../look/look.ts";
 import { metadata } from "../look/metadata.ts";
 import { knowOnly, sample, watch, watchFromStart } from "../look/sightings.ts";
 import { AGENT } from "../names.ts";
+import { detailsOfRefs } from "../outline/controls.ts";
+import { readLines } from "../outline/lines.ts";
 import { find, selectorFault } from "../selectors/find.ts";
 import { nearestTo } from "../selectors/nearest.ts";
 import { query } from "../selectors/query.ts";
@@ -49,6 +51,8 @@ const agent = {
   clean,
   hideElements,
   coverOfFrame,
+  detailsOfRefs,
+  readLines,
   endTour,
   expectPress,
   expectResizes,

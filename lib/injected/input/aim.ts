@@ -9,7 +9,7 @@ import { screenEdges } from "../dom/scrolling.ts";
 import { isLaidOut, isShown } from "../dom/sight.ts";
 import { closest, contains, lineage, squeeze, topmostAt } from "../dom/tree.ts";
 import { describer, sketch } from "../selectors/describe.ts";
-import { latest } from "../selectors/find.ts";
+import { isFoundByStaleRef, latest } from "../selectors/find.ts";
 import { controlOf } from "./fields.ts";
 
 export type Aim = { x: number; y: number; box: Box } | { obstacle: string };
@@ -38,7 +38,7 @@ export function aimedAt(id: number, purpose: Purpose): Element {
 
 export function aim(id: number, purpose: Purpose): Aim {
   const element = aimedAt(id, purpose);
-  if (!element.isConnected) return { obstacle: "was removed from the page" };
+  if (!element.isConnected || isFoundByStaleRef(elementOf(id))) return { obstacle: "was removed from the page" };
   if (purpose !== "point" && isDisabled(closest(element, "button") ?? element)) return { obstacle: "is disabled" };
   const boxless = getComputedStyle(element).display === "contents";
   const surfaces = [...(boxless ? element.children : [element]), ...standIns(element)].filter(isLaidOut);

@@ -4,6 +4,8 @@ import { readAppearances } from "../dom/appearance.ts";
 import { idOf } from "../dom/handles.ts";
 import { standIns } from "../dom/roles.ts";
 import { isLaidOut, isShown } from "../dom/sight.ts";
+import { REF } from "../names.ts";
+import { hasChangedMeaning } from "../outline/refs.ts";
 import { query } from "./query.ts";
 import { chainOf } from "./selector-text.ts";
 
@@ -15,6 +17,7 @@ const foundBy = new WeakMap<Element, string>();
 
 export function find(selector: string) {
   const { elements, inFrames } = query(selector);
+  const stale = elements.length > 0 && hasStaleRef(selector);
   const appearanceOf = readAppearances();
   const visibility = (element: Element): Visibility => {
     const surfaces = [element, ...standIns(element)];
@@ -25,10 +28,16 @@ export function find(selector: string) {
     if (elements.length === 1) foundBy.set(element, selector);
     else foundBy.delete(element);
   return {
-    matches: elements.map((element) => ({ id: idOf(element), visibility: visibility(element) })),
+    matches: elements.map((element) => ({ id: idOf(element), visibility: visibility(element), stale })),
     inFrames: inFrames.map(({ frame, rest }) => ({ owner: idOf(frame), rest })),
   };
 }
+
+const hasStaleRef = (selector: string): boolean =>
+  chainOf(selector).some((part) => REF.test(part) && hasChangedMeaning(Number(REF.exec(part)?.[1])));
+
+/** Scrolling to an element can make a long list give its row to another record. */
+export const isFoundByStaleRef = (element: Element): boolean => hasStaleRef(foundBy.get(element) ?? "");
 
 /** The element or, where the page has drawn it afresh, the one that its selector now means. */
 export function latest(element: Element): Element {

@@ -1,9 +1,10 @@
-// The selector language: CSS that reaches into open shadow roots, text=, role=, xpath= and :has-text().
+// The selector language: CSS that reaches into open shadow roots, ref=, text=, role=, xpath= and :has-text().
 
 import { BUTTON_INPUTS, nameOf, roleOf } from "../dom/roles.ts";
 import { isLaidOut } from "../dom/sight.ts";
 import { childrenOf, type Root, shadowRootsIn } from "../dom/tree.ts";
-import { INTO, TOP } from "../names.ts";
+import { INTO, REF, TOP } from "../names.ts";
+import { elementOfRef } from "../outline/refs.ts";
 import { alternativesOf, chainOf, descendantsOf, plain, QUOTED, unquote, wordsPattern } from "./selector-text.ts";
 
 export interface Found {
@@ -54,6 +55,9 @@ const ROLE = new RegExp(
 );
 
 function match(selector: string, scope: Scope, deep: boolean): Element[] {
+  const ref = REF.exec(selector)?.[1];
+  if (ref) return [elementOfRef(Number(ref)) ?? []].flat();
+  if (/^ref\s*=/i.test(selector)) throw new SyntaxError("write a ref as the outline has it, such as ref=e12");
   const scopes = deep ? [scope, ...shadowRootsIn(scope)] : [scope];
   const engine = ENGINE.exec(selector);
   const body = selector.slice(engine?.[0].length).trim();

@@ -1,0 +1,89 @@
+// Writes lines as a model reads them. A page's own words can never read as a control, a ref or a line of ours.
+import type { Control } from "../../injected/outline/controls.ts";
+import type { Line } from "../../injected/outline/lines.ts";
+
+const SHOWN_OPTIONS = 12;
+/** Longer lines are cut into several, so that a budget can take part of them. */
+const LONGEST_LINE = 600;
+
+const UNSEEN = /[\p{Cf}\p{Co}\p{Default_Ignorable_Code_Point}]/gu;
+const LIKE_REF = /[[［⟦〚【]\s*(\p{L}\s*\p{N}+)\s*[\]］⟧〛】]|[[［](?=\s*e\s*(?:\d+\s*)?$)/giu;
+const LIKE_CONTROL =
+  /\b(button|link|clickable|file|\w+box|radio|switch|tab|\w+item\w*|option|slider|spinbutton|dialog|frame)(\s*)"([^"]*)"?/gi;
+const LIKE_OURS = /^(?:[#(…\\]|- |(?:alert|status|row|dialog|frame)\s*:)/i;
+const PLAIN_TYPES = /^(?:text|search|checkbox|radio|button|submit|reset|image|file|range|number)$/;
+
+const plain = (text: string): string =>
+  text
+    .replace(UNSEEN, "")
+    .replace(/[\s\p{Cc}]+/gu, " ")
+    .trim()
+    .toWellFormed()
+    .replace(LIKE_REF, (_, inside?: string) => (inside ? `(${inside})` : "("));
+
+const quoted = (text: string): string => JSON.stringify(plain(text));
+const asText = (text: string): string => plain(text).replace(LIKE_CONTROL, "$1$2'$3'");
+
+function writeControl({ ref, role, name, hint, type = "text", value, options, state }: Control, query = ""): string {
+  const isAsked = (option: string) => Number(query !== "" && option.toLowerCase().includes(query));
+  const listed = options?.filter(Boolean).toSorted((a, b) => isAsked(b) - isAsked(a)) ?? [];
+  const more = listed.length > SHOWN_OPTIONS ? [`+${listed.length - SHOWN_OPTIONS}`] : [];
+  const words = [
+    role,
+    name && quoted(name),
+    hint && `(${hint})`,
+    !PLAIN_TYPES.test(type) && !name.toLowerCase().includes(type) && type,
+    value && `= ${quoted(value)}`,
+    listed.length > 0 && `(${[...listed.slice(0, SHOWN_OPTIONS).map(asText), ...more].join(", ")})`,
+    ...state,
+    `[e${ref}]`,
+  ];
+  return words.filter(Boolean).join(" ");
+}
+
+export const controlsOf = ({ parts }: Line): Control[] =>
+  parts.filter((part) => typeof part === "object" && part !== null);
+
+/** Its words alone, with those of its links. */
+export const wordsOf = ({ parts }: Line): string =>
+  plain(parts.map((part) => (typeof part === "string" ? part : part?.role === "link" ? part.name : "")).join(" "));
+
+export interface Written {
+  text: string;
+  line: Line;
+  controls: Control[];
+}
+
+/** A select lists first the options that have `query`, which is in lower case. */
+export function write(line: Line, query?: string): Written[] {
+  const { kind, level = 1, parts } = line;
+  const indent = line.inDialog && kind !== "dialog" ? "  " : "";
+  if (kind === "dialog" || kind === "frame")
+    return [
+      { text: `${indent}${kind}${wordsOf(line) && ` ${quoted(wordsOf(line).slice(0, 100))}`}:`, line, controls: [] },
+    ];
+  const prefix = kind === "heading" ? `${"#".repeat(level)} ` : kind === "item" ? "- " : kind ? `${kind}: ` : "";
+  const written: Written[] = [];
+  let separator = " ";
+
+  function put(text: string, control?: Control): void {
+    const last = written.at(-1);
+    if (last && last.text.length + text.length < LONGEST_LINE) last.text += separator + text;
+    else {
+      const guard = !control && !prefix && LIKE_OURS.test(text) ? "\\" : "";
+      written.push({ text: indent + prefix + guard + text, line, controls: [] });
+    }
+    if (control) written.at(-1)?.controls.push(control);
+    separator = " ";
+  }
+
+  for (const part of parts) {
+    if (part === null) separator = " | ";
+    else if (typeof part !== "string") put(writeControl(part, query), part);
+    else for (const piece of piecesOf(asText(kind === "row" ? part.replaceAll("|", "¦") : part))) put(piece);
+  }
+  return written;
+}
+
+const piecesOf = (text: string): string[] =>
+  (text.match(/.{1,400}(?: |$)|.{400}/gsu) ?? []).map((piece) => piece.trim());

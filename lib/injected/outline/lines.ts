@@ -1,0 +1,182 @@
+// Reads one document into lines of visible text and controls, in one walk.
+import { type Appearances, readAppearances } from "../dom/appearance.ts";
+import { documentKey, elementOf, idOf } from "../dom/handles.ts";
+import { type Edges, inViewport } from "../dom/rect.ts";
+import { FIELDS, isEditableRoot } from "../dom/roles.ts";
+import { drawsText, isShown, readablePart, standsOut } from "../dom/sight.ts";
+import { allRoots, childrenOf, contains, squeeze } from "../dom/tree.ts";
+import { openDialogs } from "../look/landmarks.ts";
+import { actionable, CONTROLS, surfaceOf } from "../selectors/actionable.ts";
+import { type Control, controlOf } from "./controls.ts";
+import { readLabels } from "./naming.ts";
+import { giveRefs, type Named, named } from "./refs.ts";
+
+export interface Line {
+  kind?: "heading" | "alert" | "status" | "row" | "item" | "dialog" | "frame";
+  level?: number;
+  inDialog?: boolean;
+  /** `null` parts two cells. */
+  parts: (string | Control | null)[];
+  /** In the document's own viewport. */
+  top: number;
+  bottom: number;
+  /** For a frame: the number of its element. */
+  owner?: number;
+}
+
+/** What an element's ancestors say of the lines inside it. */
+interface Setting extends Pick<Line, "kind" | "level" | "inDialog"> {
+  /** Blocks do not begin a new line here. */
+  joined?: boolean;
+  /** Its words are a control's name, and have been said. */
+  said?: boolean;
+}
+
+const SKIPPED = /^(?:script|style|noscript|template|head|datalist|object|video|audio|title|desc|select|textarea)$/;
+const ALERTS = "[role=alert], [aria-live=assertive]";
+const STATUSES = "[role=status], .toast, .alert";
+const CELLS = "td, th, [role$=cell], [role$=header]";
+const MOST_LINES = 50_000;
+/** A box no taller than this reads as one line, and a row no taller than that as one row. */
+const [LINE_PX, ROW_PX] = [64, 200];
+
+/** `roots` are the elements to read, by their numbers; by default the whole document. */
+export function readLines(nextRef: number, roots?: number[]) {
+  const [appearanceOf, labels] = [readAppearances(), readLabels()];
+  const controls = new Map(actionable(appearanceOf).map((element) => [element, named(element, labels)]));
+  const { refs, next } = giveRefs([...controls.values()], nextRef);
+  const reader = lineReader(appearanceOf, controls, refs);
+  let last: Element | undefined;
+  for (const root of roots?.map(elementOf) ?? [document.body ?? document.documentElement]) {
+    if (!root || (last && contains(last, root))) continue;
+    reader.read(root);
+    last = root;
+  }
+  const { lines } = reader;
+  return { lines, nextRef: next, document: documentKey, title: document.title, cut: lines.length >= MOST_LINES };
+}
+
+function lineReader(appearanceOf: Appearances, controls: Map<Element, Named>, refs: Map<Element, number>) {
+  const dialogs = new Set(openDialogs(allRoots(), appearanceOf));
+  const range = document.createRange();
+  const lines: Line[] = [];
+  let line: Line | undefined;
+
+  function add(part: string | Control, { top, bottom }: Edges, { kind, level, inDialog }: Setting): void {
+    if (!line) {
+      line = { kind, level, inDialog, parts: [], top, bottom };
+      lines.push(line);
+    }
+    line.top = Math.min(line.top, top);
+    line.bottom = Math.max(line.bottom, bottom);
+    append(part);
+  }
+
+  function append(part: Line["parts"][number]): void {
+    const parts = line?.parts ?? [];
+    const last = parts.at(-1);
+    if (typeof part === "string" && typeof last === "string") parts[parts.length - 1] = last + part;
+    else if (part !== " ") parts.push(part);
+  }
+
+  function addText(node: Text, element: Element, setting: Setting): void {
+    range.selectNodeContents(node);
+    const readable = [...range.getClientRects()].flatMap((rect) => readablePart(rect, element, appearanceOf) ?? []);
+    const [first, last] = [readable[0], readable.at(-1)];
+    if (!first || !last || (inViewport(first) && !standsOut(element, first, appearanceOf))) return;
+    add(node.data, { ...first, bottom: last.bottom }, setting);
+  }
+
+  function addControl(control: Named, setting: Setting, name = control.name): void {
+    const edges = surfaceOf(control.element, appearanceOf).getBoundingClientRect();
+    add({ ...controlOf(control, refs.get(control.element) ?? 0), name }, edges, setting);
+  }
+
+  function addOpening(element: Element, kind: "dialog" | "frame", inDialog?: boolean): void {
+    const { top, bottom } = element.getBoundingClientRect();
+    const parts = [element.ariaLabel ?? element.getAttribute("title") ?? ""];
+    lines.push({ kind, inDialog, parts, top, bottom, owner: kind === "frame" ? idOf(element) : undefined });
+    line = undefined;
+  }
+
+  function addContent(element: Element, setting: Setting): void {
+    let drawn: boolean | undefined;
+    for (const child of childrenOf(element)) {
+      if (child instanceof Element) visit(child, setting);
+      else if (!(child instanceof Text) || setting.said) continue;
+      else if (!/\S/.test(child.data)) append(" ");
+      else {
+        drawn ??= drawsText(element, appearanceOf);
+        if (drawn) addText(child, element, setting);
+      }
+    }
+  }
+
+  function addElement(element: Element, setting: Setting): void {
+    const control = controls.get(element);
+    if (!control) {
+      const alt = element instanceof HTMLImageElement && !setting.said ? squeeze(element.alt) : "";
+      if (alt && isShown(element, appearanceOf)) add(` (image: ${alt}) `, element.getBoundingClientRect(), setting);
+      const labelled = element instanceof HTMLLabelElement && element.control && controls.get(element.control);
+      const said = !!labelled && labelled.name !== "" && !labelled.element.matches("[aria-label], [aria-labelledby]");
+      addContent(element, said ? { ...setting, said } : setting);
+    } else if (element.matches(FIELDS) || isEditableRoot(element) || isLeaf(control)) addControl(control, setting);
+    else {
+      addContent(element, setting);
+      addControl(control, setting, element.ariaLabel ?? "");
+    }
+  }
+
+  function visit(element: Element, outer: Setting): void {
+    if (lines.length >= MOST_LINES || (SKIPPED.test(element.localName) && !controls.has(element))) return;
+    const { display } = appearanceOf(element).style;
+    if (display === "none" && !controls.has(element)) return;
+    if (element.matches("iframe, frame")) {
+      if (isShown(element, appearanceOf)) addOpening(element, "frame", outer.inDialog);
+      return;
+    }
+    const isDialog = dialogs.has(element);
+    if (isDialog) addOpening(element, "dialog", true);
+    const isInline = /^(?:inline|contents|ruby|none)/.test(display) && element.localName !== "br";
+    const own = isDialog ? { inDialog: true } : settingOf(element, outer, isInline);
+    const edge = () => {
+      if (own || (!isInline && !outer.joined)) line = undefined;
+      else if (!isInline) append(element.matches(CELLS) ? null : " ");
+      else if (display !== "inline" && display !== "contents") append(" ");
+    };
+    edge();
+    const isStrip = /flex|grid/.test(display) && element.getBoundingClientRect().height <= LINE_PX;
+    addElement(element, isStrip ? { ...(own ?? outer), joined: true } : (own ?? outer));
+    edge();
+  }
+
+  return {
+    lines,
+    read(root: Element) {
+      line = undefined;
+      visit(root, {});
+    },
+  };
+}
+
+/** Its name says all that is in it. */
+function isLeaf({ element, name, role }: Named): boolean {
+  if (element.querySelector(`${CONTROLS}, iframe`) || element.matches("tr, [role=row], [role=listbox]")) return false;
+  if (name.endsWith("…") && name.length > 200) return false;
+  return element.matches(CONTROLS) || (role === "clickable" && !element.ariaLabel) || !/\S/.test(element.textContent);
+}
+
+/** Undefined for an element that only passes on what it was given. */
+function settingOf(element: Element, { inDialog, kind, joined }: Setting, isInline: boolean): Setting | undefined {
+  const fits = (px: number) => element.getBoundingClientRect().height <= px;
+  if (kind === "alert" || kind === "status") return undefined;
+  if (element.matches(ALERTS)) return { kind: "alert", inDialog, joined: fits(ROW_PX) };
+  if (element.matches(STATUSES)) return { kind: "status", inDialog, joined: fits(ROW_PX) };
+  if (element.matches("tr, [role=row]")) return fits(ROW_PX) ? { kind: "row", inDialog, joined: true } : { inDialog };
+  if (element.matches("h1, h2, h3, h4, h5, h6, [role=heading]") && kind !== "row" && kind !== "item") {
+    const level = Math.min(6, Math.max(1, Number(element.ariaLevel ?? element.localName[1]) || 2));
+    return { kind: "heading", level, inDialog, joined: true };
+  }
+  const isItem = !isInline && element.matches("li, [role=listitem]") && (!joined || kind === "item");
+  return isItem ? (fits(ROW_PX) ? { kind: "item", inDialog, joined: true } : { inDialog }) : undefined;
+}

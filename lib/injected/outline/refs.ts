@@ -1,0 +1,137 @@
+// A ref names one element, together with what that element stood for when the outline showed it.
+import { FIELDS } from "../dom/roles.ts";
+import { childrenOf, closest, contains, lineage, parentOf, squeeze } from "../dom/tree.ts";
+import { type Labels, nameFor, readLabels, roleFor } from "./naming.ts";
+
+interface Meaning {
+  element: WeakRef<Element>;
+  /** Its role, its name and where it leads. */
+  own: string;
+  /** The row, card or dialog that says which record it acts on. */
+  record?: { holder: WeakRef<Element>; texts: string[]; siblings: number };
+}
+
+export interface Named {
+  element: Element;
+  role: string;
+  name: string;
+}
+
+const ROWS = "tr, li, [role=row], [role=listitem]";
+const DIALOGS = "dialog, [role$=dialog]";
+const NOT_OF_RECORD = `${FIELDS}, button, [role=button], [role=alert], [role=status], [role=tooltip], [contenteditable], time, script, style`;
+const KEYS = ["data-id", "data-key", "data-row-key", "data-row-id"];
+const MOST_TEXTS = 24;
+const TICKS = /\bago\b|^(?:just )?now$|^\d+ ?(?:s|m|sec|min)\w*$|^\d+:\d\d(?::\d\d)?$/i;
+const AMOUNT = /^(?:\d{1,2}|\p{Sc} ?[\d.,]+|[\d., ]+\p{Sc})$/u;
+
+const meanings = new Map<number, Meaning>();
+const numbers = new WeakMap<Element, number>();
+let lastUsed: WeakRef<Element> | undefined;
+
+function noteUse(event: Event): void {
+  const [target] = event.composedPath();
+  if (event.isTrusted && target instanceof Element) lastUsed = new WeakRef(target);
+}
+
+export function elementOfRef(ref: number): Element | undefined {
+  const element = meanings.get(ref)?.element.deref();
+  return element?.isConnected ? element : undefined;
+}
+
+/** Whether its element is still there, and now stands for something else. */
+export function hasChangedMeaning(ref: number): boolean {
+  const [element, meaning] = [elementOfRef(ref), meanings.get(ref)];
+  if (!element || !meaning) return false;
+  // What is hidden has no words. It is asked again when it shows.
+  const isHidden = !element.checkVisibility({ visibilityProperty: true });
+  const own = isHidden ? meaning.own : ownOf(named(element, readLabels()));
+  return !stillMeans(meaning, element, own, recordReader());
+}
+
+export const named = (element: Element, labels: Labels): Named => ({
+  element,
+  role: roleFor(element),
+  name: nameFor(element, labels),
+});
+
+const ownOf = ({ element, role, name }: Named): string => `${role} ${name} ${element.getAttribute("href") ?? ""}`;
+
+/** Gives each control, in page order, the ref that it had or, if it is new or has changed its meaning, the next one. */
+export function giveRefs(controls: Named[], next: number): { refs: Map<Element, number>; next: number } {
+  for (const type of ["click", "input"]) addEventListener(type, noteUse, true);
+  for (const [ref, { element }] of meanings) if (!element.deref()) meanings.delete(ref);
+  const read = recordReader();
+  const refs = new Map<Element, number>();
+  const current = new Map<Element, Meaning>();
+  for (const [own, twins] of Map.groupBy(controls, ownOf))
+    for (const [index, { element }] of twins.entries()) {
+      const earlier = meanings.get(numbers.get(element) ?? 0);
+      if (!earlier || !stillMeans(earlier, element, own, read)) numbers.delete(element);
+      const neighbours = [twins[index - 1], twins[index + 1]].flatMap((twin) => twin?.element ?? []);
+      const kept = numbers.has(element) ? earlier?.record?.holder.deref() : undefined;
+      current.set(element, { element: new WeakRef(element), own, record: recordOf(element, neighbours, kept, read) });
+    }
+  for (const { element } of controls) {
+    const ref = numbers.get(element) ?? next++;
+    numbers.set(element, ref);
+    meanings.set(ref, current.get(element) as Meaning);
+    refs.set(element, ref);
+  }
+  return { refs, next };
+}
+
+type Read = (holder: Element) => { texts: string[]; siblings: number };
+
+function recordOf(element: Element, twins: Element[], kept: Element | undefined, read: Read): Meaning["record"] {
+  const row = closest(element, ROWS);
+  const card = twins.length > 0 ? ownPart(element, twins) : kept;
+  const holder = [row, card].find((each) => each && read(each).texts.length > 0);
+  if (holder) return { holder: new WeakRef(holder), ...read(holder) };
+  const dialog = element.matches(FIELDS) ? undefined : closest(element, DIALOGS);
+  return dialog && { holder: new WeakRef(dialog), ...read(dialog) };
+}
+
+/** The largest part of the page that holds this control and none that reads the same. */
+function ownPart(element: Element, twins: Element[]): Element | undefined {
+  const shared = new Set(twins.flatMap((twin) => [...lineage(twin)]));
+  return lineage(element).find((at) => shared.has(parentOf(at) as Element));
+}
+
+function stillMeans({ own, record }: Meaning, element: Element, ownNow: string, read: Read): boolean {
+  if (own !== ownNow || !record) return own === ownNow;
+  const holder = record.holder.deref();
+  if (!holder || !contains(holder, element)) return false;
+  const now = read(holder);
+  const missing = record.texts.filter((text) => !now.texts.includes(text));
+  if (missing.length === 0) return true;
+  // A quantity or a total follows what was just done in its own row.
+  const used = lastUsed?.deref();
+  const isAdjusted = used && contains(holder, used) && now.siblings === record.siblings;
+  return !!isAdjusted && missing.length < record.texts.length && missing.every((text) => AMOUNT.test(text));
+}
+
+/** Each holder is read once, so the answers hold only while the page's scripts do not run. */
+function recordReader(): Read {
+  const known = new Map<Element, ReturnType<Read>>();
+  const counts = new Map<Element | null, number>();
+  return (holder) => {
+    const parent = holder.parentElement;
+    if (!counts.has(parent)) counts.set(parent, parent?.childElementCount ?? 0);
+    if (!known.has(holder)) {
+      // Past its title and its question, a dialog's text changes as it is filled in.
+      const texts = textsIn(holder).take(holder.matches(DIALOGS) ? 2 : MOST_TEXTS);
+      const keys = KEYS.flatMap((name) => (holder.hasAttribute(name) ? `${name} ${holder.getAttribute(name)}` : []));
+      known.set(holder, { texts: [...keys, ...texts], siblings: counts.get(parent) ?? 0 });
+    }
+    return known.get(holder) as ReturnType<Read>;
+  };
+}
+
+function* textsIn(element: Element): Generator<string> {
+  for (const child of childrenOf(element)) {
+    if (child instanceof Element && !child.matches(NOT_OF_RECORD)) yield* textsIn(child);
+    const text = child instanceof Text ? squeeze(child.data).slice(0, 200) : "";
+    if (text && !TICKS.test(text)) yield text;
+  }
+}

@@ -117,6 +117,16 @@ describe("mode settle", () => {
     ]);
   });
 
+  test("answers with the last frame, though it came right behind many others", async () => {
+    const url = page(
+      `const start = Date.now(); (function grow() { const ms = Date.now() - start; bar.style.width = ms / 4 + "px"; if (ms < 1000) requestAnimationFrame(grow); else document.body.bgColor = "#00ff00" })()`,
+      bar,
+    );
+    const answers = await Promise.all([1, 2, 3].map(() => watch(url, { mode: "settle", timeoutSec: 20 })));
+    for (const { image } of answers)
+      expect(await colourAt(await api.ok(`/images/${image.id}`), 390, 290)).toBe("#00ff00");
+  });
+
   test("times out on what never stops", async () => {
     const url = page(`setInterval(() => (out.textContent = Date.now()), 50)`);
     expect((await watch(url, { mode: "settle", settleSec: 1.5, timeoutSec: 4 })).outcome).toBe("timeout");

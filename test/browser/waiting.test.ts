@@ -148,3 +148,8 @@ test("a request that the last step began is not cut off", async () => {
   });
   expect(confirmed).toBe(1);
 });
+
+test("a still page with a slow timer is settled", async () => {
+  const { warnings } = await shoot("<p>Still</p><script>setInterval(() => {}, 30000)</script>");
+  expect(warnings).toEqual([]);
+});

@@ -1,15 +1,19 @@
 // Our steps, carried out by Playwright.
+import { stripVTControlCharacters } from "node:util";
 import type { Page } from "@playwright/test";
 import type { Step } from "../../lib/contract/steps.ts";
 
 /** Playwright's default for an assertion. */
 export const PATIENCE_MS = 5000;
 
-export const holds = (assertion: () => Promise<unknown>): Promise<boolean> =>
+export const failureOf = (assertion: () => Promise<unknown>): Promise<string | undefined> =>
   assertion().then(
-    () => true,
-    () => false,
+    () => undefined,
+    (error: unknown) => stripVTControlCharacters(String(error)),
   );
+
+export const holds = async (assertion: () => Promise<unknown>): Promise<boolean> =>
+  (await failureOf(assertion)) === undefined;
 
 export async function perform(step: Step, page: Page): Promise<unknown> {
   const options = { timeout: step.timeout ?? 2 * PATIENCE_MS };
@@ -46,6 +50,8 @@ export async function perform(step: Step, page: Page): Promise<unknown> {
       return (await target(step.selector)).hover(options);
     case "check":
       return (await target(step.selector)).check(options);
+    case "uncheck":
+      return (await target(step.selector)).uncheck(options);
     case "fill":
       return (await target(step.selector)).fill(step.value, options);
     case "select":

@@ -1,16 +1,26 @@
 // A scenario as a careful engineer would write it with Playwright's own auto-waiting assertions.
-import { type Browser, expect, type Locator, type Page, type Request } from "@playwright/test";
+import { type Browser, type BrowserContext, expect, type Locator, type Page, type Request } from "@playwright/test";
 import type { Expectation, ExpectationOf } from "../../lib/contract/expectations.ts";
 import { matchesUrl } from "../../lib/text/url-pattern.ts";
 import type { Scenario } from "../../test/verdict/corpus/scenario.ts";
-import { holds, PATIENCE_MS, perform, unsupported } from "./playwright-steps.ts";
+import { failureOf, holds, PATIENCE_MS, perform, unsupported } from "./playwright-steps.ts";
 
 export interface PlaywrightVerdict {
   /** The steps ran and the assertions held. */
   asserted: boolean;
   /** So, and once the network was idle there had been no uncaught error and no failed request. */
   guarded: boolean;
+  /** What Playwright said of the step or assertion that failed. */
+  failure?: string;
 }
+
+export interface Test extends Pick<Scenario, "setup" | "steps" | "expect" | "mask" | "dialogs" | "timeoutSec"> {
+  opensTab?: boolean;
+  /** Whoever tests for a refusal would allow its 4xx. */
+  expectsRefusal?: boolean;
+}
+
+export const VIEWPORT = { width: 1280, height: 720 };
 
 /** Playwright's measure of an idle network. */
 const IDLE_MS = 500;
@@ -34,42 +44,48 @@ interface Trial {
 }
 
 export async function playwrightVerdict(browser: Browser, scenario: Scenario, url: string): Promise<PlaywrightVerdict> {
-  await using context = await browser.newContext({ viewport: { width: 1280, height: 720 } });
+  await using context = await browser.newContext({ viewport: VIEWPORT });
+  const opensTab = typeof scenario.page === "string" && scenario.page.includes("target=_blank");
+  const expectsRefusal = /^an expected|as expected/.test(scenario.name);
+  return await verdictIn(context, { ...scenario, opensTab, expectsRefusal }, url);
+}
+
+/** Leaves its pages open. */
+export async function verdictIn(context: BrowserContext, test: Test, url: string): Promise<PlaywrightVerdict> {
   const first = await context.newPage();
   const current = () => context.pages().at(-1) ?? first;
   const heard: Heard = { dialogs: [], answers: [], faults: [], open: new Set(), lastTrafficAt: 0 };
   const shoot = (within?: string) =>
     (within ? current().locator(within) : current()).screenshot({
-      mask: scenario.mask?.map((selector) => current().locator(selector)),
+      mask: test.mask?.map((selector) => current().locator(selector)),
     });
-  const timeout = Math.min(scenario.timeoutSec * 1000, PATIENCE_MS);
+  const timeout = Math.min(test.timeoutSec * 1000, PATIENCE_MS);
   const before = new Map<Expectation, Buffer>();
 
-  if (scenario.steps.length === 0) listen(first, scenario, heard);
+  if (test.steps.length === 0) listen(first, test, heard);
   await first.goto(url);
-  if (scenario.steps.length > 0) listen(first, scenario, heard);
-  const asserted = await holds(async () => {
-    for (const step of scenario.setup ?? []) await perform(step, current());
-    for (const each of scenario.expect) if (each.type === "changed") before.set(each, await shoot(each.within));
-    const opensTab = typeof scenario.page === "string" && scenario.page.includes("target=_blank");
-    const opened = opensTab ? context.waitForEvent("page") : undefined;
-    for (const step of scenario.steps) await perform(step, current());
+  if (test.steps.length > 0) listen(first, test, heard);
+  const failure = await failureOf(async () => {
+    for (const step of test.setup ?? []) await perform(step, current());
+    for (const each of test.expect) if (each.type === "changed") before.set(each, await shoot(each.within));
+    const opened = test.opensTab ? context.waitForEvent("page") : undefined;
+    for (const step of test.steps) await perform(step, current());
     await opened;
-    for (const each of scenario.expect) await assert(each, { page: current(), heard, timeout, shoot, before });
+    for (const each of test.expect) await assert(each, { page: current(), heard, timeout, shoot, before });
   });
+  const asserted = failure === undefined;
   heard.lastTrafficAt = Date.now();
   const isIdle = () => heard.open.size === 0 && Date.now() - heard.lastTrafficAt >= IDLE_MS;
   // A page that polls is never idle, and that is not held against it.
   if (asserted) await holds(() => expect.poll(isIdle, { timeout: PATIENCE_MS, intervals: [50] }).toBe(true));
-  return { asserted, guarded: asserted && heard.faults.length === 0 };
+  return { asserted, guarded: asserted && heard.faults.length === 0, failure };
 }
 
-function listen(page: Page, { name, dialogs }: Scenario, heard: Heard): void {
+function listen(page: Page, { expectsRefusal, dialogs }: Test, heard: Heard): void {
   const context = page.context();
   const matters = (request: Request) =>
     /^(?:fetch|xhr|document|script)$/.test(request.resourceType()) && !ANALYTICS.test(request.url());
-  // Whoever tests for a refusal would allow its 4xx.
-  const lowestFault = /^an expected|as expected/.test(name) ? 500 : 400;
+  const lowestFault = expectsRefusal ? 500 : 400;
   const close = (request: Request) => {
     if (heard.open.delete(request)) heard.lastTrafficAt = Date.now();
   };

@@ -13,7 +13,7 @@ export interface Reply {
 }
 
 export interface Caller {
-  call(path: string, body?: object): Promise<Reply>;
+  call(path: string, body?: object, method?: string): Promise<Reply>;
   /** The answer's JSON. Throws unless the status is 2xx. */
   json<Answer>(path: string, body?: object): Promise<Answer>;
 }
@@ -53,8 +53,8 @@ export async function startService(): Promise<Service> {
   child.stdout.resume();
 
   const callerWith = (own: string): Caller => {
-    const call: Caller["call"] = async (path, body) => {
-      const sent = { method: body ? "POST" : "GET", headers: { "x-api-key": own }, body: body && JSON.stringify(body) };
+    const call: Caller["call"] = async (path, body, method = body ? "POST" : "GET") => {
+      const sent = { method, headers: { "x-api-key": own }, body: body && JSON.stringify(body) };
       const response = await fetch(`${origin}/api/v1${path}`, {
         ...sent,
         signal: AbortSignal.timeout(LONGEST_CALL_MS),

@@ -18,6 +18,7 @@ const LAYERS: Record<string, string[]> = {
     "contract",
   ],
   "lib/browser": [
+    "live",
     "tasks",
     "steps",
     "expect",

@@ -1,5 +1,5 @@
 import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
-import type { KeyDescription, KeyRequest } from "../contract/accounts.ts";
+import type { KeyDescription, KeyRequest, OwnKeyRequest } from "../contract/accounts.ts";
 import { ApiError } from "../contract/errors.ts";
 import { PLANS, type Plan, type PlanName } from "../contract/plans.ts";
 import { randomHex } from "../storage/ids.ts";
@@ -16,6 +16,7 @@ export interface Account {
   limit?: number;
   webhookSecret: string;
   createdAt: string;
+  liveSessions?: boolean;
   /** The operator's key is a setting, and has none. */
   keyHash?: string;
 }
@@ -40,8 +41,8 @@ export function planOf({ plan, limit }: Account): Plan {
 }
 
 export function describeKey(account: Account): KeyDescription {
-  const { id, name, plan, createdAt } = account;
-  return { id, name, plan, limit: planOf(account).callsPerMonth, createdAt };
+  const { id, name, plan, createdAt, liveSessions } = account;
+  return { id, name, plan, limit: planOf(account).callsPerMonth, createdAt, liveSessions };
 }
 
 export const findAccount = (table: Table, id: string): Promise<Account | undefined> => table.get<Account>(itemOf(id));
@@ -51,7 +52,7 @@ export async function stillOpens(table: Table, { accountId, expiresAt }: Linked)
   return expiresAt > expiresIn(0) && (await findAccount(table, accountId)) !== undefined;
 }
 
-/** Nothing is cached but the operator's account, which cannot change: a revoked key stops working at once. */
+/** Nothing is cached but the operator's account: a revoked key stops working at once. */
 export function keyChecker(table: Table, operatorKey: () => Promise<string>): (key: string) => Promise<Account> {
   let operator: Account | undefined;
   return async (key) => {
@@ -113,6 +114,17 @@ export async function changeAccount(table: Table, id: string, change: KeyRequest
   if (!changed) throw noSuchKey();
   return changed;
 }
+
+export async function changeDefaults(table: Table, id: string, change: OwnKeyRequest): Promise<Account> {
+  const set = Object.keys(change).map((name) => `#${name} = :${name}`);
+  const changed = await table.update<Account>(itemOf(id), { set, when: EXISTS, values: change });
+  if (!changed) throw noSuchKey();
+  return changed;
+}
+
+/** The operator's account is cached, and its defaults may have changed since. */
+export const withLatestDefaults = async (table: Table, account: Account): Promise<Account> =>
+  account.id === OPERATOR_ID ? ((await findAccount(table, account.id)) ?? account) : account;
 
 export async function requireIssuedAccount(table: Table, id: string): Promise<Account> {
   const account = isIssued(id) ? await findAccount(table, id) : undefined;

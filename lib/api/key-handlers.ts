@@ -1,6 +1,7 @@
 import {
   type Account,
   changeAccount,
+  changeDefaults,
   createAccount,
   deleteAccount,
   describeKey,
@@ -9,9 +10,11 @@ import {
   planOf,
   requireIssuedAccount,
   rotateKey,
+  withLatestDefaults,
 } from "../accounts/accounts.ts";
 import { nextMonth, readUsage, workBudgetMs } from "../accounts/meter.ts";
 import { signUp } from "../accounts/signup.ts";
+import { endAllSessions, requireLivePages } from "../calls/sessions.ts";
 import { ApiError } from "../contract/errors.ts";
 import { listPins, unpinImage } from "../storage/images.ts";
 import { authenticate, keyOf } from "./context.ts";
@@ -37,21 +40,26 @@ export const keyHandlers = {
     const { account, key } = await (byOperator ? createAccount(runtime.table, request) : freeKey(call));
     return { ...withSecret(account), key };
   },
-  getCurrentKey: async ({ caller }) => withSecret(caller.account),
+  getCurrentKey: async ({ runtime, caller }) => withSecret(await withLatestDefaults(runtime.table, caller.account)),
+  async changeOwnKey({ runtime, caller, request }) {
+    if (request.liveSessions) requireLivePages(runtime, "liveSessions");
+    return withSecret(await changeDefaults(runtime.table, caller.account.id, request));
+  },
   async rotateKey({ runtime, caller: { account } }) {
     refuseOperator(account);
     return { ...withSecret(account), key: await rotateKey(runtime.table, account) };
   },
-  async revokeOwnKey({ runtime, caller: { account } }) {
-    refuseOperator(account);
-    return revoke(runtime, account);
+  async revokeOwnKey({ runtime, caller }) {
+    refuseOperator(caller.account);
+    return revoke(runtime, caller);
   },
   async listKeys({ runtime, request }) {
     const { items, last } = await listAccounts(runtime.table, request.cursor);
     return { keys: items.map(describeKey), nextCursor: last };
   },
   changeKey: async ({ runtime, id, request }) => describeKey(await changeAccount(runtime.table, id, request)),
-  revokeKey: async ({ runtime, id }) => revoke(runtime, await requireIssuedAccount(runtime.table, id)),
+  revokeKey: async ({ runtime, caller, id }) =>
+    revoke(runtime, { ...caller, account: await requireIssuedAccount(runtime.table, id) }),
 } satisfies Partial<Handlers>;
 
 async function freeKey({ runtime, context, request }: RouteCall<"createKey">) {
@@ -72,9 +80,11 @@ function refuseOperator({ id }: Account): void {
   if (id === OPERATOR_ID) throw new ApiError("forbidden", "The operator's key is a setting of the service.", { hint });
 }
 
-/** Pinned images are all that would not expire by itself. */
-async function revoke(runtime: RouteCall<"revokeKey">["runtime"], { id }: Account) {
+/** Live pages must stop at once, and pinned images would never expire. */
+async function revoke(runtime: RouteCall<"revokeKey">["runtime"], owner: RouteCall<"revokeKey">["caller"]) {
+  const { id } = owner.account;
   await deleteAccount(runtime.table, id);
+  await endAllSessions(runtime, owner);
   await Promise.all((await listPins(runtime.table, id)).map((image) => unpinImage(runtime, id, image)));
   return { id, deleted: true as const };
 }

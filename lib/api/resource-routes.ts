@@ -1,12 +1,13 @@
 import { Hono } from "hono";
 import { OPERATOR_ID } from "../accounts/accounts.ts";
+import { endSession, startSession } from "../calls/sessions.ts";
 import { DEVICES } from "../contract/devices.ts";
 import { ApiError } from "../contract/errors.ts";
 import { parseRequest } from "../contract/loose.ts";
 import { ROUTES, type Route, type RouteName } from "../contract/routes.ts";
 import type { Warning } from "../contract/values.ts";
 import { cancelJob, listJobs, readJob } from "../jobs/views.ts";
-import { createSession, deleteSession, listSessions } from "../storage/sessions.ts";
+import { listSessions } from "../storage/sessions.ts";
 import { readBytes, readJson } from "./body.ts";
 import { type ApiContext, type ApiEnv, type ApiRuntime, authenticate } from "./context.ts";
 import type { Handlers } from "./handler.ts";
@@ -20,22 +21,16 @@ const HANDLERS: Handlers = {
   listJobs: ({ runtime, caller, request }) => listJobs(runtime, caller, request.cursor),
   getJob: ({ runtime, caller, id }) => readJob(runtime, caller, id),
   cancelJob: ({ runtime, caller, id }) => cancelJob(runtime, caller, id),
-  createSession: ({ runtime, caller, request: { cookies = [], authState, ...screen } }) =>
-    createSession(runtime, caller.account.id, {
-      cookies: [...(authState?.cookies ?? []), ...cookies],
-      screen,
-      localStorage: authState?.localStorage ?? [],
-      sessionStorage: [],
-    }),
+  createSession: ({ runtime, caller, request }) => startSession(runtime, caller, request),
   listSessions: async ({ runtime, caller }) => ({ sessions: await listSessions(runtime.table, caller.account.id) }),
   async deleteSession({ runtime, caller, id }) {
-    await deleteSession(runtime, caller.account.id, id);
+    await endSession(runtime, caller, id);
     return { id, deleted: true };
   },
 };
 
 /** Refused when the disk is full. An upload is refused where it is metered, and a key can always be ended. */
-const STORES_SOMETHING: RouteName[] = ["createKey", "changeKey", "createSession", "pinImage"];
+const STORES_SOMETHING: RouteName[] = ["createKey", "changeKey", "changeOwnKey", "createSession", "pinImage"];
 
 /** Serves `ROUTES`: checks access and reads the request as the table says, then calls the route's handler. */
 export function resourceRoutes(runtime: ApiRuntime): Hono<ApiEnv> {

@@ -19,16 +19,16 @@ export function jobRuntime(name: "api" | "jobs"): JobRuntime & { secrets: Secret
   const sqs = new SQSClient(STORE_CLIENT_OPTIONS);
   const secrets = new SecretsManagerClient(STORE_CLIENT_OPTIONS);
   const linkKeys = cachedSecret(secrets, env.AFTERIMAGE_LINK_KEYS_SECRET);
+  const isolated = env.AFTERIMAGE_BROWSER_ISOLATION;
+  const browser = lambdaTransport({ functionName: env.AFTERIMAGE_BROWSER_FUNCTION, isolated });
   return {
     secrets,
     table: createTable(new DynamoDBClient(STORE_CLIENT_OPTIONS), env.AFTERIMAGE_TABLE),
     bucket: createBucket(new S3Client(S3_CLIENT_OPTIONS), env.AFTERIMAGE_BUCKET),
     jobQueue: createQueue(sqs, env.AFTERIMAGE_JOBS_QUEUE_URL),
     webhookQueue: createQueue(sqs, env.AFTERIMAGE_WEBHOOKS_QUEUE_URL),
-    browser: lambdaTransport({
-      functionName: env.AFTERIMAGE_BROWSER_FUNCTION,
-      isolated: env.AFTERIMAGE_BROWSER_ISOLATION,
-    }),
+    browser,
+    livePages: isolated ? { closer: browser, tries: 3 } : undefined,
     vision: lambdaTransport({
       functionName: env.AFTERIMAGE_VISION_FUNCTION,
       isolated: env.AFTERIMAGE_VISION_ISOLATION,

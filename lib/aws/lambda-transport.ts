@@ -4,7 +4,7 @@ import type { Transport } from "../invocation/envelope.ts";
 
 export interface LambdaTarget {
   functionName: string;
-  /** The function was created with tenant isolation: an environment then serves one account. */
+  /** The function was created with tenant isolation: an environment then serves one account, or one live session. */
   isolated: boolean;
 }
 
@@ -24,14 +24,14 @@ function neverBegan(error: NodeJS.ErrnoException): boolean {
 }
 
 export function lambdaTransport({ functionName, isolated }: LambdaTarget, config: LambdaClientConfig = {}): Transport {
-  return async (Payload, { accountId, deadline }) => {
+  return async (Payload, { accountId, sessionId, deadline }) => {
     // A second attempt would run steps twice. So each call has its own client: a connection kept from an earlier one
     // may have died while this environment was frozen, and its failure could not be told from a lost answer.
     const client = new LambdaClient({ ...config, maxAttempts: 1 });
     const command = new InvokeCommand({
       FunctionName: functionName,
       Payload,
-      TenantId: isolated ? accountId : undefined,
+      TenantId: isolated ? [accountId, sessionId].filter(Boolean).join(":") : undefined,
     });
     try {
       const answer = await client.send(command, { abortSignal: deadline.signal });

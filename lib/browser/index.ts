@@ -1,27 +1,53 @@
-import type { BrowserResult, BrowserTask } from "../contract/browser-task.ts";
-import { before } from "../contract/deadline.ts";
+import type { BrowserResult, BrowserTask, PageClosing } from "../contract/browser-task.ts";
+import { before, type Deadline } from "../contract/deadline.ts";
 import type { Work } from "../contract/work.ts";
 import type { Guard } from "../egress/guard.ts";
 import type { ChromiumSettings } from "./chromium/settings.ts";
+import { holdPages } from "./live/holder.ts";
+import { ownLivePage } from "./live/own-page.ts";
 import { warmBrowser } from "./pool/warm-browser.ts";
 import { callOn } from "./steps/call.ts";
 import { carryOut } from "./tasks/carry-out.ts";
 
 export interface Browser {
-  work: Work<BrowserTask, BrowserResult>;
+  work: Work<BrowserTask | PageClosing, BrowserResult>;
   warm(): Promise<void>;
   pid(): number | undefined;
   close(): Promise<void>;
 }
 
-export function createBrowser({ chromium, guard }: { chromium: ChromiumSettings; guard: Guard }): Browser {
+export interface BrowserSettings {
+  chromium: ChromiumSettings;
+  guard: Guard;
+  /** How many pages may stay open at once. On Lambda an environment serves one session. */
+  livePages?: number;
+}
+
+export function createBrowser({ chromium, guard, livePages = 1 }: BrowserSettings): Browser {
   const { take, giveBack, warm, pid, close } = warmBrowser(chromium, guard);
-  const work: Browser["work"] = async (task, workspace) => {
-    const taking = take();
-    const context = await before(workspace.deadline, taking).catch((error: unknown) => {
+  const pages = holdPages(livePages);
+
+  function takeBefore(deadline: Deadline, toKeep = false) {
+    const taking = take(toKeep);
+    return before(deadline, taking).catch((error: unknown) => {
       taking.then(giveBack, () => undefined);
       throw error;
     });
+  }
+
+  async function openLivePage(deadline: Deadline) {
+    const context = await takeBefore(deadline, true);
+    return ownLivePage(context, () => giveBack(context), !chromium.frozenBetweenCalls);
+  }
+
+  const work: Browser["work"] = async (task, workspace) => {
+    if ("closePageOf" in task) {
+      pages.close(task.closePageOf);
+      return { outcomes: [], warnings: [] };
+    }
+    const { live } = task;
+    if (live) return pages.work({ ...task, live }, workspace, () => openLivePage(workspace.deadline));
+    const context = await takeBefore(workspace.deadline);
     try {
       context.guard.assign(task);
       return await carryOut(callOn(context, task, workspace));

@@ -11,6 +11,13 @@ export interface Runtime extends Stores {
   guard: Guard;
   browser: Transport;
   vision: Transport;
+  /** Absent where no call can find its way back to a page. */
+  livePages?: {
+    /** Reaches the same worker as `browser`, without waiting for a turn. */
+    closer: Transport;
+    /** How often a call is sent before its page counts as lost: it may have met another worker. */
+    tries: number;
+  };
   telemetry: Telemetry;
   linkKeys(): Promise<readonly [string, ...string[]]>;
   /** Calls off the work under way when the server shuts down. */

@@ -3,14 +3,16 @@ import { before, deadlineAt, pause } from "../contract/deadline.ts";
 import { ApiError, type Failure } from "../contract/errors.ts";
 import { VISION_RESULTS, type VisionResult, type VisionTaskName, type VisionTasks } from "../contract/vision-task.ts";
 import { createInvoker } from "../invocation/invoker.ts";
-import type { OpenSession, Services } from "../operations/services.ts";
+import type { Services } from "../operations/services.ts";
 import { type Secrets, secretsInAddresses, secretsOf } from "../secrets/gather.ts";
 import { hideInError, hideSecrets } from "../secrets/hide.ts";
 import { referenceTo } from "../storage/links.ts";
 import { saveReport } from "../storage/reports.ts";
-import { fitsInSession, holdSession } from "../storage/sessions.ts";
 import { imageResolver } from "./image-input.ts";
 import { ABANDONED_AFTER_MS, type Caller, outcomeUnknown, type Runtime } from "./runtime.ts";
+import { openSession } from "./sessions.ts";
+
+const FOR_ANOTHER_WORKER_MS = 100;
 
 export interface CallTerms {
   deadlineAt: number;
@@ -55,6 +57,19 @@ export async function withServices<Answer>(
     }
   }
 
+  /** A worker that does not have the page has run nothing, so another may be asked. */
+  async function untilPageAnswers<Result>(invoke: () => Promise<Result>): Promise<Result> {
+    for (let tries = 1; ; tries++) {
+      try {
+        return await invoke();
+      } catch (error) {
+        const isLost = error instanceof ApiError && error.code === "page_lost";
+        if (!isLost || tries >= (runtime.livePages?.tries ?? 1)) throw error;
+        await pause(deadline, tries * FOR_ANOTHER_WORKER_MS);
+      }
+    }
+  }
+
   const services: Services = {
     deadline,
     remainingCalls: terms.remainingCalls,
@@ -63,10 +78,12 @@ export async function withServices<Answer>(
       learn(secretsOf(task));
       await terms.beforeSteps?.();
       const options = { progressPrefix: terms.progressPrefix, salvage: keepOutcomes, unwanted: hungUp };
-      const invoke = () => invoker.invoke(runtime.browser, task, browserResult, options);
+      const sessionId = task.live?.sessionId;
+      const invoke = () =>
+        untilPageAnswers(() => invoker.invoke(runtime.browser, task, browserResult, { ...options, sessionId }));
       try {
         const result = await patiently(() => browserCalls > 1 && !hungUp?.aborted, invoke);
-        learn(secretsOf(task, result));
+        learn([...secretsOf(task, result), ...(result.live?.secrets ?? [])]);
         return result;
       } catch (error) {
         if (error instanceof ApiError) throw error;
@@ -113,22 +130,3 @@ export async function withServices<Answer>(
 
 /** The caller must learn which steps ran, also when their pictures were lost. */
 const keepOutcomes = (result: BrowserResult, failure: Failure): BrowserResult => ({ ...result, failure });
-
-async function openSession(runtime: Runtime, caller: Caller, id: string, leaseUntil: number): Promise<OpenSession> {
-  const { state, release } = await holdSession(runtime, caller.account.id, id, leaseUntil);
-  let released = false;
-  return {
-    state,
-    async save(next) {
-      if (!fitsInSession(next)) return "too_large";
-      released = true;
-      await release(next);
-      return "saved";
-    },
-    async [Symbol.asyncDispose]() {
-      const { requestId } = caller;
-      if (!released)
-        await release().catch((error) => runtime.telemetry.fault("A session stays held", error, { requestId }));
-    },
-  };
-}

@@ -42,6 +42,7 @@ const PATHS: { [Name in keyof RouteMethods]: `${Routes[Name]["method"]} ${Routes
   listDevices: "GET /devices",
   createKey: "POST /keys",
   getCurrentKey: "GET /keys/current",
+  changeOwnKey: "PATCH /keys/current",
   rotateKey: "POST /keys/rotate",
   revokeOwnKey: "DELETE /keys/current",
   listKeys: "GET /keys",
@@ -75,6 +76,7 @@ export function createClient(connection: Connection): Client {
   return {
     ...(Object.fromEntries(routes) as RouteMethods),
     verify: operation("verify"),
+    act: operation("act"),
     observe: operation("observe"),
     screenshot: operation("screenshot", { response_type: "json" }),
     pdf: operation("pdf", { response_type: "json" }),

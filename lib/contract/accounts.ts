@@ -10,12 +10,17 @@ export const keyRequest = z.object({
 });
 export type KeyRequest = z.output<typeof keyRequest>;
 
+const liveSessions = z.boolean().optional().describe("Whether a session is live unless it says otherwise.");
+export const ownKeyRequest = z.object({ liveSessions });
+export type OwnKeyRequest = z.output<typeof ownKeyRequest>;
+
 export const keyDescription = z.object({
   id: z.string().describe("Names the account, and stays the same when the key is rotated."),
   name: z.string().optional(),
   plan: planName,
   limit: z.number().describe("Calls a month."),
   createdAt: z.string(),
+  liveSessions,
 });
 export type KeyDescription = z.infer<typeof keyDescription>;
 

@@ -9,6 +9,7 @@ import { observation } from "./observe.ts";
 import type { PageOptions } from "./page-options.ts";
 import { type SavedState, savedState } from "./saved-state.ts";
 import { stepResult } from "./sequence.ts";
+import type { LiveTerms } from "./sessions.ts";
 import type { Step } from "./steps.ts";
 import { anyBox, warning } from "./values.ts";
 import type { Allowance } from "./verify.ts";
@@ -23,12 +24,19 @@ export interface BrowserTask {
   images?: Record<string, ImageSource>;
   /** A session's state. With it, the result carries the state at the end. */
   state?: SavedState;
+  /** The page stays open for the session's next call. */
+  live?: LiveTerms;
   /** Take a picture, with the error across it, when a step fails. */
   pictureFailure?: boolean;
   /** Film the steps. */
   record?: boolean;
   /** Gather evidence round the steps. */
   verify?: Verification;
+}
+
+export interface PageClosing {
+  /** A session's id. */
+  closePageOf: string;
 }
 
 export interface Verification {
@@ -38,6 +46,10 @@ export interface Verification {
   timeoutSec: number;
   mask: string[];
   listElements: boolean;
+  /** Add the outline, in this many tokens. */
+  outlineTokens?: number;
+  /** Take pictures only if the verdict may hang on them. */
+  sparesPictures?: boolean;
   allow?: Allowance[];
   recheck?: { url?: string; expect: Expectation[] };
 }
@@ -70,9 +82,8 @@ export type StepOutcome = z.infer<typeof stepOutcome>;
 
 const gathered = z.object({
   evidence,
-  before: storedImage,
-  after: storedImage,
-  masked: z.array(anyBox),
+  pictures: z.object({ before: storedImage, after: storedImage, masked: z.array(anyBox) }).optional(),
+  outline: z.string().optional(),
   likenessImages: z.array(z.object({ index: z.number(), image: storedImage })),
   recording: storedImage.optional(),
   elements: z.array(pageElement).optional(),
@@ -88,6 +99,8 @@ export const browserResult = z.object({
   recording: storedImage.optional(),
   gathered: gathered.optional(),
   state: savedState.optional(),
+  /** `secrets` are those of all the calls that the page has served. */
+  live: z.object({ hasPage: z.boolean(), secrets: z.array(z.string()) }).optional(),
   /** Why the call as a whole could not go on. `outcomes` still says which steps ran. */
   failure: z
     .object({

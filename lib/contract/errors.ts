@@ -11,6 +11,7 @@ export const ERROR_STATUS = {
   signup_closed: 403,
   not_found: 404,
   in_progress: 409,
+  page_lost: 410,
   too_large: 413,
   navigation_failed: 422,
   timeout: 422,

@@ -32,6 +32,7 @@ export function operationExamples(base: string): Examples {
         },
       },
     },
+    act: { save: { summary: "Act, and see what is new", value: { url, steps: [save] } } },
     observe: { outline: { summary: "A page as a model should read it", value: { url } } },
     screenshot: { phone: { summary: "A screenshot on a phone", value: { url, viewportDevice: "iphone_se" } } },
     pdf: { letter: { summary: "A page on Letter paper", value: { url, format: "Letter" } } },
@@ -56,5 +57,9 @@ export function operationExamples(base: string): Examples {
 export const ROUTE_EXAMPLES: Partial<Record<RouteName, Record<string, Example>>> = {
   createKey: { free: { summary: "A free key", value: { name: "my agent" } } },
   changeKey: { upgrade: { summary: "Move a key to another plan", value: { plan: "starter" } } },
-  createSession: { cookie: { summary: "Start with a cookie", value: { cookies: ["theme=dark"] } } },
+  changeOwnKey: { live: { summary: "Make sessions live", value: { liveSessions: true } } },
+  createSession: {
+    live: { summary: "A page that stays open", value: { live: true } },
+    cookie: { summary: "Start with a cookie", value: { cookies: ["theme=dark"] } },
+  },
 };

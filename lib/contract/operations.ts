@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { actAnswer, actRequest } from "./act.ts";
 import { pdfAnswer, pdfRequest, screenshotAnswer, screenshotRequest } from "./capture.ts";
 import { diffAnswer, diffRequest } from "./diff.ts";
 import { findTextAnswer, findTextRequest } from "./find-text.ts";
@@ -11,6 +12,7 @@ import { waitForChangeAnswer, waitForChangeRequest } from "./wait-for-change.ts"
 /** The metered operations, by their path under `/api/v1`. Routes, OpenAPI, MCP and the client derive from this. */
 export const OPERATIONS = {
   verify: { summary: "Act, and judge whether it worked", request: verifyRequest, answer: verifyAnswer },
+  act: { summary: "Act, and say what happened and what is new", request: actRequest, answer: actAnswer },
   observe: { summary: "Read a page as an outline, with refs", request: observeRequest, answer: observeAnswer },
   screenshot: { summary: "Take a screenshot", request: screenshotRequest, answer: screenshotAnswer },
   pdf: { summary: "Print a page", request: pdfRequest, answer: pdfAnswer },

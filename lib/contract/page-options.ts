@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { DEVICES } from "./devices.ts";
 import { LIMITS } from "./limits.ts";
+import { database } from "./stored-databases.ts";
 import { httpUrl, milliseconds, selector } from "./values.ts";
 
 const TOKEN = /^[!#$%&'*+.^_`|~\w-]+$/;
@@ -37,7 +38,11 @@ const items = z.array(z.object({ name: z.string(), value: z.string() }));
 const originStorage = z.object({ origin: httpUrl, items });
 export type OriginStorage = z.infer<typeof originStorage>;
 
-const playwrightOrigin = z.object({ origin: httpUrl, localStorage: items.optional() });
+const playwrightOrigin = z.object({
+  origin: httpUrl,
+  localStorage: items.optional(),
+  indexedDB: z.array(database).optional(),
+});
 
 /** Once it is parsed, all of its local storage is in `localStorage`. */
 export const authState = z
@@ -55,6 +60,11 @@ export const authState = z
       origins: origins.map(({ localStorage: _, ...rest }) => rest),
     };
   });
+
+export const databasesIn = (state?: z.output<typeof authState>) =>
+  (state?.origins ?? []).flatMap(({ origin, indexedDB: databases }) =>
+    databases?.length ? { origin, databases } : [],
+  );
 
 export const screenFields = {
   width: z.int().min(1).max(3840).optional().describe("1280 unless a device gives it."),
@@ -88,7 +98,13 @@ const RESOURCE_TYPES = [
 const sourceFields = {
   url: httpUrl.optional().describe("The page to open."),
   html: z.string().optional().describe("A document to open, in place of url."),
-  session_id: z.string().trim().min(1).max(100).optional().describe("Carries cookies and storage between calls."),
+  session_id: z
+    .string()
+    .trim()
+    .min(1)
+    .max(100)
+    .optional()
+    .describe("Carries cookies and storage, or a live page, between calls."),
 };
 
 export const totalTimeoutSec = z.number().min(0.1).max(LIMITS.jobSec).optional().describe("The whole call's time.");

@@ -1,5 +1,14 @@
 import { z } from "zod";
-import { currentKey, issuedKey, keyDescription, keyList, keyRequest, pageQuery, usageAnswer } from "./accounts.ts";
+import {
+  currentKey,
+  issuedKey,
+  keyDescription,
+  keyList,
+  keyRequest,
+  ownKeyRequest,
+  pageQuery,
+  usageAnswer,
+} from "./accounts.ts";
 import { pinList, pinState, uploadedImage } from "./images.ts";
 import { jobAnswer, jobList, jobSummary } from "./jobs.ts";
 import { sessionAnswer, sessionList, sessionRequest } from "./sessions.ts";
@@ -40,6 +49,7 @@ export const ROUTES = {
   listDevices:   { method: "GET",    path: "/devices",        access: "anyone",   summary: "List the device presets", answer: deviceList },
   createKey:     { method: "POST",   path: "/keys",           access: "anyone",   summary: "Get a key", request: keyRequest, answer: issuedKey, status: 201 },
   getCurrentKey: { method: "GET",    path: "/keys/current",   access: "key",      summary: "Describe this key", answer: currentKey },
+  changeOwnKey:  { method: "PATCH",  path: "/keys/current",   access: "key",      summary: "Change this key's defaults", request: ownKeyRequest, answer: currentKey },
   rotateKey:     { method: "POST",   path: "/keys/rotate",    access: "key",      summary: "Replace this key, keeping usage and data", answer: issuedKey },
   revokeOwnKey:  { method: "DELETE", path: "/keys/current",   access: "key",      summary: "Revoke this key", answer: deleted },
   listKeys:      { method: "GET",    path: "/keys",           access: "operator", summary: "List keys", request: pageQuery, answer: keyList },

@@ -1,9 +1,32 @@
 import { z } from "zod";
-import { cookies, screenFields } from "./page-options.ts";
+import { browsingFields, cookies, screenFields } from "./page-options.ts";
+import { database } from "./stored-databases.ts";
 
 const storage = z.array(
   z.object({ origin: z.string(), items: z.array(z.object({ name: z.string(), value: z.string() })) }),
 );
+
+/** The page options that a live page keeps until a later call gives them anew. */
+export const lastingOptions = z.object(browsingFields).pick({
+  darkMode: true,
+  reducedMotion: true,
+  mediaType: true,
+  timeZone: true,
+  locale: true,
+  userAgent: true,
+  geolocation: true,
+  headers: true,
+  authorization: true,
+  blockBanners: true,
+  blockAds: true,
+  blockTrackers: true,
+  blockChats: true,
+  blockRequests: true,
+  blockResources: true,
+  hideSelectors: true,
+  injectCss: true,
+  bypassCSP: true,
+});
 
 /** What a session carries from one call to the next. */
 export const savedState = z.object({
@@ -12,5 +35,12 @@ export const savedState = z.object({
   cookies: z.array(cookies.element),
   localStorage: storage,
   sessionStorage: storage,
+  indexedDB: z.array(z.object({ origin: z.string(), databases: z.array(database) })).optional(),
+  /** Live sessions only, like the rest. */
+  options: lastingOptions.optional(),
+  /** The origin that the headers among `options` were given for. */
+  headersOrigin: z.string().optional(),
+  /** Numbers go on after a page is lost, so that a ref of the old page names nothing in the new one. */
+  nextRef: z.int().optional(),
 });
 export type SavedState = z.infer<typeof savedState>;

@@ -1,7 +1,16 @@
 import { z } from "zod";
+import { ApiError } from "./errors.ts";
+import { LIMITS } from "./limits.ts";
 import { authState, cookies, screenFields } from "./page-options.ts";
 
 export const sessionRequest = z.object({
+  live: z.boolean().optional().describe("Keep one page open between calls. By default, as the key's liveSessions."),
+  idleSec: z
+    .number()
+    .min(5)
+    .max(LIMITS.longestIdleSec)
+    .optional()
+    .describe(`A live page is closed after this long without a call. ${LIMITS.idleSec} unless given.`),
   cookies: cookies.optional(),
   authState: authState.optional(),
   ...screenFields,
@@ -12,7 +21,26 @@ export const sessionAnswer = z.object({
   session_id: z.string(),
   created_at: z.string(),
   expires_at: z.string().describe("Moves on with each use."),
+  live: z.boolean().optional(),
+  idleSec: z.number().optional(),
 });
 export type SessionAnswer = z.infer<typeof sessionAnswer>;
 
 export const sessionList = z.object({ sessions: z.array(sessionAnswer) });
+
+/** Which page a call is for. It runs only on a page whose last call was `after`, and without one it opens a page. */
+export interface LiveTerms {
+  sessionId: string;
+  idleSec: number;
+  call: string;
+  after?: string;
+}
+
+export function pageLost(why: string): ApiError {
+  const hint =
+    "No step was run. The next call opens the last URL afresh, with the saved cookies and storage. " +
+    "What was typed and every ref are gone, so look at the page before you go on.";
+  return new ApiError("page_lost", `The session's page is gone. ${why}`, { hint });
+}
+
+export const idleTooLong = (idleSec: number): string => `It was closed after ${idleSec} s without a call.`;

@@ -5,6 +5,7 @@ import { evidence, recheckEvidence } from "./evidence.ts";
 import { type Expectation, expectation, expectations } from "./expectations.ts";
 import { pageElement } from "./inspect.ts";
 import { LIMITS } from "./limits.ts";
+import { observeFields } from "./observe.ts";
 import { hasSource, jobFields, pageFields } from "./page-options.ts";
 import { RULE_IDS } from "./rule-ids.ts";
 import { checkStart, stepResult } from "./sequence.ts";
@@ -43,7 +44,7 @@ const recheck = z.union([
 ]);
 
 /** Strict at every depth: a typo must never produce a pass. */
-const verifyFields = z.strictObject({
+export const verifyFields = z.strictObject({
   setup: steps.default([]).describe("Steps that lead up to the action."),
   steps: steps.default([]).describe("The action to judge."),
   expect: expectations.default([]).describe("What must hold afterwards."),
@@ -58,6 +59,8 @@ const verifyFields = z.strictObject({
     .describe("The outcome in words, for a vision model's question."),
   timeoutSec: z.number().min(0).max(LIMITS.jobSec).default(5).describe("The longest wait after the steps."),
   mask,
+  observe: z.boolean().optional().describe("Add the outline: whole after a new document, else what is new."),
+  maxTokens: observeFields.maxTokens.unwrap().optional().describe("The outline's budget."),
   inlineImages: z.boolean().optional(),
   evidence: z.boolean().optional().describe("Add all that the verdict was made from."),
   before: imageInput.optional().describe("With after, in place of a page: judge an action done elsewhere."),
@@ -67,12 +70,14 @@ const verifyFields = z.strictObject({
 });
 export type VerifyRequest = z.output<typeof verifyFields>;
 
-export const verifyRequest = verifyFields.superRefine((request, context) => {
+export const verifyRequest = verifyFields.superRefine(checkVerification);
+
+export function checkVerification(request: VerifyRequest, context: z.RefinementCtx): void {
   if ((request.before ?? request.after) === undefined)
     checkStart(request, request.setup[0] ?? request.steps[0], context);
   else checkImageForm(request, context);
   if (request.recheck) checkRecheck(request, context);
-});
+}
 
 /** What the fresh page is judged by. */
 export const recheckExpectations = ({ recheck, expect }: Pick<VerifyRequest, "recheck" | "expect">): Expectation[] =>
@@ -94,6 +99,7 @@ function checkImageForm(request: VerifyRequest, context: z.RefinementCtx): void 
   const refuse = (path: PropertyKey[], message: string) => context.addIssue({ code: "custom", path, message });
   for (const side of ["before", "after"] as const) if (!request[side]) refuse([side], "give both before and after");
   if (hasSource(request)) refuse(["before"], "give before and after, or a page, not both");
+  if (request.observe) refuse(["observe"], "needs a page, not images");
   for (const list of ["setup", "steps", "mask"] as const)
     if (request[list]?.length) refuse([list], "needs a page, not images");
   for (const [index, item] of request.expect.entries()) {
@@ -201,6 +207,7 @@ export const verifyAnswer = judgement.extend({
   step_results: z.array(stepResult),
   images: z.object({ before: imageReference, after: imageReference, highlighted: imageReference }),
   reportUrl: z.string(),
+  outline: z.string().optional().describe("With observe."),
   question: z.string().optional().describe("With expected: a prompt for the caller's vision model."),
   elements: z.array(pageElement).optional(),
   evidence: z
@@ -212,4 +219,4 @@ export const verifyAnswer = judgement.extend({
 export type VerifyAnswer = z.infer<typeof verifyAnswer>;
 
 /** What the report page shows. Its images' links are signed afresh each time it is read. */
-export type Report = Omit<VerifyAnswer, "reportUrl" | "question" | "elements" | "evidence">;
+export type Report = Omit<VerifyAnswer, "reportUrl" | "outline" | "question" | "elements" | "evidence">;

@@ -1,20 +1,46 @@
 import type { BrowserTask } from "../contract/browser-task.ts";
+import { ApiError } from "../contract/errors.ts";
 import type { Guard } from "./guard.ts";
 import { namedAddresses } from "./named-addresses.ts";
 
 /** The guard of one browser context, which is made before its task is known. */
 export interface ContextGuard extends Guard {
-  assign(task: BrowserTask): void;
+  /** A page that `stands` as an earlier call left it may reach what it could then. Its own address is not judged anew. */
+  assign(task: BrowserTask, stands?: boolean): void;
 }
 
+const MOST_KEPT = 20;
+
 export function contextGuard(guard: Guard): ContextGuard {
-  let current = guard.forCall([]);
+  let guards = [guard.forCall([])];
+  let hosts = new Set<string | undefined>();
+
+  async function byAny<T>(ask: (each: Guard) => Promise<T>): Promise<T> {
+    let refusal: unknown;
+    for (const each of guards)
+      try {
+        return await ask(each);
+      } catch (error) {
+        if (!(error instanceof ApiError && error.code === "blocked_address")) throw error;
+        refusal ??= error;
+      }
+    throw refusal;
+  }
+
   return {
-    check: (url) => current.check(url),
-    connect: (endpoint, signal) => current.connect(endpoint, signal),
+    check: (url) => byAny((each) => each.check(url)),
+    connect: (endpoint, signal) => byAny((each) => each.connect(endpoint, signal)),
     forCall: guard.forCall,
-    assign(task) {
-      current = guard.forCall(namedAddresses(task));
+    assign(task, stands = false) {
+      if (!stands) [guards, hosts] = [[], new Set()];
+      const hostOf = (url: string) => URL.parse(url)?.hostname;
+      const named = namedAddresses(stands ? { ...task, state: undefined } : task).filter(
+        (url) => !hosts.has(hostOf(url)),
+      );
+      for (const url of named) hosts.add(hostOf(url));
+      if (stands && named.length === 0) return;
+      guards = [...new Set([...guards, guard.forCall(named)])];
+      if (guards.length > MOST_KEPT) guards.splice(1, 1);
     },
   };
 }

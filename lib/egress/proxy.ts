@@ -12,6 +12,7 @@ import { tunnel } from "./tunnel.ts";
 
 /** Under `.localhost`, so that Chromium treats it as a secure context. */
 export const DOCUMENT_ORIGIN = "http://afterimage.localhost";
+const KEPT_DOCUMENTS = 5;
 
 export interface EgressProxy extends AsyncDisposable {
   url: string;
@@ -21,6 +22,9 @@ export interface EgressProxy extends AsyncDisposable {
   failures: Map<string, string>;
   /** Whether more than the limit was downloaded, after which nothing passes. */
   overLimit(): boolean;
+  downloaded(): number;
+  /** Counts and reports afresh, for a page that outlives its call. */
+  restart(): void;
   /** Gives the address at which the proxy itself serves this HTML. */
   serveDocument(html: string): string;
 }
@@ -34,6 +38,7 @@ export async function startProxy(guard: Guard, maxBytes: number = LIMITS.fetched
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
   let downloaded = 0;
+  let served = 0;
 
   function own(socket: Socket): Socket {
     sockets.add(socket);
@@ -85,9 +90,16 @@ export async function startProxy(guard: Guard, maxBytes: number = LIMITS.fetched
     refused,
     failures,
     overLimit: () => downloaded > maxBytes,
+    downloaded: () => downloaded,
+    restart() {
+      downloaded = 0;
+      refused.clear();
+      failures.clear();
+      for (const path of [...documents.keys()].slice(0, -KEPT_DOCUMENTS)) documents.delete(path);
+    },
     serveDocument(html) {
       const known = documents.keys().find((path) => documents.get(path) === html);
-      const path = known ?? (documents.size === 0 ? "/" : `/document-${documents.size + 1}`);
+      const path = known ?? (++served === 1 ? "/" : `/document-${served}`);
       documents.set(path, html);
       return DOCUMENT_ORIGIN + path;
     },

@@ -51,6 +51,8 @@ export type Transport = (payload: string, call: TransportCall) => Promise<string
 
 export interface TransportCall {
   accountId: string;
+  /** Given for a live session, whose calls must all reach the worker that has its page. */
+  sessionId?: string;
   deadline: Deadline;
   /** Ends a wait for a free worker, with `busy`. It does nothing to a worker that has begun. */
   unwanted?: AbortSignal;

@@ -5,7 +5,14 @@ import type { Bucket } from "../storage/bucket.ts";
 import { randomHex } from "../storage/ids.ts";
 import { objectKey } from "../storage/layout.ts";
 import type { NewObject } from "../storage/put-object.ts";
-import { fitsInInvocation, type Invocation, REPLY_GRACE_MS, reply, type Transport } from "./envelope.ts";
+import {
+  fitsInInvocation,
+  type Invocation,
+  REPLY_GRACE_MS,
+  reply,
+  type Transport,
+  type TransportCall,
+} from "./envelope.ts";
 
 export interface InvokerSettings {
   bucket: Bucket;
@@ -18,6 +25,7 @@ export interface InvokerSettings {
 
 export interface InvokeOptions<Result> {
   progressPrefix?: string;
+  sessionId?: string;
   /** Drops the invocation, unless a worker has begun on it. */
   unwanted?: AbortSignal;
   /** Makes use of a result whose images were not all stored. Without it, the failure is thrown. */
@@ -59,10 +67,14 @@ export function createInvoker({ bucket, accountId, requestId, deadline, calledOf
     return JSON.stringify({ ...envelope, task: { url: await stage({ body: JSON.stringify(task) }) } });
   }
 
-  async function send(transport: Transport, payload: string, unwanted?: AbortSignal): Promise<string> {
+  async function send(
+    transport: Transport,
+    payload: string,
+    call: Pick<TransportCall, "unwanted" | "sessionId">,
+  ): Promise<string> {
     const patience = deadlineAt(deadline.at + REPLY_GRACE_MS, calledOff);
     try {
-      return await before(patience, transport(payload, { accountId, deadline: patience, unwanted }));
+      return await before(patience, transport(payload, { accountId, deadline: patience, ...call }));
     } catch (error) {
       if (!(error instanceof ApiError && error.code === "timeout")) throw error;
       // Without step_results, a plain timeout would say that no step had run.
@@ -75,7 +87,7 @@ export function createInvoker({ bucket, accountId, requestId, deadline, calledOf
     stage,
     madeImage: (id) => ownImage.test(id),
     cleanUp: async () => void (await Promise.all([...scratch].map(bucket.delete))),
-    async invoke(transport, task, schema, { progressPrefix, salvage, unwanted } = {}) {
+    async invoke(transport, task, schema, { progressPrefix, salvage, ...call } = {}) {
       const number = count++;
       const replyKey = objectKey("outbox", accountId, `${callId}-${number}`);
       const images = { keyPrefix: objectKey("images", accountId, ""), idPrefix: `img_${callId}${number}x` };
@@ -84,7 +96,7 @@ export function createInvoker({ bucket, accountId, requestId, deadline, calledOf
         task,
       );
       deadline.signal.throwIfAborted();
-      let answer = reply.parse(JSON.parse(await send(transport, payload, unwanted)));
+      let answer = reply.parse(JSON.parse(await send(transport, payload, call)));
       if (answer.outcome === "stored") {
         scratch.add(replyKey);
         answer = reply.parse(JSON.parse((await bucket.getText(replyKey)) ?? "null"));

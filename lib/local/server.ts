@@ -68,7 +68,10 @@ export async function startServer(settings: LocalSettings, options: ServerOption
     loopbackOnlyIfNamed: settings.loopbackOnlyIfNamed,
     closedPorts: standIns.addresses.map(({ port }) => port),
   });
-  const browser = started.adopt(createBrowser({ chromium: settings.chromium, guard }), (own) => own.close());
+  const browser = started.adopt(
+    createBrowser({ chromium: settings.chromium, guard, livePages: settings.livePages }),
+    (own) => own.close(),
+  );
   const vision = started.use(createVisionPool(standIns));
   const warmBrowser = () => browser.warm().catch((cause) => Promise.reject(new StartupError(cause.message, { cause })));
   await Promise.all([
@@ -89,6 +92,7 @@ export async function startServer(settings: LocalSettings, options: ServerOption
     guard,
     telemetry,
     browser: gated(browserGate, onlyWithRoom(disk, browserWorker)),
+    livePages: { closer: browserWorker, tries: 1 },
     vision: gated(visionGate, vision.transport),
     linkKeys: async () => secrets.linkKeys,
     checkKey,

@@ -1,3 +1,4 @@
+import { totalmem } from "node:os";
 import { resolve } from "node:path";
 import { z } from "zod";
 import { type ChromiumSettings, chromiumSettingsFrom } from "../browser/chromium/settings.ts";
@@ -17,10 +18,18 @@ export interface LocalSettings {
   signupOpen: boolean;
   publicUrl?: string;
   logRequests: boolean;
+  livePages: number;
   chromium: ChromiumSettings;
 }
 
 const PORT = "must be a number from 0 to 65535";
+const PAGES = "must be a whole number, 1 or more";
+const BYTES_A_PAGE = 512 * 1024 * 1024;
+
+function pagesThatFit(): number {
+  const bytes = Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
+  return Math.max(2, Math.min(50, Math.floor(bytes / BYTES_A_PAGE)));
+}
 
 const environment = z.object({
   PORT: z.coerce.number(PORT).int(PORT).min(0, PORT).max(65_535, PORT).default(3000),
@@ -35,6 +44,7 @@ const environment = z.object({
     })
     .default(true),
   AFTERIMAGE_PUBLIC_URL: z.url({ protocol: /^https?$/, error: "must be an http or https URL" }).optional(),
+  AFTERIMAGE_LIVE_PAGES: z.coerce.number(PAGES).int(PAGES).min(1, PAGES).default(pagesThatFit),
   AFTERIMAGE_LOG_REQUESTS: z.stringbool("must be true or false").default(false),
 });
 
@@ -58,6 +68,7 @@ export function localSettingsFrom(env: Record<string, string | undefined>): Loca
       signupOpen: data.AFTERIMAGE_SIGNUP,
       publicUrl: data.AFTERIMAGE_PUBLIC_URL?.replace(/\/+$/, ""),
       logRequests: data.AFTERIMAGE_LOG_REQUESTS,
+      livePages: data.AFTERIMAGE_LIVE_PAGES,
       chromium: chromiumSettingsFrom(env),
     };
   } catch (cause) {

@@ -22,12 +22,16 @@ export async function browse(
   const page = Object.fromEntries(Object.entries(request).filter(([name]) => name in pageFields)) as PageOptions;
   const resolved = await resolveImages(plan, services, ownSteps);
   await using session = page.session_id ? await services.openSession(page.session_id) : undefined;
-  const task = { ...resolved, page, state: session?.state };
-  const result = await services.browser(task);
+  const task = { ...resolved, page, state: session?.state, live: session?.live };
+  const result = await services.browser(task).catch(async (error: unknown) => {
+    if (error instanceof ApiError && error.code === "page_lost") await session?.lose();
+    throw error;
+  });
   const browsed = { ...result, task };
 
   await afterSteps(browsed, ownSteps, async () => {
-    if (result.state && (await session?.save(result.state)) === "too_large")
+    const fate = result.live && (result.live.hasPage ? "kept" : "unopened");
+    if (result.state && (await session?.save(result.state, fate)) === "too_large")
       browsed.warnings.push({
         code: "session_not_saved",
         message: "The page's cookies and storage are over 1 MB, so the session keeps its earlier state.",

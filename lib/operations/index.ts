@@ -1,4 +1,5 @@
 import type { AnswerOf, OperationName, RequestOf } from "../contract/operations.ts";
+import { act } from "./act.ts";
 import { diff } from "./diff.ts";
 import { findText } from "./find-text.ts";
 import { inspect, observe, pdf, screenshot, waitForChange } from "./one-page.ts";
@@ -8,6 +9,7 @@ import { verify } from "./verify.ts";
 
 const RUN: { [Name in OperationName]: (request: RequestOf<Name>, services: Services) => Promise<AnswerOf<Name>> } = {
   verify,
+  act,
   observe,
   screenshot,
   pdf,

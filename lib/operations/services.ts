@@ -1,6 +1,7 @@
 import type { BrowserResult, BrowserTask } from "../contract/browser-task.ts";
 import type { Deadline } from "../contract/deadline.ts";
 import type { SavedState } from "../contract/saved-state.ts";
+import type { LiveTerms } from "../contract/sessions.ts";
 import type { ImageReference } from "../contract/values.ts";
 import type { Report } from "../contract/verify.ts";
 import type { VisionResult, VisionTaskName, VisionTasks } from "../contract/vision-task.ts";
@@ -34,6 +35,9 @@ export interface Services {
 
 export interface OpenSession extends AsyncDisposable {
   state: SavedState;
+  live?: LiveTerms;
   /** Past the size limit it keeps the earlier state, and answers `too_large`. */
-  save(state: SavedState): Promise<"saved" | "too_large">;
+  save(state: SavedState, page?: "kept" | "unopened"): Promise<"saved" | "too_large">;
+  /** Records that the caller has been told that its page is gone, so that the next call opens another. */
+  lose(): Promise<void>;
 }

@@ -1,5 +1,6 @@
 import { ApiError } from "../contract/errors.ts";
 import { LIMITS } from "../contract/limits.ts";
+import { OUTLINE_TOKENS } from "../contract/observe.ts";
 import {
   type Case,
   type Report,
@@ -14,7 +15,7 @@ import { questionFor } from "../verdict/explain/question.ts";
 import { clipped } from "../verdict/explain/wording.ts";
 import { evidenceFromImages } from "../verdict/from-images.ts";
 import { judge } from "../verdict/judge.ts";
-import { afterSteps, browse } from "./browse.ts";
+import { afterSteps, type Browsed, browse } from "./browse.ts";
 import { completeSteps, sourceOf } from "./products.ts";
 import type { Services } from "./services.ts";
 
@@ -32,39 +33,66 @@ export async function verify(request: VerifyRequest, services: Services): Promis
   if (request.before && request.after)
     return answer(request, await judgeImages(request, request.before, request.after, services), startedAt, services);
 
-  const { setup, expect, timeoutSec, mask = [], allow, expected, inlineImages: inline } = request;
+  const browsed = await browseToVerify(request, services);
+  return afterSteps(browsed, browsed.task.steps.length, () =>
+    answerWithPictures(request, browsed, startedAt, services),
+  );
+}
+
+export function browseToVerify(request: VerifyRequest, services: Services, sparesPictures?: boolean): Promise<Browsed> {
+  const { setup, expect, timeoutSec, mask = [], allow, expected, observe, maxTokens = OUTLINE_TOKENS } = request;
   const steps = [...setup, ...request.steps];
   const url = typeof request.recheck === "object" ? request.recheck.url : undefined;
   const recheck = request.recheck ? { url, expect: recheckExpectations(request) } : undefined;
-  const listElements = expected !== undefined;
-  const verification = { setupSteps: setup.length, expect, timeoutSec, mask, listElements, allow, recheck };
-  const browsed = await browse(request, { steps, verify: verification }, services);
-  return afterSteps(browsed, steps.length, async () => {
-    if (!browsed.gathered) throw new ApiError("internal", "The browser gave no evidence.");
-    const { evidence, before, after, masked, likenessImages, elements, recheck: fresh } = browsed.gathered;
-    const ignore = [...masked, ...ambientBoxes(evidence)];
-    const { comparison, image } = await services.vision("diff", {
-      a: sourceOf(before),
-      b: sourceOf(after),
-      threshold: THRESHOLD,
-      ignore,
-      inline,
-    });
-    const { outputs, step_results } = await completeSteps(browsed, services);
-    for (const { step_index, image } of outputs)
-      Object.assign(step_results[step_index] ?? {}, { result: step_results[step_index]?.result ?? { image } });
-    const failedStep = step_results.find(({ status }, index) => status === "error" && !steps[index]?.optional);
-    const findings = {
-      judged: { ...evidence, expect, mask, comparison, failedStep, allow, recheck: fresh?.evidence },
-      recheckImage: fresh?.image,
-      images: { before, after, highlighted: image },
-      likenessImages,
-      step_results,
-      warnings: browsed.warnings,
-      elements,
-    };
-    return answer(request, findings, startedAt, services);
+  const wanted = {
+    listElements: expected !== undefined,
+    outlineTokens: observe ? maxTokens : undefined,
+    sparesPictures,
+  };
+  const verification = { setupSteps: setup.length, expect, timeoutSec, mask, allow, recheck, ...wanted };
+  return browse(request, { steps, verify: verification }, services);
+}
+
+export async function stepsOf(browsed: Browsed, services: Services) {
+  const { outputs, step_results } = await completeSteps(browsed, services);
+  for (const { step_index, image } of outputs)
+    Object.assign(step_results[step_index] ?? {}, { result: step_results[step_index]?.result ?? { image } });
+  const { steps } = browsed.task;
+  return {
+    step_results,
+    failedStep: step_results.find(({ status }, index) => status === "error" && !steps[index]?.optional),
+  };
+}
+
+export async function answerWithPictures(
+  request: VerifyRequest,
+  browsed: Browsed,
+  startedAt: number,
+  services: Services,
+): Promise<VerifyAnswer> {
+  if (!browsed.gathered?.pictures) throw new ApiError("internal", "The browser gave no evidence.");
+  const { expect, mask = [], allow, inlineImages: inline } = request;
+  const { evidence, likenessImages, elements, outline, recheck: fresh } = browsed.gathered;
+  const { before, after, masked } = browsed.gathered.pictures;
+  const ignore = [...masked, ...ambientBoxes(evidence)];
+  const { comparison, image } = await services.vision("diff", {
+    a: sourceOf(before),
+    b: sourceOf(after),
+    threshold: THRESHOLD,
+    ignore,
+    inline,
   });
+  const { step_results, failedStep } = await stepsOf(browsed, services);
+  const findings = {
+    judged: { ...evidence, expect, mask, comparison, failedStep, allow, recheck: fresh?.evidence },
+    recheckImage: fresh?.image,
+    images: { before, after, highlighted: image },
+    likenessImages,
+    step_results,
+    warnings: browsed.warnings,
+    elements,
+  };
+  return { ...(await answer(request, findings, startedAt, services)), outline };
 }
 
 async function judgeImages(

@@ -1,6 +1,7 @@
 // Decides what is a secret. Hiding too much garbles an answer, so a value needs a telling name or a token's looks.
 import type { BrowserResult, BrowserTask } from "../contract/browser-task.ts";
-import type { Cookie, OriginStorage } from "../contract/page-options.ts";
+import { type Cookie, databasesIn, type OriginStorage } from "../contract/page-options.ts";
+import type { SavedState } from "../contract/saved-state.ts";
 import { decodePercents } from "./decode.ts";
 
 /** Plain strings, so that they can be stored, and joined with those of another call. */
@@ -36,6 +37,7 @@ export function secretsOf(task: BrowserTask, result?: Pick<BrowserResult, "outco
     ...cookies.flatMap(([name, value]) => inCookie(name, value)),
     ...headers.flatMap(([name, value]) => inHeader(name, value)),
     ...[...[...storage, ...newStorage].flatMap(storagePairs), ...newCookies].flatMap((pair) => inStored(...pair)),
+    ...[databasesIn(page.authState), state?.indexedDB, result?.state?.indexedDB].flatMap(inDatabases),
     ...secretsInAddresses([page.url, page.headers, state?.url, steps, verify?.expect, verify?.recheck]),
   ]);
 }
@@ -94,6 +96,27 @@ function inStored(name: string, value: unknown, depth = 0): string[] {
   if (json !== undefined) return inStored(name, json, depth + 1);
   const bare = value.replace(/^Bearer +/i, "");
   return isNamedSecret(name, bare) || (looksRandom(bare) && !UUID.test(bare) && !/id$/i.test(name)) ? [bare] : [];
+}
+
+function inDatabases(stored: SavedState["indexedDB"] = []): string[] {
+  const records = stored.flatMap(({ databases }) =>
+    databases.flatMap(({ stores }) => stores.flatMap((s) => s.records)),
+  );
+  return records.flatMap(({ key, keyEncoded, value, valueEncoded }) =>
+    inStored(String(key ?? keyEncoded ?? ""), value ?? withNames(valueEncoded)),
+  );
+}
+
+/** An encoded object is a list of "o" and then each name and value, or in older files a list of pairs under `o`. */
+function withNames(encoded: unknown, depth = 0): unknown {
+  if (typeof encoded !== "object" || encoded === null || depth > DEEPEST_JSON) return encoded;
+  const { o, a } = encoded as { o?: { k: string; v: unknown }[]; a?: unknown[] };
+  const older = Array.isArray(o)
+    ? ["o", ...o.flatMap((pair) => [pair?.k, pair?.v])]
+    : ["a", ...(Array.isArray(a) ? a : [])];
+  const [tag, ...items] = (Array.isArray(encoded) ? encoded : older).map((item) => withNames(item, depth + 1));
+  if (tag !== "o" && tag !== "m") return items;
+  return Object.fromEntries(items.flatMap((item, index) => (index % 2 === 1 ? [[items[index - 1], item]] : [])));
 }
 
 function parsedJson(text: string): unknown {

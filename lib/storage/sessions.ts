@@ -1,10 +1,11 @@
 import { ApiError } from "../contract/errors.ts";
 import { KEPT_FOR_SEC, LIMITS } from "../contract/limits.ts";
 import type { SavedState } from "../contract/saved-state.ts";
-import type { SessionAnswer } from "../contract/sessions.ts";
+import type { LiveTerms, SessionAnswer } from "../contract/sessions.ts";
 import type { Stores } from "./bucket.ts";
 import { randomHex } from "./ids.ts";
 import { accountPartition, expiresIn, objectKey } from "./layout.ts";
+import { takeSeat } from "./page-seats.ts";
 import { ABSENT, type ItemKey, type Table } from "./table.ts";
 
 /** An account has a fixed number of slots, which keeps its limit exact without a counter. An id names its slot. */
@@ -16,12 +17,24 @@ interface Session extends ItemKey {
   expiresAt: number;
   holder?: string;
   leaseUntil: number;
+  /** Set for a live session only, like the rest. */
+  idleSec?: number;
+  disposable?: boolean;
+  /** Until then it counts as one of the account's live pages. */
+  seatUntil?: number;
+  /** The last call that its page served. Empty while it has no page. */
+  lastCall?: string;
 }
+
+/** What a call has left of a live session's page. */
+export type PageFate = "kept" | "unopened" | "gone";
 
 export interface HeldSession {
   state: SavedState;
-  /** Lets the session go, with a new state or the one it had. */
-  release(state?: SavedState): Promise<void>;
+  live?: LiveTerms;
+  isIdleTooLong: boolean;
+  /** Lets the session go, with a new state or the one it had. False if it has been ended meanwhile. */
+  release(state?: SavedState, page?: PageFate): Promise<boolean>;
 }
 
 const slotOf = (accountId: string, slot: number | string): ItemKey => ({
@@ -38,10 +51,11 @@ function keyOf(accountId: string, id: string): ItemKey {
   return slotOf(accountId, slot);
 }
 
-const describe = ({ id, createdAt, expiresAt }: Omit<Session, keyof ItemKey>): SessionAnswer => ({
+const describe = ({ id, createdAt, expiresAt, idleSec }: Omit<Session, keyof ItemKey>): SessionAnswer => ({
   session_id: id,
   created_at: createdAt,
   expires_at: new Date(expiresAt * 1000).toISOString(),
+  ...(idleSec !== undefined && { live: true, idleSec }),
 });
 
 export const fitsInSession = (state: SavedState): boolean =>
@@ -53,37 +67,73 @@ async function putState({ bucket }: Stores, accountId: string, state: SavedState
   return key;
 }
 
-async function liveSessions(table: Table, accountId: string): Promise<Session[]> {
-  return (await table.list<Session>(accountPartition(accountId), { prefix: "session#" })).items;
+async function sessionsOf(table: Table, accountId: string): Promise<Session[]> {
+  const { items } = await table.list<Session>(accountPartition(accountId), { prefix: "session#" });
+  return items.sort((a, b) => a.createdAt.localeCompare(b.createdAt));
 }
 
 export async function listSessions(table: Table, accountId: string): Promise<SessionAnswer[]> {
-  return (await liveSessions(table, accountId)).sort((a, b) => a.createdAt.localeCompare(b.createdAt)).map(describe);
+  return (await sessionsOf(table, accountId)).map(describe);
 }
 
-export async function createSession(stores: Stores, accountId: string, state: SavedState): Promise<SessionAnswer> {
+const needsSeat = ({ idleSec, seatUntil = 0, leaseUntil }: Session): boolean =>
+  idleSec !== undefined && Math.max(seatUntil, leaseUntil) > Date.now();
+
+const seat = (table: Table, accountId: string, sessionId: string, most: number): Promise<void> =>
+  takeSeat(table, accountId, { sessionId, most }, async () =>
+    (await sessionsOf(table, accountId)).filter(needsSeat).map(({ id }) => id),
+  );
+
+export async function createSession(
+  stores: Stores,
+  accountId: string,
+  state: SavedState,
+  live?: { idleSec: number; mostPages: number; disposable: boolean },
+): Promise<SessionAnswer> {
   if (!fitsInSession(state)) throw new ApiError("too_large", "cookies: a session holds at most 1 MB.");
-  const taken = new Set((await liveSessions(stores.table, accountId)).map(({ sk }) => sk));
+  const { table, bucket } = stores;
+  const others = await sessionsOf(table, accountId);
+  const spent =
+    others.length < LIMITS.sessions ? undefined : others.find((each) => each.disposable && !needsSeat(each));
+  if (spent) await remove(stores, spent);
+  const taken = new Set(others.filter((each) => each !== spent).map(({ sk }) => sk));
   const stateKey = await putState(stores, accountId, state);
   for (let slot = 0; slot < LIMITS.sessions; slot++) {
-    if (taken.has(slotOf(accountId, slot).sk)) continue;
+    const key = slotOf(accountId, slot);
+    if (taken.has(key.sk)) continue;
     const id = `ses_${slot}_${randomHex(12)}`;
     const times = { createdAt: new Date().toISOString(), expiresAt: expiresIn(KEPT_FOR_SEC.session), leaseUntil: 0 };
-    const session = { id, stateKey, ...times };
+    const page = live && {
+      idleSec: live.idleSec,
+      disposable: live.disposable,
+      seatUntil: Date.now() + live.idleSec * 1000,
+    };
+    const session = { id, stateKey, ...times, ...page };
     const free = { when: `${ABSENT} OR #expiresAt <= :now OR #id = :id`, values: { id, now: expiresIn(0) } };
-    if (await stores.table.put(slotOf(accountId, slot), session, free)) return describe(session);
+    if (!(await table.put(key, session, free))) continue;
+    try {
+      if (live) await seat(table, accountId, id, live.mostPages);
+    } catch (error) {
+      await remove(stores, { ...key, ...session });
+      throw error;
+    }
+    return describe(session);
   }
-  await stores.bucket.delete(stateKey);
+  await bucket.delete(stateKey);
   const hint = "GET /sessions lists them, and DELETE /sessions/:id ends one.";
   throw new ApiError("quota_exceeded", `An account can have ${LIMITS.sessions} sessions.`, { hint });
 }
 
-export async function deleteSession({ table, bucket }: Stores, accountId: string, id: string): Promise<void> {
-  const key = keyOf(accountId, id);
-  const session = await table.get<Session>(key);
+async function remove({ table, bucket }: Stores, { pk, sk, id, stateKey }: Session): Promise<void> {
+  await table.delete({ pk, sk }, { when: "#id = :id", values: { id } });
+  await bucket.delete(stateKey);
+}
+
+export async function deleteSession(stores: Stores, accountId: string, id: string): Promise<{ hadPage: boolean }> {
+  const session = await stores.table.get<Session>(keyOf(accountId, id));
   if (session?.id !== id) throw notFound();
-  await table.delete(key, { when: "#id = :id", values: { id } });
-  await bucket.delete(session.stateKey);
+  await remove(stores, session);
+  return { hadPage: session.holder !== undefined && needsSeat(session) };
 }
 
 export async function holdSession(
@@ -91,6 +141,7 @@ export async function holdSession(
   accountId: string,
   id: string,
   leaseUntil: number,
+  mostPages: number = LIMITS.livePages,
 ): Promise<HeldSession> {
   const { table, bucket } = stores;
   const key = keyOf(accountId, id);
@@ -111,21 +162,30 @@ export async function holdSession(
     await letGo();
     throw error;
   };
+  const { idleSec, seatUntil = 0, lastCall } = session;
+  const lostSeat = idleSec !== undefined && seatUntil <= Date.now();
+  if (lostSeat && !lastCall) await seat(table, accountId, id, mostPages).catch(orLetGo);
   const json = await bucket.getText(session.stateKey).catch(orLetGo);
   const state: SavedState = json === undefined ? await orLetGo(notFound()) : JSON.parse(json);
   return {
     state,
+    live: idleSec === undefined ? undefined : { sessionId: id, idleSec, call: holder, after: lastCall || undefined },
+    isIdleTooLong: lostSeat && !!lastCall,
     // An unchanged state is written again too: the bucket counts an object's age from its writing.
-    async release(next = state) {
+    async release(next = state, fate = undefined) {
       const stateKey = await putState(stores, accountId, next).catch(orLetGo);
+      const idleUntil = Date.now() + (idleSec ?? 0) * 1000;
+      const page = fate && { lastCall: fate === "kept" ? holder : "", seatUntil: fate === "gone" ? 0 : idleUntil };
+      const change = { stateKey, expiresAt: expiresIn(KEPT_FOR_SEC.session), leaseUntil: 0, ...page };
       const saved = await table.update<Session>(key, {
-        set: ["#stateKey = :stateKey", "#expiresAt = :expiresAt", "#leaseUntil = :none"],
+        set: Object.keys(change).map((name) => `#${name} = :${name}`),
         when: mine,
-        values: { id, holder, stateKey, expiresAt: expiresIn(KEPT_FOR_SEC.session), none: 0 },
+        values: { id, holder, ...change },
       });
       // A failed condition may be the SDK's second sending, after another call has taken the saved session.
-      const inUse = (saved ?? (await table.get<Session>(key)))?.stateKey;
-      await Promise.all([session.stateKey, stateKey].filter((each) => each !== inUse).map(bucket.delete));
+      const now = saved ?? (await table.get<Session>(key));
+      await Promise.all([session.stateKey, stateKey].filter((each) => each !== now?.stateKey).map(bucket.delete));
+      return now?.id === id;
     },
   };
 }

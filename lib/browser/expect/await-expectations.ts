@@ -24,8 +24,8 @@ export interface Wanted {
   expect: Expectation[];
   allow?: Allowance[];
   mask: string[];
-  /** The viewport when the recording began. */
-  screen: EncodedImage;
+  /** The viewport when the recording began. Without it, no picture is taken at the end either. */
+  screen?: EncodedImage;
   /** Gives the bytes of a `looksLike` baseline. */
   readImage(reference: string): Promise<Buffer>;
   until: number;
@@ -38,7 +38,7 @@ export interface Ending {
   /** What the first expectation that does not hold found instead. */
   failure?: string;
   checks: Check[];
-  shot: Shot;
+  shot?: Shot;
   /** For each `looksLike`, the pixels that were compared. */
   compared: { index: number; pixels: Pixels; comparison: Comparison }[];
 }
@@ -78,9 +78,9 @@ function isWorthPictures(expect: Expectation[], evidence: Evidence): boolean {
 
 async function confirm(visit: Visit, wanted: Wanted, view: View, evidence: Evidence): Promise<Ending> {
   const { expect, mask, screen } = wanted;
-  const shot = await shoot(visit, { mask, undisturbed: true });
+  const shot = screen && (await shoot(visit, { mask, undisturbed: true }));
   for (const expectation of expect)
-    await askPixels(visit, view, evidence, expectation, shot.masked.length === 0 ? shot.image : undefined);
+    await askPixels(visit, view, evidence, expectation, shot?.masked.length === 0 ? shot.image : undefined);
   const compared: Ending["compared"] = [];
   for (const [index, expectation] of expect.entries()) {
     if (expectation.type !== "looksLike") continue;
@@ -88,11 +88,12 @@ async function confirm(visit: Visit, wanted: Wanted, view: View, evidence: Evide
     evidence.likeness.push({ index, comparison: result?.comparison });
     if (result) compared.push({ index, ...result });
   }
-  const changed = async () =>
-    changedRegions(await decode(screen.bytes), await decode(shot.image.bytes), {
-      ignore: [...ambientBoxes(evidence), ...shot.masked],
-    });
-  const regions = expect.some(({ type }) => type === "changed") ? await changed() : [];
+  const regions =
+    screen && shot && expect.some(({ type }) => type === "changed")
+      ? changedRegions(await decode(screen.bytes), await decode(shot.image.bytes), {
+          ignore: [...ambientBoxes(evidence), ...shot.masked],
+        })
+      : [];
   const checks = checkAll(expect, sceneOf(evidence, regions));
   const failed = checks.find(({ passed }) => !passed);
   return { evidence, shot, compared, checks, failure: failed && describeFailure(failed) };

@@ -35,14 +35,14 @@ export async function emulate({ context, page, options }: ContextVisit): Promise
     const { session } = tab;
     const commands = [
       ...sizeScreen(tab, screen),
-      (darkMode || reducedMotion || mediaType) &&
+      (darkMode ?? reducedMotion ?? mediaType) !== undefined &&
         session.send("Emulation.setEmulatedMedia", { media: mediaType, features }),
       // Both hold for a whole process, and Chromium refuses them from a second tab that shares it.
       timeZone && session.send("Emulation.setTimezoneOverride", { timezoneId: timeZone }).catch(unlessInEffect),
       locale && session.send("Emulation.setLocaleOverride", { locale }).catch(unlessInEffect),
       userAgent !== undefined && session.send("Emulation.setUserAgentOverride", { userAgent, acceptLanguage: locale }),
       geolocation && session.send("Emulation.setGeolocationOverride", { accuracy: 10, ...geolocation }),
-      bypassCSP && session.send("Page.setBypassCSP", { enabled: true }),
+      bypassCSP !== undefined && session.send("Page.setBypassCSP", { enabled: bypassCSP }),
     ];
     return commands.filter((command) => command instanceof Promise);
   });

@@ -1,24 +1,33 @@
 // Cookies and storage: putting them in before the page opens, and taking them out for a session.
 
-import type { OriginStorage, PageOptions } from "../../contract/page-options.ts";
+import { before, deadlineAt } from "../../contract/deadline.ts";
+import { LIMITS } from "../../contract/limits.ts";
+import { databasesIn, type OriginStorage, type PageOptions } from "../../contract/page-options.ts";
 import type { SavedState } from "../../contract/saved-state.ts";
 import { DOCUMENT_ORIGIN } from "../../egress/proxy.ts";
 import { LATE, unlessGone, within } from "../cdp/commands.ts";
+import type { Frame } from "../page/frame.ts";
 import { topFrame } from "../page/frames.ts";
+import { isNavigating } from "../page/tab.ts";
 import type { ContextVisit } from "../pool/context.ts";
 import { getCookies, setCookies } from "./cookies.ts";
 import { BLANK_PATH } from "./interception.ts";
+import { inSidePage } from "./side-page.ts";
 
 const STORAGE_READ_MS = 3000;
 const MOST_ORIGINS = 10;
+/** The rest is kept for cookies and the other stores. */
+const DATABASE_CHARS = LIMITS.sessionBytes / 2;
 
 export const usesStorage = (options: PageOptions, state?: SavedState): boolean =>
-  state !== undefined || !!options.authState?.localStorage?.length;
+  state !== undefined || !!options.authState?.localStorage?.length || databasesIn(options.authState).length > 0;
 
+/** A page that `isOpen` must stay where it is. */
 export async function restoreIdentity(
   visit: ContextVisit,
   state: SavedState | undefined,
   targetUrl: string,
+  isOpen = false,
 ): Promise<void> {
   const { options } = visit;
   const lists = {
@@ -30,14 +39,25 @@ export async function restoreIdentity(
 
   const local = [...(state?.localStorage ?? []), ...(options.authState?.localStorage ?? [])];
   const session = state?.sessionStorage ?? [];
-  const itemsAt = (origin: string, list: OriginStorage[]) =>
-    list
-      .filter((each) => originOf(each.origin) === origin)
-      .flatMap(({ items }) => items.map(({ name, value }): [string, string] => [name, value]));
-  const origins = new Set([...local, ...session].map(({ origin }) => originOf(origin)));
-  for (const origin of origins)
-    await (await openBlank(visit, origin)).call("setStorage", itemsAt(origin, local), itemsAt(origin, session));
+  const stored = [...(state?.indexedDB ?? []), ...databasesIn(options.authState)];
+  const origins = new Set([...local, ...session, ...stored].map(({ origin }) => originOf(origin)));
   if (origins.size === 0) return;
+
+  async function write(blank: ContextVisit): Promise<void> {
+    for (const origin of origins) {
+      const isHere = (each: { origin: string }) => originOf(each.origin) === origin;
+      const itemsOf = (list: OriginStorage[]) =>
+        list.filter(isHere).flatMap(({ items }) => items.map(({ name, value }): [string, string] => [name, value]));
+      const frame = await openBlank(blank, origin);
+      await frame.call("setStorage", itemsOf(local), itemsOf(session));
+      const databases = stored.filter(isHere).flatMap((each) => each.databases);
+      for (const refused of databases.length > 0 ? await frame.call("writeDatabases", databases) : [])
+        visit.page.journal.warn("indexeddb_refused", `The database ${refused} of ${origin} was not restored.`);
+    }
+  }
+
+  if (isOpen) return inSidePage(visit, write);
+  await write(visit);
   await visit.page.tab.session.send("Page.resetNavigationHistory");
   Object.assign(visit.page.journal, { requests: [], navigations: [] });
 }
@@ -53,34 +73,52 @@ async function openBlank(visit: ContextVisit, origin: string) {
 }
 
 /** The state at the end of a call. Where the page no longer answers, its storage stays as it was. */
-export async function readState(visit: ContextVisit, earlier: SavedState): Promise<SavedState> {
+export async function readState(visit: ContextVisit, earlier: SavedState, staysOpen = false): Promise<SavedState> {
   const { tab } = visit.page;
   const isOurs = tab.url.startsWith(DOCUMENT_ORIGIN) || tab.url.endsWith(BLANK_PATH);
   const url = tab.url.startsWith("http") && !tab.error && !isOurs ? tab.url : earlier.url;
   const cookies = await within(STORAGE_READ_MS, unlessGone(getCookies(visit.context)));
   if (!cookies || cookies === LATE) return earlier;
   const state = { ...earlier, url, cookies };
-  if (!visit.deadline.signal.aborted) await within(STORAGE_READ_MS, unlessGone(readStorage(visit, state)));
+  if (visit.deadline.signal.aborted) return state;
+  const deadline = deadlineAt(Date.now() + STORAGE_READ_MS, visit.page.broken);
+  await before(deadline, unlessGone(readStorage({ ...visit, deadline }, state, staysOpen))).catch((error: unknown) => {
+    if (!deadline.signal.aborted) throw error;
+  });
   return { ...state };
 }
 
-async function readStorage(visit: ContextVisit, state: SavedState): Promise<void> {
+async function readStorage(visit: ContextVisit, state: SavedState, staysOpen: boolean): Promise<void> {
   const { tab, journal } = visit.page;
-  const visited = [
-    tab.url,
-    ...journal.navigations.map(({ url }) => url).reverse(),
-    ...(visit.options.authState?.localStorage ?? []).map(({ origin }) => origin),
-  ];
+  const { authState } = visit.options;
+  const given = [...(authState?.localStorage ?? []), ...databasesIn(authState)].map(({ origin }) => origin);
+  const visited = [tab.url, ...journal.navigations.map(({ url }) => url).reverse(), ...given];
   const origins = [...new Set(visited.filter((url) => url.startsWith("http")).map(originOf))].slice(0, MOST_ORIGINS);
-  for (const origin of origins) {
-    const open = origin === originOf(tab.url) && !tab.error ? await (await topFrame(visit)).call("storage") : undefined;
-    const { local, session } = open ??
-      (await (await openBlank(visit, origin)).call("storage")) ?? { local: [], session: [] };
-    const replace = (list: OriginStorage[], items: [string, string][]) => [
+
+  async function read(origin: string, frame: Frame, isOwnTab: boolean): Promise<boolean> {
+    const items = await frame.call("storage");
+    if (!items) return false;
+    const replace = (list: OriginStorage[], pairs: [string, string][]) => [
       ...list.filter((each) => each.origin !== origin),
-      ...(items.length > 0 ? [{ origin, items: items.map(([name, value]) => ({ name, value })) }] : []),
+      ...(pairs.length > 0 ? [{ origin, items: pairs.map(([name, value]) => ({ name, value })) }] : []),
     ];
-    state.localStorage = replace(state.localStorage, local);
-    state.sessionStorage = replace(state.sessionStorage, session);
+    state.localStorage = replace(state.localStorage, items.local);
+    if (isOwnTab) state.sessionStorage = replace(state.sessionStorage, items.session);
+    const others = (state.indexedDB ?? []).filter((each) => each.origin !== origin);
+    const { databases, leftOut } = await frame.call("readDatabases", DATABASE_CHARS - JSON.stringify(others).length);
+    state.indexedDB = [...others, ...(databases.length > 0 ? [{ origin, databases }] : [])];
+    for (const each of leftOut) journal.warn("indexeddb_not_saved", `The session does not keep the database ${each}.`);
+    return true;
   }
+
+  async function readElsewhere(blank: ContextVisit): Promise<void> {
+    for (const origin of origins) await read(origin, await openBlank(blank, origin), blank === visit);
+  }
+
+  const here = originOf(tab.url);
+  // Chromium holds back every command for a page that is on its way to another.
+  if (staysOpen && isNavigating(tab)) return;
+  if (origins[0] === here && !tab.error && (await read(here, await topFrame(visit), true))) origins.shift();
+  if (!staysOpen) await readElsewhere(visit);
+  else if (origins.length > 0 && visit.page.hasRoomForTab) await inSidePage(visit, readElsewhere);
 }

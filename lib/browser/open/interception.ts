@@ -17,6 +17,9 @@ const OWNED_HEADERS = /^(?:host|content-length|connection|keep-alive|transfer-en
 
 type Header = [name: string, value: string];
 
+/** A live page may be given other options later, and each request must be decided once. */
+const deciders = new WeakMap<Tab, (paused: Protocol.Fetch.RequestPausedEvent) => void>();
+
 export async function intercept({ page, options }: Visit, targetOrigin: string, usesStorage: boolean): Promise<void> {
   const headers = headersOf(options, page);
   const { blockAds, blockTrackers, blockChats, blockRequests = [], blockResources = [] } = options;
@@ -43,7 +46,8 @@ export async function intercept({ page, options }: Visit, targetOrigin: string, 
   }
 
   await page.setUpTabs("interception", (tab) => {
-    tab.session.on("Fetch.requestPaused", (paused) => inBackground(decide(tab, paused)));
+    if (!deciders.has(tab)) tab.session.on("Fetch.requestPaused", (paused) => deciders.get(tab)?.(paused));
+    deciders.set(tab, (paused) => inBackground(decide(tab, paused)));
     return [
       tab.session.send("Fetch.enable", { patterns: patterns.map((urlPattern) => ({ urlPattern })) }),
       // A service worker's own requests would pass us by.

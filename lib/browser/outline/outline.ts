@@ -100,3 +100,6 @@ async function readPage(visit: Visit, within?: string) {
     parts.push(await read(placed, roots.get(placed)?.map(({ id }) => id) ?? []));
   return { lines: parts.flat(), frames, ...about };
 }
+
+/** The next outline is whole. */
+export const forgetOutline = (page: Page): boolean => memories.delete(page);

@@ -1,6 +1,7 @@
 import type { Exchange, Journal } from "./journal.ts";
 
 export function begin(exchange: Exchange, journal: Journal): void {
+  journal.requestsBegun++;
   journal.inFlight.add(exchange);
   journal.add("requests", exchange);
 }

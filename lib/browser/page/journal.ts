@@ -31,6 +31,8 @@ export interface Journal extends Entries {
   actionAt?: number;
   /** Requests that have not ended, also those past the limit of `requests`. */
   inFlight: Set<Exchange>;
+  /** In the page's whole life. */
+  requestsBegun: number;
   startingWorkers: number;
   /** When a worker last began to run, or had an answer to a request. */
   workerActiveAt: number;
@@ -66,6 +68,7 @@ export function openJournal(): Journal {
   const journal: Journal = {
     ...blank(),
     inFlight: new Set(),
+    requestsBegun: 0,
     startingWorkers: 0,
     workerActiveAt: 0,
     add(list, entry) {

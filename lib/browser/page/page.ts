@@ -20,6 +20,8 @@ export class Page {
   readonly firstTab = Promise.withResolvers<void>();
   screen: Screen = DEFAULT_SCREEN;
   acceptsDialogs = false;
+  /** Whether a new tab is wanted. By default one is, once a step has sent input. */
+  keepsPopups: boolean | undefined;
   /** No number is given twice, so a ref of an earlier document names nothing in a later one. */
   nextRef = 1;
 
@@ -87,7 +89,7 @@ export class Page {
   adopt(targetId: string, session: Session): void {
     const { journal } = this;
     const announced = this.#announced.shift();
-    const unasked = announced !== undefined && journal.step < 0;
+    const unasked = announced !== undefined && !(this.keepsPopups ?? journal.step >= 0);
     if (unasked || !this.hasRoomForTab) {
       journal.warn(
         "tab_closed",

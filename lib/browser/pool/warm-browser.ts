@@ -8,8 +8,8 @@ import type { Context } from "./context.ts";
 import { answers, closeContext, openContext, type Running, startRunning } from "./running.ts";
 
 export interface WarmBrowser {
-  /** A context that nothing has used. */
-  take(): Promise<Context>;
+  /** A context that nothing has used. One taken `toKeep` may not be given back for a long time. */
+  take(toKeep?: boolean): Promise<Context>;
   /** Stops its pages at once; the clearing up goes on behind the answer. `diffFollows` leaves the cores free for longer. */
   giveBack(context: Context, diffFollows?: boolean): void;
   warm(): Promise<void>;
@@ -20,6 +20,7 @@ export interface WarmBrowser {
 /** The rest of a call gets the cores for this long before the next context is made. */
 const FOR_THE_ANSWER_MS = 130;
 const FOR_A_DIFF_MS = 250;
+const FOR_A_LOAD_MS = 2000;
 
 export function warmBrowser(settings: ChromiumSettings, guard: Guard): WarmBrowser {
   const alive = new Set<Running>();
@@ -93,10 +94,11 @@ export function warmBrowser(settings: ChromiumSettings, guard: Guard): WarmBrows
   }
 
   return {
-    async take() {
+    async take(toKeep) {
       clearTimeout(idle);
       const context = (await usableSpare()) ?? (await fresh());
-      if (!hasIdleTime) prepareSpare();
+      if (!toKeep && !hasIdleTime) prepareSpare();
+      if (toKeep && !settings.frozenBetweenCalls) prepareWhenIdle(FOR_A_LOAD_MS);
       return context;
     },
     giveBack(context, diffFollows) {

@@ -5,6 +5,7 @@ import type { PaintedFrames } from "../capture/painted-frames.ts";
 import { StepFailure } from "../page/visit.ts";
 import type { Context, ContextVisit } from "../pool/context.ts";
 import type { Recording } from "../record/recorder.ts";
+import type { Earlier } from "../record/since-mark.ts";
 import { type Lookahead, lookAhead } from "./lookahead.ts";
 
 /** One task's steps being carried out on a page. */
@@ -19,6 +20,12 @@ export interface Call extends ContextVisit {
   lastInputAt?: number;
   /** The page just before the last input, where a later step will ask what changed. */
   baseline?: Baseline;
+  /** On a live page that has been opened. */
+  earlier?: Earlier;
+  /** Its page options have been applied. */
+  isSetUp?: boolean;
+  /** Settles when the steps have stopped, which may be after the deadline. */
+  stopped?: Promise<unknown>;
 }
 
 export interface Baseline {

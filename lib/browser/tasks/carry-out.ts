@@ -20,9 +20,12 @@ export async function carryOut(call: Call): Promise<BrowserResult> {
   const { task, page, context } = call;
   // Filled in as the steps run, so that it is right whenever the call is cut off.
   const outcomes = task.steps.map(skipped);
-  const made = await before(call.deadline, browse(call, outcomes)).catch((error: unknown) => ({
+  const browsing = browse(call, outcomes);
+  call.stopped = Promise.allSettled([browsing]);
+  const made = await before(call.deadline, browsing).catch((error: unknown) => ({
     failure: failureOf(error, call, outcomes),
   }));
+  call.baseline?.frames?.[Symbol.dispose]();
   reportOn(call, outcomes);
   for (const address of context.proxy.refused)
     page.journal.warn("blocked_address", `The page was not allowed to reach ${address}.`);
@@ -31,10 +34,10 @@ export async function carryOut(call: Call): Promise<BrowserResult> {
   const result = {
     ...made,
     outcomes: structuredClone(outcomes),
-    warnings: [...page.journal.warnings],
     httpStatusCode: page.tab.status,
   };
-  return task.state ? { ...result, state: await readState(call, task.state) } : result;
+  const state = task.state && (await readState(call, task.state, task.live !== undefined));
+  return { ...result, state, warnings: [...page.journal.warnings] };
 }
 
 async function browse(

@@ -1,4 +1,4 @@
-// Applies a task's page options to a fresh context, and opens its source.
+// Applies a task's page options to its context, and opens its source.
 
 import type { BrowserTask } from "../../contract/browser-task.ts";
 import { invalidRequest } from "../../contract/errors.ts";
@@ -7,36 +7,50 @@ import { DOCUMENT_ORIGIN } from "../../egress/proxy.ts";
 import { emulate, screenOf } from "../open/emulation.ts";
 import { restoreIdentity, usesStorage } from "../open/identity.ts";
 import { intercept } from "../open/interception.ts";
-import { openPage } from "../open/open-page.ts";
-import { callInNewDocuments } from "../page/frames.ts";
+import { finishOpening, openPage } from "../open/open-page.ts";
+import { callInNewDocuments, inEveryFrame } from "../page/frames.ts";
 import type { Call } from "../steps/call.ts";
 import { checkKeys } from "../steps/keys.ts";
 import { checkSelectors } from "./check-selectors.ts";
 
 export async function prepareContext(call: Call): Promise<void> {
-  const { page, options, task } = call;
-  const target = targetOf(task);
+  const { page, options, task, earlier } = call;
+  const target = targetOf(task, earlier?.stands ? page.tab.url : undefined);
   checkKeys(task);
-  page.screen = screenOf(options, task.state?.screen);
   page.acceptsDialogs = options.dialogs === "accept";
-  await Promise.all([
-    checkSelectors(call),
-    emulate(call),
-    intercept(call, new URL(target).origin, usesStorage(options, task.state)),
-    options.blockBanners && callInNewDocuments(page, "watchBanners"),
-  ]);
-  await restoreIdentity(call, task.state, target);
-  if (options.injectCss || options.hideSelectors?.length)
-    await callInNewDocuments(page, "clean", options.injectCss ?? "", options.hideSelectors ?? []);
+  const isSetUp = earlier?.setUpWith === settingsOf(task);
+  await Promise.all([checkSelectors(call), isSetUp || setUp(call, target)]);
+  // A live page has its session's cookies and storage already.
+  await restoreIdentity(call, earlier ? undefined : task.state, target, earlier !== undefined);
+  const styles = [options.injectCss ?? "", options.hideSelectors ?? []] as const;
+  if (!isSetUp && (options.injectCss ?? options.hideSelectors) !== undefined) {
+    await callInNewDocuments(page, "clean", ...styles);
+    if (earlier?.stands) await inEveryFrame(call, (frame) => frame.call("clean", ...styles));
+  }
+  call.isSetUp = true;
 }
 
-/** The address whose origin gets the caller's headers and cookies. */
-function targetOf({ page, state, steps }: BrowserTask): string {
+/** All that a live page is set up with. */
+export const settingsOf = ({ state }: BrowserTask): string =>
+  JSON.stringify([state?.screen, state?.options, state?.headersOrigin]);
+
+function setUp(call: Call, target: string): Promise<unknown> {
+  const { page, options, task } = call;
+  page.screen = screenOf(options, task.state?.screen);
+  return Promise.all([
+    emulate(call),
+    intercept(call, task.state?.headersOrigin ?? new URL(target).origin, usesStorage(options, task.state)),
+    options.blockBanners && callInNewDocuments(page, "watchBanners"),
+  ]);
+}
+
+/** The address whose origin gets the caller's headers and cookies. `here` is where a live page stands. */
+export function targetOf({ page, state, steps }: BrowserTask, here?: string): string {
   if (page.html !== undefined) return DOCUMENT_ORIGIN;
   const [firstUrl] = steps.flatMap((step) =>
     step.action === "navigate" && step.url.startsWith("http") ? step.url : [],
   );
-  const target = page.url ?? (opensElsewhere(steps) ? firstUrl : (state?.url ?? firstUrl));
+  const target = page.url ?? (opensElsewhere(steps) ? firstUrl : (here ?? state?.url ?? firstUrl));
   if (target) return target;
   const why = state ? ", since this session has not been to a page yet" : " before a path can be followed";
   throw invalidRequest([{ path: "url", message: `is required${why}` }]);
@@ -47,6 +61,7 @@ const opensElsewhere = ([first]: Step[]): boolean => first?.action === "navigate
 /** Opens `url` or `html`, or a session's last page unless the steps begin by going elsewhere. */
 export async function openSource(call: Call): Promise<void> {
   const { page, state, steps } = call.task;
+  if (call.earlier?.stands) return opensElsewhere(steps) ? undefined : finishOpening(call);
   const [first] = steps;
   const resumed = opensElsewhere(steps) ? undefined : state?.url;
   const url = page.html === undefined ? (page.url ?? resumed) : call.context.proxy.serveDocument(page.html);

@@ -2,17 +2,21 @@
 
 import type { Gathered, StepOutcome, Verification } from "../../contract/browser-task.ts";
 import { remainingMs } from "../../contract/deadline.ts";
+import type { Look } from "../../contract/evidence.ts";
 import type { Step } from "../../contract/steps.ts";
+import type { EncodedImage } from "../../contract/work.ts";
 import { highlight } from "../../vision/highlight.ts";
 import { keepInline } from "../capture/keep.ts";
-import { shoot } from "../capture/shoot.ts";
+import { type Shot, shoot } from "../capture/shoot.ts";
 import { awaitExpectations } from "../expect/await-expectations.ts";
 import { openAfterSteps, openBeforeSteps } from "../expect/fresh-page.ts";
+import { outlineOf } from "../outline/outline.ts";
 import { placedFrames, reread } from "../page/frames.ts";
 import { findAll } from "../page/locate.ts";
 import { inspect } from "../read/inspect.ts";
 import { interestOf } from "../read/interest.ts";
 import { beginRecording, keepAnswers, lookAndWatch, watchNewDocuments } from "../record/recorder.ts";
+import { judgesInterval, recordingSince } from "../record/since-mark.ts";
 import { beginAction, settle, stopIfStuck } from "../settle/settle.ts";
 import { bytesOf, type Call } from "../steps/call.ts";
 import { rest } from "../steps/rest.ts";
@@ -29,7 +33,7 @@ const ACTS_ON_ELEMENT = /^(?:click|dblclick|hover|check|uncheck|fill|type|select
 
 export async function gatherEvidence(
   call: Call,
-  { setupSteps, expect, timeoutSec, mask, listElements, allow, recheck }: Verification,
+  { setupSteps, expect, timeoutSec, mask, listElements, allow, recheck, outlineTokens, sparesPictures }: Verification,
   outcomes: StepOutcome[],
 ): Promise<Gathered> {
   const { steps } = call.task;
@@ -45,14 +49,19 @@ export async function gatherEvidence(
   const loaded = setupSteps > 0 ? await lookAndWatch(call, interest) : undefined;
   let failed = await runSteps(call, outcomes, 0, setupSteps);
   await rest(call);
-  await stopIfStuck(call);
+  // What is under way between two calls is part of what is judged, and must not be cut off.
+  if (!judgesInterval(call)) await stopIfStuck(call);
   const fresh = recheck && !failed ? await openBeforeSteps(call, recheck, mask) : undefined;
   if (!failed) await scrollToTarget(call, steps[setupSteps]);
   using film = await filmSteps(call);
   if (steps.length > setupSteps) await beginAction(call);
-  const recording = await beginRecording(call, { interest, firstStep: setupSteps, stepCount: steps.length, loaded });
-  const first = await shoot(call, { mask, undisturbed: true });
-  const before = keepInline(call.workspace, first.image);
+  const mark = judgesInterval(call) ? call.earlier?.mark : undefined;
+  const recording = await (judgesInterval(call)
+    ? recordingSince(call, mark, interest)
+    : beginRecording(call, { interest, firstStep: setupSteps, stepCount: steps.length, loaded }));
+  const hasPictures = !sparesPictures || hangsOnPixels(expect, recording.before);
+  const first = hasPictures ? await firstShot(call, mask, mark?.screen) : undefined;
+  const before = first && keepInline(call.workspace, first.image);
 
   failed ??= await runSteps(call, outcomes, setupSteps, steps.length);
   // A recheck needs its share of the time that is left.
@@ -65,7 +74,7 @@ export async function gatherEvidence(
     expect,
     allow,
     mask,
-    screen: first.image,
+    screen: first?.image,
     readImage: (reference: string) => bytesOf(call, reference),
     until: Date.now() + waitMs,
     once: failed !== undefined,
@@ -78,9 +87,9 @@ export async function gatherEvidence(
   return {
     evidence,
     recording: await film?.end(),
-    before,
-    after: keepInline(call.workspace, shot.image),
-    masked: [...first.masked, ...shot.masked],
+    pictures: before &&
+      shot && { before, after: keepInline(call.workspace, shot.image), masked: [...first.masked, ...shot.masked] },
+    outline: outlineTokens ? (await outlineOf(call, { maxTokens: outlineTokens, onlyNews: true })).text : undefined,
     likenessImages: await Promise.all(
       compared.map(async ({ index, pixels, comparison }) => ({
         index,
@@ -90,6 +99,17 @@ export async function gatherEvidence(
     elements: listElements ? (await inspect(call, { limit: LISTED_ELEMENTS })).elements : undefined,
     recheck: again && { evidence: again.evidence, image: again.image && call.workspace.putImage(again.image) },
   };
+}
+
+/** What is drawn on a canvas shows in no element. */
+const hangsOnPixels = (expect: Verification["expect"], { painted }: Look): boolean =>
+  painted.some(({ width, height }) => width * height > 0) ||
+  expect.some(({ type }) => type === "changed" || type === "looksLike");
+
+/** An `earlier` picture was taken before the mask was known. */
+async function firstShot(call: Call, mask: string[], earlier?: EncodedImage): Promise<Shot> {
+  if (earlier && mask.length === 0) return { image: earlier, masked: [], unmatched: [] };
+  return shoot(call, { mask, undisturbed: true });
 }
 
 function spareMs({ deadline }: Call): number {

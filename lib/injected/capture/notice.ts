@@ -1,7 +1,9 @@
+import { unobserved } from "../changes/changes.ts";
 import { screenEdges } from "../dom/scrolling.ts";
 import { forceStyle } from "../dom/styles.ts";
+import { undoOnRelease } from "./stillness.ts";
 
-/** Writes across the top of the screen, above even a modal dialog. */
+/** Writes across the top of the screen, above even a modal dialog, until the next picture has been taken. */
 export function showNotice(text: string): void {
   const notice = document.createElementNS("http://www.w3.org/1999/xhtml", "div");
   notice.popover = "manual";
@@ -20,6 +22,7 @@ export function showNotice(text: string): void {
     font: `bold ${14 / (visualViewport?.scale ?? 1)}px/1.4 sans-serif`,
     "overflow-wrap": "anywhere",
   });
-  document.documentElement?.append(notice);
+  unobserved(() => document.documentElement?.append(notice));
   notice.showPopover();
+  undoOnRelease(() => notice.remove());
 }

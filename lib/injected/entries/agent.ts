@@ -8,6 +8,7 @@ import { awaitedImages, beginTour, endTour, noteStop, returnToTop, tourGaps, tou
 import { clearBarsFrom, clearPinned, growFrame, unrollAround } from "../capture/unroll.ts";
 import { activity, nextFrame, noteEarlierBusyness } from "../changes/activity.ts";
 import { beginAction, changes, followChanges, takeDomChanged } from "../changes/changes.ts";
+import { mark } from "../changes/mark.ts";
 import {
   ambientBoxes,
   finishTransitions,
@@ -16,7 +17,7 @@ import {
   skipShortAnimations,
 } from "../changes/motion.ts";
 import { readAppearances } from "../dom/appearance.ts";
-import { idOf, keyOf } from "../dom/handles.ts";
+import { addedSinceMark, idOf, keyOf } from "../dom/handles.ts";
 import { extent, screenEdges, scrollToElement, scrollToPoint } from "../dom/scrolling.ts";
 import { allRoots } from "../dom/tree.ts";
 import { aim, coverOfFrame, placeOfFrame, targetFacts } from "../input/aim.ts";
@@ -34,6 +35,7 @@ import { find, selectorFault } from "../selectors/find.ts";
 import { nearestTo } from "../selectors/nearest.ts";
 import { query } from "../selectors/query.ts";
 import type { Scope } from "../selectors/scopes.ts";
+import { readDatabases, writeDatabases } from "../storage/databases.ts";
 import { isSpanLeaving, locateSpans, presentSpan, removeInk, restoreSpans } from "../text/spans.ts";
 
 const agent = {
@@ -53,6 +55,10 @@ const agent = {
   coverOfFrame,
   detailsOfRefs,
   readLines,
+  addedSinceMark,
+  mark,
+  readDatabases,
+  writeDatabases,
   endTour,
   expectPress,
   expectResizes,

@@ -1,0 +1,78 @@
+// What one call on a live page leaves for the next: a journal that holds nothing against it, and the page as it stood.
+
+import type { BrowserResult, BrowserTask } from "../../contract/browser-task.ts";
+import type { EncodedImage, StoredImage } from "../../contract/work.ts";
+import { shoot } from "../capture/shoot.ts";
+import { inBackground } from "../cdp/commands.ts";
+import { inEveryFrame } from "../page/frames.ts";
+import type { Journal } from "../page/journal.ts";
+import type { Visit } from "../page/visit.ts";
+import { interestOf } from "../read/interest.ts";
+import { lookAndWatch, watchNewDocuments } from "../record/recorder.ts";
+import type { Mark } from "../record/since-mark.ts";
+
+const MOST_CONSOLE_LINES = 100;
+const LAST_PICTURE = "the session's last picture";
+
+/** What the page does by itself is kept, as its load. What steps made it do must excuse nothing that later steps do. */
+export function turnPage(journal: Journal): void {
+  const isPagesOwn = ({ step, ambient }: { step: number; ambient?: boolean }) => step < 0 || ambient === true;
+  const arrival = journal.requests.findLast(({ topLevel, redirectedTo }) => topLevel && !redirectedTo);
+  const lines = journal.console.slice(-MOST_CONSOLE_LINES);
+  journal.requests = journal.requests.filter((request) => isPagesOwn(request) || request === arrival);
+  journal.exceptions = journal.exceptions.filter(isPagesOwn);
+  journal.restart();
+  journal.console = lines;
+}
+
+/** From here to the next call, all that happens is put down to one step, with the requests that had no answer at `since`. */
+export function beginInterval(journal: Journal, since = Date.now()): void {
+  const { actionAt = Date.now() } = journal;
+  const unanswered = [...new Set([...journal.requests, ...journal.inFlight])].filter(
+    (request) => request.step >= 0 && !request.ambient && (request.endedAt ?? Number.POSITIVE_INFINITY) > since,
+  );
+  turnPage(journal);
+  Object.assign(journal, { step: 0, actionAt });
+  for (const request of unanswered) {
+    Object.assign(request, { step: 0, carries: undefined });
+    if (!journal.requests.includes(request)) journal.add("requests", request);
+  }
+}
+
+/** A verification has just looked, and has taken a picture unless it was to go without. */
+export async function markPage(visit: Visit, { gathered }: BrowserResult): Promise<Mark> {
+  // Chromium keeps every object that was ever logged.
+  inBackground(visit.page.tab.session.send("Runtime.discardConsoleEntries"));
+  await inEveryFrame(visit, (frame) => frame.call("mark"));
+  const pictures = gathered?.pictures;
+  const screen = async () =>
+    pictures?.masked.length === 0 ? decoded(pictures.after) : (await shoot(visit, { undisturbed: true })).image;
+  if (gathered) return { look: gathered.evidence.after, screen: pictures && (await screen()) };
+  const interest = interestOf([]);
+  const [look] = await Promise.all([lookAndWatch(visit, interest), watchNewDocuments(visit, interest)]);
+  return { look, screen: await screen() };
+}
+
+const decoded = ({ contentType, width, height, data = "" }: StoredImage): EncodedImage => ({
+  bytes: Buffer.from(data, "base64"),
+  contentType,
+  width,
+  height,
+});
+
+/** The viewport when the call last gave out a picture, if it gave any. One in another form cannot be compared itself. */
+export function pictureGiven({ outcomes, gathered }: BrowserResult, screen?: EncodedImage): Buffer | undefined {
+  const last = outcomes.findLast(({ product }) => product?.kind === "screenshot" || product?.kind === "watched");
+  if (gathered?.pictures || last?.product?.kind !== "screenshot") return (gathered?.pictures ?? last) && screen?.bytes;
+  const { image, masked } = last.product;
+  const isViewport = image.width === screen?.width && image.height === screen.height && masked.length === 0;
+  return isViewport && image.contentType === "image/png" ? decoded(image).bytes : screen?.bytes;
+}
+
+/** A wait that no input comes before compares with the last picture, so that a change between two calls is not missed. */
+export function withLastPicture(task: BrowserTask, picture: Buffer | undefined): BrowserTask {
+  const [first, ...rest] = task.steps;
+  if (!picture || first?.action !== "wait_for_change" || first.since) return task;
+  const images = { ...task.images, [LAST_PICTURE]: { data: picture.toString("base64") } };
+  return { ...task, images, steps: [{ ...first, since: LAST_PICTURE }, ...rest] };
+}

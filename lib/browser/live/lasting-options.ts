@@ -1,0 +1,19 @@
+import type { BrowserTask } from "../../contract/browser-task.ts";
+import { screenFields } from "../../contract/page-options.ts";
+import { lastingOptions } from "../../contract/saved-state.ts";
+import { targetOf } from "../tasks/prepare.ts";
+
+/** A page keeps its screen, its headers and the like until a call gives them anew. `here` is where it stands, if it does. */
+export function withLastingOptions(task: BrowserTask, here?: string): BrowserTask {
+  const { state, page } = task;
+  if (!state) return task;
+  const given = Object.fromEntries(Object.entries(page).filter(([name]) => name in screenFields));
+  const screen = { ...(page.viewportDevice ? {} : state.screen), ...given };
+  // Headers that were given for one origin must never follow the page to another.
+  const givesHeaders = (page.headers ?? page.authorization) !== undefined;
+  const headersOrigin = givesHeaders ? URL.parse(targetOf(task, here))?.origin : state.headersOrigin;
+  const isElsewhere = headersOrigin !== state.headersOrigin;
+  const kept = { ...state.options, ...(isElsewhere && { headers: undefined, authorization: undefined }) };
+  const options = lastingOptions.parse({ ...kept, ...page });
+  return { ...task, page: { ...page, ...options }, state: { ...state, screen, options, headersOrigin } };
+}

@@ -1,0 +1,133 @@
+// A live page in a context of our own.
+
+import type { BrowserResult, BrowserTask } from "../../contract/browser-task.ts";
+import { deadlineAt } from "../../contract/deadline.ts";
+import { pageLost } from "../../contract/sessions.ts";
+import type { Workspace } from "../../contract/work.ts";
+import { type Secrets, secretsOf } from "../../secrets/gather.ts";
+import { LATE, unlessGone, within } from "../cdp/commands.ts";
+import { BLANK_PATH } from "../open/interception.ts";
+import { forgetOutline } from "../outline/outline.ts";
+import { isNavigating } from "../page/tab.ts";
+import type { Context } from "../pool/context.ts";
+import { keepAnswers } from "../record/recorder.ts";
+import { judgesInterval, type Mark } from "../record/since-mark.ts";
+import { type Call, callOn } from "../steps/call.ts";
+import { carryOut } from "../tasks/carry-out.ts";
+import { settingsOf } from "../tasks/prepare.ts";
+import { beginInterval, markPage, pictureGiven, turnPage, withLastPicture } from "./handover.ts";
+import type { LivePage } from "./holder.ts";
+import { type IdleWatch, watchWhileIdle } from "./idle-watch.ts";
+import { withLastingOptions } from "./lasting-options.ts";
+
+const WAKES_WITHIN_MS = 8000;
+/** Both fit into the time that a reply is waited for after the deadline. */
+const STOPS_WITHIN_MS = 1000;
+const MARKED_WITHIN_MS = 2000;
+const POLL_MS = 100;
+const MOST_SECRETS = 500;
+
+/** `runsBetweenCalls` is false where the host freezes it then. */
+export function ownLivePage(context: Context, close: () => void, runsBetweenCalls: boolean): LivePage {
+  const { page, proxy, guard } = context;
+  const { journal } = page;
+  let isOpen = false;
+  let idle: IdleWatch | undefined;
+  let setUpWith: string | undefined;
+  let mark: Mark | undefined;
+  let lastPicture: Buffer | undefined;
+  /** Typed passwords are kept here, with the page that could show them, and are never stored. */
+  let secrets: Secrets = [];
+
+  /** Answers with whether the page had been frozen. */
+  async function wake(): Promise<boolean> {
+    const waking = async () => {
+      const wasFrozen = (await idle?.end()) ?? false;
+      const { tab } = page;
+      const answer = unlessGone(tab.session.send("Runtime.evaluate", { expression: "0" }));
+      // Chromium holds the question back while another document is on its way.
+      while (!isNavigating(tab) && !page.broken.aborted && (await within(POLL_MS, answer)) === LATE);
+      return wasFrozen;
+    };
+    const wasFrozen = await within(WAKES_WITHIN_MS, waking());
+    if (wasFrozen === LATE) page.break("It was closed, because a script in it would not stop.");
+    if (page.broken.aborted) throw pageLost(page.broken.reason.message);
+    return wasFrozen === true;
+  }
+
+  async function begin(given: BrowserTask, workspace: Workspace): Promise<Call> {
+    const wasFrozen = await wake();
+    const stands = isOpen && (given.page.url ?? given.page.html) === undefined;
+    const task = withLastingOptions(given, stands ? page.tab.url : undefined);
+    page.nextRef = Math.max(page.nextRef, task.state?.nextRef ?? 0);
+    const call = callOn(context, stands ? withLastPicture(task, lastPicture) : task, workspace);
+    call.earlier = isOpen ? { stands, mark, setUpWith } : undefined;
+    if (!judgesInterval(call)) passOverInterval(stands);
+    if (wasFrozen && stands)
+      journal.warn("page_paused", "The page kept working or fetching between calls, so it was paused until this one.");
+    page.keepsPopups = stands ? page.keepsPopups || undefined : undefined;
+    proxy.restart();
+    guard.assign(task, stands);
+    if (isOpen && !stands) {
+      await page.runInNewDocuments("watchFromStart", "");
+      forgetOutline(page);
+    }
+    if (!isOpen) {
+      const measuring = page.setUpTabs("metrics", ({ session }) => [session.send("Performance.enable")]);
+      await unlessGone(Promise.all([keepAnswers(call), measuring]));
+    }
+    return call;
+  }
+
+  function passOverInterval(stands: boolean): void {
+    const { dialogs, warnings } = journal;
+    turnPage(journal);
+    if (!stands) return void Object.assign(journal, { requests: [], exceptions: [], console: [] });
+    journal.warnings = warnings;
+    for (const { kind, text, accepted } of dialogs)
+      journal.warn("dialog_between_calls", `A ${kind} was ${accepted ? "accepted" : "dismissed"}: ${text}`);
+  }
+
+  async function end(call: Call, result: BrowserResult): Promise<void> {
+    // Steps that are still under way would run into the next call.
+    if (call.deadline.signal.aborted && (await within(STOPS_WITHIN_MS, call.stopped ?? Promise.resolve())) === LATE)
+      page.break("It was closed, because a call ran out of time and could not be stopped.");
+    if (proxy.overLimit()) page.break("It was closed, because it fetched more than 100 MB in one call.");
+    if (page.broken.aborted) return;
+    isOpen ||= page.tab.url !== "about:blank" && !page.tab.url.endsWith(BLANK_PATH);
+    page.keepsPopups ||= journal.inputs.length > 0;
+    proxy.restart();
+    setUpWith = call.isSetUp ? settingsOf(call.task) : undefined;
+    beginInterval(journal, result.gathered?.evidence.endedAt);
+    mark = isOpen ? await markInTime(call, result) : undefined;
+    if (mark) lastPicture = pictureGiven(result, mark.screen) ?? lastPicture;
+    idle = runsBetweenCalls ? watchWhileIdle(context) : undefined;
+  }
+
+  /** The steps' results must get out whatever becomes of this. Without a mark, the next call cannot judge the interval. */
+  async function markInTime(call: Call, result: BrowserResult): Promise<Mark | undefined> {
+    if (isNavigating(page.tab)) return result.gathered && { look: result.gathered.evidence.after };
+    const deadline = deadlineAt(Date.now() + MARKED_WITHIN_MS, page.broken);
+    const made = await within(MARKED_WITHIN_MS, markPage({ ...call, deadline }, result)).catch(() => undefined);
+    return made === LATE ? undefined : made;
+  }
+
+  return {
+    lost: page.broken,
+    close,
+    async work(task, workspace) {
+      const call = await begin(task, workspace);
+      const result = await carryOut(call);
+      const nothingRan = result.outcomes.every(({ status }) => status === "skipped");
+      if (call.earlier?.stands && nothingRan && result.failure?.code === "page_crashed")
+        throw pageLost(result.failure.error);
+      const given = secretsOf({ ...call.task, state: undefined }, { outcomes: result.outcomes });
+      secrets = [...new Set([...given, ...secrets])].slice(0, MOST_SECRETS);
+      await end(call, result);
+      // Nobody has seen this page, so its loss would be no news.
+      if (!isOpen && nothingRan) page.break("It was never opened.");
+      const state = result.state && { ...result.state, nextRef: page.nextRef };
+      return { ...result, state, live: { hasPage: isOpen || !nothingRan, secrets: [...secrets] } };
+    },
+  };
+}

@@ -1,0 +1,57 @@
+// A recording that began when the previous call on a live page ended, before anybody knew what would be asked of it.
+
+import type { BrowserTask } from "../../contract/browser-task.ts";
+import type { Look, Passage } from "../../contract/evidence.ts";
+import type { EncodedImage } from "../../contract/work.ts";
+import { inEveryFrame } from "../page/frames.ts";
+import type { Visit } from "../page/visit.ts";
+import type { Interest } from "../read/interest.ts";
+import { lookAndWatch, type Recording } from "./recorder.ts";
+
+/** A live page at the end of a call. */
+export interface Mark {
+  look: Look;
+  screen?: EncodedImage;
+}
+
+/** What earlier calls have left on a live page. */
+export interface Earlier {
+  /** This call takes the page as it stands, and opens nothing first. */
+  stands: boolean;
+  mark?: Mark;
+  /** The options that the page has been set up with, as JSON. */
+  setUpWith?: string;
+}
+
+/** A verification with neither steps nor a page to open judges what has happened since the previous call. */
+export const judgesInterval = ({ task, earlier }: { task: BrowserTask; earlier?: Earlier }): boolean =>
+  earlier?.stands === true && task.verify !== undefined && task.steps.length === 0;
+
+/** Whatever cannot be shown to be new is taken to have been there at the mark, so that it proves nothing. */
+export async function recordingSince(visit: Visit, mark: Mark | undefined, interest: Interest): Promise<Recording> {
+  const terms = { interest, firstStep: 0, stepCount: 1 };
+  if (!mark) return { ...terms, before: await lookAndWatch(visit, interest) };
+  if (interest.scopes.length + interest.elements.length === 0) return { ...terms, before: mark.look };
+  const now = await lookAndWatch(visit, interest);
+  const added = new Set((await inEveryFrame(visit, (frame) => frame.call("addedSinceMark"))).flat());
+  const current = new Map(now.passages.map((passage) => [passage.key, passage]));
+  const said = mark.look.passages.map(({ text }) => text).join("\n");
+
+  function withScopes(passage: Passage): Passage {
+    const { text, scopes } = current.get(passage.key) ?? {};
+    if (text === passage.text) return { ...passage, scopes };
+    const selectors = text === undefined ? interest.scopes : (scopes ?? []).map(({ selector }) => selector);
+    return { ...passage, scopes: selectors.map((selector) => ({ selector, start: 0, end: passage.text.length })) };
+  }
+
+  const elements = now.elements.map(({ selector, count, matches }) => {
+    const old = matches.filter(({ key }) => now.document === mark.look.document && !added.has(key));
+    const asItWas = (text: string) => text.split("\n").filter((line) => said.includes(line));
+    return {
+      selector,
+      count: count - (matches.length - old.length),
+      matches: old.map((match) => ({ ...match, text: asItWas(match.text).join("\n") })),
+    };
+  });
+  return { ...terms, before: { ...mark.look, passages: mark.look.passages.map(withScopes), elements } };
+}

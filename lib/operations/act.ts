@@ -1,0 +1,61 @@
+import type { ActAnswer, ActRequest } from "../contract/act.ts";
+import { ApiError } from "../contract/errors.ts";
+import type { Judgement } from "../contract/verify.ts";
+import { judge } from "../verdict/judge.ts";
+import { afterSteps } from "./browse.ts";
+import type { Services } from "./services.ts";
+import { answerWithPictures, browseToVerify, stepsOf } from "./verify.ts";
+
+/** For a verdict without pictures, which then rests on the page's text, elements and requests. */
+const UNSEEN = {
+  identical: false,
+  changed: false,
+  ssim: 1,
+  changedFraction: 0,
+  changed_pixels: 0,
+  total_pixels: 0,
+  changed_pct: 0,
+  sizeChanged: false,
+  regions: [],
+};
+
+export async function act(request: ActRequest, services: Services): Promise<ActAnswer> {
+  const startedAt = Date.now();
+  const asked = { ...request, observe: true };
+  const browsed = await browseToVerify(asked, services, !request.images);
+  return afterSteps(browsed, browsed.task.steps.length, async () => {
+    if (!browsed.gathered) throw new ApiError("internal", "The browser gave no evidence.");
+    const { evidence, pictures, outline = "", recheck, recording } = browsed.gathered;
+    const page = { url: evidence.after.url, outline };
+    if (pictures) return { ...told(await answerWithPictures(asked, browsed, startedAt, services), request), ...page };
+
+    const { expect, mask, allow } = request;
+    const { step_results, failedStep } = await stepsOf(browsed, services);
+    const judged = judge({
+      ...evidence,
+      expect,
+      mask,
+      allow,
+      failedStep,
+      comparison: UNSEEN,
+      recheck: recheck?.evidence,
+    });
+    const image = recheck?.image && services.images.reference(recheck.image);
+    return {
+      ...told(judged, request),
+      ...page,
+      recheck: judged.recheck && { ...judged.recheck, image },
+      ...(recording && { recording: services.images.reference(recording) }),
+      step_results,
+      warnings: browsed.warnings,
+      duration_ms: Date.now() - startedAt,
+    };
+  });
+}
+
+/** Where nothing is expected there is nothing to pass, and the outcome is the answer. */
+function told<Judged extends Judgement>({ changes: _, ...judged }: Judged, { expect, recheck }: ActRequest) {
+  if (expect.length > 0 || recheck) return judged;
+  const summary = judged.summary.replace(/ Give an expectation to get a pass\.$/, "");
+  return { ...judged, summary, verdict: undefined, next: undefined };
+}

@@ -2,7 +2,8 @@
 import type { PageRequest } from "../../contract/evidence.ts";
 import type { Judgement } from "../../contract/verify.ts";
 import { shortUrl } from "../../text/short-url.ts";
-import { type Checked, isFresh } from "../expectations/checks.ts";
+import { isFresh } from "../expectations/checks.ts";
+import type { Message } from "../reading/messages.ts";
 import { failureOf, ownRequests } from "../reading/requests.ts";
 import { decisiveInput } from "../reading/steps.ts";
 import type { Lasting } from "../recheck.ts";
@@ -16,45 +17,61 @@ interface Ruling extends Pick<Judgement, "verdict" | "outcome"> {
   lasting?: Lasting;
 }
 
+const MOST_MESSAGES = 2;
+
 export function summarise(hearing: Hearing, ruling: Ruling): string {
-  const { checks, before, after, failedStep, fromImages } = hearing;
+  const { before, after, fromImages } = hearing;
   const { counted, doubt, lasting } = ruling;
   const write = decidingWrite(hearing, counted);
-  // The first of the other causes, and what the page said about it.
-  const others = counted.filter(({ request }) => !write || request !== write);
-  const causes = [
-    ...new Set([others[0], others.find(({ rule }) => rule.code === "step_failed"), others.find(({ said }) => said)]),
-  ];
-  const unmet = failedStep ? undefined : checks.find(({ passed }) => !passed);
-  const held =
-    unmet || failedStep ? undefined : (checks.find((check) => isFresh(check) && !check.expectation.not) ?? checks[0]);
+  const causes = causesAmong(counted.filter(({ request }) => !write || request !== write));
+  const isSettledByFact = counted.some(({ rule }) => rule.strength !== "hint");
+  const describe = ({ said, rule, message }: Found) =>
+    said && rule.strength === "hint" && isSettledByFact ? pageSays(said) : message;
+  const happened = [write && describeRequest(write, before.url), ...causes.map(describe)];
+  const expected = lasting?.result === "lasted" ? undefined : describeChecks(hearing, ruling, write, causes);
   const news = hearing.messages.find(
-    ({ tone, shape, text }) => (tone === "success" || (!tone && shape === "alert")) && !held?.actual.includes(text),
+    ({ tone, shape, text }) => (tone === "success" || (!tone && shape === "alert")) && !expected?.includes(text),
   );
-  const isTold = ({ actual, finding }: Checked) =>
-    (write && actual === describeRequest(write, after.url)) ||
-    causes.some((cause) => finding.passages?.some((each) => cause?.said?.passages.includes(each)));
+  const isOnlyMove = !write && causes.length === 0 && before.url !== after.url && !expected?.includes(after.url);
 
   const parts = [
-    write && describeRequest(write, before.url),
-    ...causes.map((cause) => cause?.message),
-    !causes.some((cause) => cause?.said) &&
-      (write || !failedStep) &&
-      news &&
-      `The page says ${quoted(news.text, true)}`,
-    !held &&
-      !write &&
-      causes[0] === undefined &&
-      before.url !== after.url &&
-      `The page went to ${shortUrl(after.url, before.url)}`,
-    held && !isTold(held) && (counted.length > 0 ? `Yet ${held.actual}` : held.actual),
-    unmet && lasting?.result !== "lasted" && describeFailure(unmet),
-    !lasting && doubt,
+    ...happened,
+    news && !causes.some(({ said }) => said) && (write || !hearing.failedStep) && pageSays(news),
+    isOnlyMove && `The page went to ${shortUrl(after.url, before.url)}`,
+    expected,
+    !lasting && !isSettledByFact && doubt,
     lasting && describeRecheck(lasting, before.url),
     ...advice(hearing, ruling),
     fromImages && "Only two pictures were judged: the network was not seen",
   ];
   return parts.flatMap((part) => (part ? [sentence(part)] : [])).join(" ");
+}
+
+const pageSays = ({ text }: Message): string => `The page says ${quoted(text, true)}`;
+
+/** The likeliest cause, a step that failed, and what the page said: a form's general error is often followed by the real one. */
+function causesAmong(found: Found[]): Found[] {
+  const [first, ...more] = found.filter(({ said }) => said);
+  const alike = more.filter(({ rule, message }) => rule === first?.rule && message !== first.message);
+  const messages = first ? [first, ...alike].slice(0, MOST_MESSAGES) : [];
+  return [...new Set([...found.slice(0, 1), ...found.filter(({ rule }) => rule.code === "step_failed"), ...messages])];
+}
+
+/** The first expectation that is not met or, if all are, the one that proves most. Nothing is said twice. */
+function describeChecks(
+  { checks, failedStep, after }: Hearing,
+  { counted, doubt }: Ruling,
+  write: PageRequest | undefined,
+  causes: Found[],
+): string | undefined {
+  if (failedStep) return undefined;
+  const unmet = checks.find(({ passed }) => !passed);
+  if (unmet) return describeFailure(unmet);
+  const held = checks.find((check) => isFresh(check) && !check.expectation.not) ?? checks[0];
+  if (!held || (write && held.actual === describeRequest(write, after.url))) return undefined;
+  if (causes.some(({ said }) => held.finding.passages?.some((each) => said?.passages.includes(each)))) return undefined;
+  if (counted.length === 0) return held.actual;
+  return doubt ? undefined : `Yet ${held.actual}`;
 }
 
 /** One that failed and counts. Otherwise the one that the navigation came from, that carries the typing, or that came first. */

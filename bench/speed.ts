@@ -9,8 +9,8 @@ import { diffWithLibraries } from "./rig/library-diff.ts";
 import { startPeers } from "./rig/peers.ts";
 import { commandOf, family, megabytes, signal } from "./rig/processes.ts";
 import { serveRealPages } from "./rig/real-pages.ts";
-import { startService } from "./rig/service.ts";
-import { hardware, median, race, timed } from "./rig/turns.ts";
+import { type Service, startService } from "./rig/service.ts";
+import { type Contender, hardware, race, timed } from "./rig/turns.ts";
 
 const TURNS = { rounds: Number(process.env.ROUNDS ?? 11), restMs: 250 };
 const ADMIN = "/startbootstrap-sb-admin-2";
@@ -26,21 +26,25 @@ const CLICKS = {
     path: PAGES["admin cards"],
     selector: "#sidebarToggle",
     expect: { type: "element", selector: ".sidebar.toggled" },
+    goal: 0.55,
   },
   "following a link": {
     path: PAGES["admin login"],
     selector: "a[href='register.html']",
     expect: { type: "text", text: "Register Account" },
+    goal: 0.55,
   },
   "next page of a table": {
     path: PAGES["admin table"],
     selector: "#dataTable_next a",
     expect: { type: "text", text: "Showing 11 to 20" },
+    goal: 0.7,
   },
   "opening a menu": {
     path: PAGES["admin cards"],
     selector: "#userDropdown",
     expect: { type: "text", text: "Activity Log" },
+    goal: 0.55,
   },
 };
 
@@ -49,6 +53,11 @@ const own = new Hono()
   .get("/changing", (context) =>
     context.html(`<button onclick="fetch('/change').then(() => this.after(' Changed'))">Go</button>`),
   )
+  .get("/form", (context) =>
+    context.html(`<button onclick="fetch('/save' + location.search, { method: 'POST' })
+      .then(({ ok }) => this.after(ok ? ' Saved' : ' Could not save'))">Save</button>`),
+  )
+  .post("/save", (context) => new Response("{}", { status: Number(context.req.query("status")) }))
   .get("/change", async (context) => {
     await sleep(500);
     changedAt = performance.now();
@@ -76,32 +85,39 @@ function report(work: string, ours: number, peer: string, theirs: number, goal: 
 const screenshot = async (url: string, caller = service.call) =>
   assert.equal((await caller("/screenshot", { url })).status, 200);
 
-/** Lambda freezes a function between calls, so what we prepare after an answer is paid for by the next call. */
-async function frozenBetweenCalls(url: string): Promise<number> {
-  await screenshot(url);
-  const times: number[] = [];
-  for (let round = 0; round < TURNS.rounds; round++) {
-    signal([service.pid], "SIGSTOP");
-    const frozen = family(service.pid);
+/** Lambda freezes a function between calls, so what it prepares after an answer is paid for by the next call. */
+function frozenBetweenCalls({ pid, call }: Service, url: string, frozen: number[]): Contender {
+  return async () => {
+    signal(frozen.splice(0), "SIGCONT");
+    const ms = await timed(() => screenshot(url, call));
+    signal([pid], "SIGSTOP");
+    frozen.push(...family(pid));
     signal(frozen, "SIGSTOP");
-    await sleep(TURNS.restMs);
-    signal(frozen, "SIGCONT");
-    times.push(await timed(() => screenshot(url)));
-  }
-  return median(times);
+    return ms;
+  };
+}
+
+async function verify(request: object, verdict: VerifyAnswer["verdict"]): Promise<void> {
+  assert.equal((await service.json<VerifyAnswer>("/verify", request)).verdict, verdict);
 }
 
 const PARTS: Record<string, () => Promise<void>> = {
   async screenshot() {
+    await using lambdaLike = await startService({ AFTERIMAGE_FROZEN_BETWEEN_CALLS: "true" });
+    const frozen: number[] = [];
+    using _thaw = { [Symbol.dispose]: () => signal(frozen, "SIGCONT") };
     for (const [name, path] of Object.entries(PAGES)) {
       const url = site.origin + path;
-      const ms = await race(
-        { ours: () => screenshot(url), Puppeteer: () => peers.puppeteer(url), Playwright: () => peers.playwright(url) },
-        TURNS,
-      );
+      const contenders = {
+        ours: () => screenshot(url),
+        Puppeteer: () => peers.puppeteer(url),
+        frozen: frozenBetweenCalls(lambdaLike, url, frozen),
+        Playwright: () => peers.playwright(url),
+      };
+      const ms = await race(contenders, TURNS);
       const faster = ms.Puppeteer < ms.Playwright ? "Puppeteer" : "Playwright";
-      report(`/screenshot, ${name}`, ms.ours, faster, ms[faster], 1);
-      report("  frozen between calls", await frozenBetweenCalls(url), faster, ms[faster], 1);
+      report(`/screenshot, ${name}`, ms.ours, faster, ms[faster], 0.8);
+      report("  frozen between calls", ms.frozen, faster, ms[faster], 1);
     }
   },
   async recipe() {
@@ -115,13 +131,32 @@ const PARTS: Record<string, () => Promise<void>> = {
     }
   },
   async verify() {
-    for (const [name, { path, selector, expect }] of Object.entries(CLICKS)) {
+    for (const [name, { path, selector, expect, goal }] of Object.entries(CLICKS)) {
       const url = site.origin + path;
       const request = { url, steps: [{ action: "click", selector }], expect: [expect] };
-      const ours = async () => assert.equal((await service.json<VerifyAnswer>("/verify", request)).verdict, "pass");
-      const ms = await race({ ours, peer: () => peers.puppeteerClick(url, selector) }, TURNS);
-      report(`/verify, ${name}`, ms.ours, "Puppeteer, network idle", ms.peer, 0.6);
+      const ms = await race(
+        { ours: () => verify(request, "pass"), peer: () => peers.puppeteerClick(url, selector) },
+        TURNS,
+      );
+      report(`/verify, ${name}`, ms.ours, "Puppeteer, network idle", ms.peer, goal);
     }
+  },
+  async failure() {
+    const saving = (status: number) => ({
+      url: `${site.origin}/form?status=${status}`,
+      steps: [{ action: "click", selector: "button" }],
+      expect: [{ type: "text", text: "Saved" }],
+    });
+    const ms = await race(
+      {
+        pass: () => verify(saving(200), "pass"),
+        refused: () => verify(saving(422), "fail"),
+        gateway: () => verify(saving(502), "fail"),
+      },
+      TURNS,
+    );
+    report("/verify, a refused write", ms.refused, "our own pass", ms.pass, 1.5);
+    report("/verify, a 502", ms.gateway, "our own pass", ms.pass, 1.5);
   },
   async diff() {
     const shot = (injectCss: string) =>

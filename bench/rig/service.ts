@@ -28,7 +28,7 @@ export interface Service extends Caller, AsyncDisposable {
 const LONGEST_CALL_MS = 70_000;
 
 /** The service as a user starts it: its own process, over HTTP, with keys, metering and storage. */
-export async function startService(): Promise<Service> {
+export async function startService(env: Record<string, string> = {}): Promise<Service> {
   const folder = await mkdtempDisposable(join(tmpdir(), "afterimage-bench-"));
   const [key, scratch] = [randomUUID(), join(folder.path, "scratch")];
   await mkdir(scratch);
@@ -40,7 +40,7 @@ export async function startService(): Promise<Service> {
     TMPDIR: scratch,
   };
   const child = spawn(process.execPath, [join(import.meta.dirname, "../../lib/cli/main.ts"), "serve"], {
-    env: { ...process.env, ...settings, AWS_EC2_METADATA_DISABLED: "true" },
+    env: { ...process.env, ...settings, ...env, AWS_EC2_METADATA_DISABLED: "true" },
     stdio: ["ignore", "pipe", "inherit"],
   });
   const exited = once(child, "exit");

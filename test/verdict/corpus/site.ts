@@ -54,6 +54,8 @@ export async function serveScenario({ page, server: replies = {}, socket }: Scen
 async function send(reply: Reply, response: ServerResponse): Promise<unknown> {
   const { status = 200, ms = 0, json = {}, html, type, headers, redirect, drop, stream } = reply;
   await sleep(ms, undefined, { ref: false });
+  // Its "close" has passed, and nothing would stop a stream's timer.
+  if (response.destroyed) return undefined;
   if (drop === "at once") return response.destroy();
   if (redirect) return response.writeHead(303, { location: redirect }).end();
   if (stream) {

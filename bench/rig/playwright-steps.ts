@@ -17,7 +17,8 @@ export const holds = async (assertion: () => Promise<unknown>): Promise<boolean>
 
 export async function perform(step: Step, page: Page): Promise<unknown> {
   const options = { timeout: step.timeout ?? 2 * PATIENCE_MS };
-  const target = async (selector: string) => {
+  const target = async (selector: string | undefined) => {
+    if (selector === undefined) return unsupported("a step without a selector");
     const [, inner] = page.frames();
     const isInFrame = inner && (await page.locator(selector).count()) === 0;
     return (isInFrame ? inner : page).locator(selector).filter({ visible: true }).first();

@@ -22,6 +22,7 @@ export const LIMITS = {
   filmFrames: 60,
   filmSide: 960,
   evaluateResultBytes: MB,
+  clipboardBytes: 4 * MB,
   pinnedImages: 100,
   sessions: 10,
   sessionBytes: MB,

@@ -41,7 +41,7 @@ function tidy(schema: z.core.$ZodType, value: unknown, path: PropertyKey[], read
     return tidy(schema.unwrap(), value, path, reading);
   if (schema instanceof z.ZodObject) return tidyObject(schema, fromJsonText(value, path, reading), path, reading);
   if (schema instanceof z.ZodArray) return tidyArray(schema, fromJsonText(value, path, reading), path, reading);
-  if (schema instanceof z.ZodUnion) return tidyUnion(schema, fromJsonText(value, path, reading), path, reading);
+  if (schema instanceof z.ZodUnion) return tidyUnion(schema, value, path, reading);
   if (schema instanceof z.ZodRecord && isObject(value)) {
     const entries = Object.entries(value).filter(([, item]) => item !== null);
     return Object.fromEntries(
@@ -62,7 +62,17 @@ function tidy(schema: z.core.$ZodType, value: unknown, path: PropertyKey[], read
 const DECIMAL = /^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i;
 const BOOLEANS = new Map(Object.entries({ true: true, false: false, 1: true, 0: false }));
 const SYNONYMS = new Map(
-  Object.entries({ jpg: "jpeg", networkidle: "networkidle0", press: "presskey", goto: "navigate" }),
+  Object.entries({
+    jpg: "jpeg",
+    networkidle: "networkidle0",
+    press: "presskey",
+    goto: "navigate",
+    ctrl: "control",
+    cmd: "control",
+    command: "control",
+    controlormeta: "control",
+    option: "alt",
+  }),
 );
 
 /** `fullPage`, `full_page` and `Full-Page` are one name. */
@@ -124,10 +134,15 @@ function tidyArray(schema: z.ZodArray, value: unknown, path: PropertyKey[], read
   return items.map((item, index) => tidy(schema.element, item, [...path, index], reading));
 }
 
-function tidyUnion(schema: z.ZodUnion, value: unknown, path: PropertyKey[], reading: Reading): unknown {
+function tidyUnion(schema: z.ZodUnion, given: unknown, path: PropertyKey[], reading: Reading): unknown {
+  const value = fromJsonText(given, path, reading);
   if (!(schema instanceof z.ZodDiscriminatedUnion)) {
-    const option = schema.options.find((candidate) => candidate instanceof z.ZodObject === isObject(value));
-    return option ? tidy(option, value, path, reading) : value;
+    const option = schema.options.find(
+      (candidate) =>
+        candidate instanceof z.ZodObject === isObject(value) &&
+        candidate instanceof z.ZodArray === Array.isArray(value),
+    );
+    return option ? tidy(option, value, path, reading) : given;
   }
   if (!isObject(value)) return value;
   const { discriminator } = schema.def;

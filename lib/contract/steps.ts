@@ -6,6 +6,7 @@ import { checkQuery, findTextFields } from "./find-text.ts";
 import { inspectFields } from "./inspect.ts";
 import { LIMITS } from "./limits.ts";
 import { observeFields } from "./observe.ts";
+import { checkPoint, checkPointer, modifiers, point, pointerFields } from "./pointer.ts";
 import { httpUrl, imageInput, isHttpUrl, milliseconds, selector, urlText } from "./values.ts";
 
 export const watchFields = {
@@ -55,29 +56,49 @@ export const step = z.discriminatedUnion("action", [
   action("reload", "Reload the page.", {}),
   action("back", "Go back one page.", {}),
   action("expect", "Wait until expectations hold.", { expect: expectations.min(1) }),
-  action("click", "Click an element.", { selector }),
-  action("dblclick", "Double-click an element.", { selector }),
-  action("hover", "Move the pointer over an element.", { selector }),
+  action("click", "Click an element or a point.", {
+    ...pointerFields,
+    clickCount: z.int().min(1).max(3).optional(),
+  }).superRefine(checkPointer),
+  action("dblclick", "Double-click an element or a point.", pointerFields).superRefine(checkPointer),
+  action("hover", "Move the pointer over an element or a point.", pointerFields).superRefine(checkPointer),
   action("check", "Tick a checkbox, radio button or switch.", { selector }),
   action("uncheck", "Untick a checkbox or switch.", { selector }),
-  action("fill", "Replace a field's value.", { selector, value }),
-  action("type", "Append to a field, key by key.", { selector, value }),
-  action("select", "Choose an option by value or label.", { selector, value }),
+  action("fill", "Replace the value of a field, an editor or a slider.", { selector, value }),
+  action("type", "Append to a field key by key, or type at the focus.", { selector: selector.optional(), value }),
+  action("select", "Choose an option, or a list of them, by value or label.", {
+    selector,
+    value: z.union([value, z.array(value).max(100)]),
+  }),
+  action("select_text", "Select an element's text, or some words of it.", {
+    selector,
+    text: z.string().trim().min(1).max(2000).optional(),
+  }),
   action("press_key", "Press a key, such as Enter or Control+A.", {
     key: z.string().min(1).max(100),
     selector: selector.optional(),
   }),
-  action("scroll", "Scroll to an element or a position.", {
+  action("scroll", "Scroll to an element or a position, or turn the wheel there by dx and dy.", {
     selector: selector.optional(),
     x: z.number().optional(),
     y: z.number().optional(),
-  }).refine((step) => (step.selector ?? step.x ?? step.y) !== undefined, {
-    path: ["selector"],
-    message: "give selector, or x and y",
+    dx: z.number().optional(),
+    dy: z.number().optional(),
+    modifiers,
+  }).superRefine((step, context) => {
+    if ((step.dx ?? step.dy) !== undefined) checkPoint(step, context);
+    else if ((step.selector ?? step.x ?? step.y) === undefined)
+      context.addIssue({ code: "custom", path: ["selector"], message: "give selector, or x and y, or dx and dy" });
   }),
-  action("drag", "Drag an element onto another, or to a point.", {
-    selector,
-    to: z.union([selector, z.object({ x: z.number(), y: z.number() })]),
+  action("drag", "Drag an element onto another, to a point, or along a path.", {
+    ...pointerFields,
+    to: z.union([selector, point]).optional().describe("A point counts from the document's top left."),
+    path: z.array(point).min(2).max(500).optional().describe("From its first point to its last, counted like x and y."),
+  }).superRefine((step, context) => {
+    checkOneOf(step, ["to", "path"], context);
+    if (!step.path) checkPointer(step, context);
+    else if ((step.position ?? step.x ?? step.y) !== undefined)
+      context.addIssue({ code: "custom", path: ["path"], message: "begins at its first point, so leave out x and y" });
   }),
   action("upload", "Give files to a file field.", { selector, files: z.array(file).min(1).max(20) }),
   action("wait", "Wait for a fixed time.", { ms: milliseconds }),

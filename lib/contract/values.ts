@@ -59,3 +59,7 @@ export type Warning = z.infer<typeof warning>;
 
 /** What every operation's answer ends with. */
 export const answerFields = { warnings: z.array(warning), duration_ms: z.number() };
+
+/** What a clipboard holds, by media type. Images are in base64. */
+export const clip = z.record(z.string(), z.string());
+export type Clip = z.infer<typeof clip>;

@@ -1,4 +1,5 @@
 // The scripts under entries/, bundled into strings by scripts/build-injected.ts.
 export const agent: string;
+export const clipboard: string;
 export const consent: string;
 export const hooks: string;

@@ -29,6 +29,10 @@ export interface Questions {
   letHide(): void;
   /** From here on, a change of the window's size is a capture's doing. */
   expectResizes(): void;
+  /** Between these two, a file picker waits to be handed its files. */
+  holdPickers(): void;
+  releasePickers(): void;
+  waitingPicker(): { multiple: boolean } | undefined;
 }
 
 export type Notice = "shadowHost" | "clickable" | "animatedCanvas";
@@ -37,7 +41,7 @@ const wire = performance;
 const { addEventListener, dispatchEvent } = EventTarget.prototype;
 const { apply } = Reflect;
 const { parse, stringify } = JSON;
-const [Message, Pointer] = [CustomEvent, FocusEvent];
+const [Message, Pointer, Parcel] = [CustomEvent, FocusEvent, DragEvent];
 
 const send = (event: Event): boolean => apply(dispatchEvent, wire, [event]);
 const listen = <E extends Event>(name: string, hear: (event: E) => void): void =>
@@ -65,4 +69,12 @@ export function tell(notice: Notice, element: Element): void {
 
 export function hear(notice: Notice, take: (element: Element) => void): void {
   listen<FocusEvent>(notice, ({ relatedTarget }) => relatedTarget instanceof Element && take(relatedTarget));
+}
+
+export function handOver(dataTransfer: DataTransfer): void {
+  send(new Parcel("afterimage:files", { dataTransfer }));
+}
+
+export function receive(take: (transfer: DataTransfer) => void): void {
+  listen<DragEvent>("files", ({ dataTransfer }) => dataTransfer && take(dataTransfer));
 }

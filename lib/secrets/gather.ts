@@ -25,7 +25,9 @@ const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 export function secretsOf(task: BrowserTask, result?: Pick<BrowserResult, "outcomes" | "state">): Secrets {
   const { page, steps, state, verify } = task;
   const passwords = steps.flatMap((step, index) =>
-    "value" in step && (result?.outcomes[index]?.secret || PASSWORD_SELECTOR.test(step.selector)) ? [step.value] : [],
+    "value" in step && (result?.outcomes[index]?.secret || PASSWORD_SELECTOR.test(step.selector ?? ""))
+      ? step.value
+      : [],
   );
   const cookies = [page, page.authState, state].flatMap((source) => source?.cookies ?? []).flatMap(cookiePairs);
   const headers = [...Object.entries(page.headers ?? {}), ["authorization", page.authorization ?? ""] as const];
@@ -44,7 +46,7 @@ export function secretsOf(task: BrowserTask, result?: Pick<BrowserResult, "outco
 
 /** Work that failed has not said which fields were for passwords, so all that it was to type counts. */
 export function secretsForLog(task: BrowserTask): Secrets {
-  return distinct([...secretsOf(task), ...task.steps.flatMap((step) => ("value" in step ? [step.value] : []))]);
+  return distinct([...secretsOf(task), ...task.steps.flatMap((step) => ("value" in step ? step.value : []))]);
 }
 
 /** The passwords and tokens of every address that a JSON value mentions. */

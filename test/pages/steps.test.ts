@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { isKept } from "../../lib/browser/steps/kept-value.ts";
+import { isKept } from "../../lib/browser/steps/fields/kept-value.ts";
 import { block, click, evaluate, fill, useBrowser } from "./harness.ts";
 
 const web = useBrowser();

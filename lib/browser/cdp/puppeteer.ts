@@ -15,6 +15,8 @@ export type { KeyInput };
 
 export const KEY_NAMES: string[] = Object.keys(_keyDefinitions);
 
+export const keyCodeOf = (name: KeyInput): number | undefined => _keyDefinitions[name].keyCode;
+
 const NO_TIMEOUT = 0;
 const noLogging = () => undefined;
 

@@ -27,7 +27,7 @@ const POLL_MS = 40;
 const ONE_TRY_MS = 3000;
 
 /** Gives the function that says how much of a step's time is left. */
-export function countdown({ timeout = DEFAULT_TIMEOUT_MS }: Target): () => number {
+export function countdown({ timeout = DEFAULT_TIMEOUT_MS }: Pick<Target, "timeout">): () => number {
   const until = Date.now() + timeout;
   return () => Math.max(0, until - Date.now());
 }

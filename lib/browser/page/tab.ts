@@ -25,6 +25,8 @@ export interface Tab {
   loadedAt?: number;
   /** Until then another document is on its way, and Chromium holds back every command meant for the page. */
   navigatingUntil: number;
+  /** Where the mouse was last moved to. */
+  pointer?: { x: number; y: number };
   onClosed?(): void;
   /** Takes in a worker that Chromium holds paused. */
   followWorker?(worker: Session): void;

@@ -2,12 +2,17 @@ import type { KeyInput } from "puppeteer-core";
 import type { BrowserTask } from "../../contract/browser-task.ts";
 import { invalidRequest } from "../../contract/errors.ts";
 import type { StepOf } from "../../contract/steps.ts";
+import type { Clip } from "../../contract/values.ts";
 import { unlessGone } from "../cdp/commands.ts";
-import { KEY_NAMES } from "../cdp/puppeteer.ts";
+import { KEY_NAMES, keyCodeOf } from "../cdp/puppeteer.ts";
+import { clipOf } from "../open/clipboard.ts";
+import { inEveryFrame } from "../page/frames.ts";
 import { Obstacle, waitForElement } from "../page/locate.ts";
 import type { Call } from "./call.ts";
 import { beforeInput } from "./input.ts";
-import { spotOn, targetOf } from "./reach.ts";
+import { unlessLeaving } from "./leaving.ts";
+import { bitsOf } from "./pointer/devices.ts";
+import { spotOn, targetOf } from "./pointer/reach.ts";
 
 // The page runs on Linux, where a Mac user's Command is Control.
 const ALIASES = {
@@ -71,7 +76,37 @@ export async function pressKey(
         });
   const commits = keys.length > 1 || /^(?:Enter|NumpadEnter|Space| |Delete)$/.test(keys[0] ?? "");
   await beforeInput(call, { step: index, commits, target: spot && (await targetOf(call, spot)) });
+  await pressChord(call, keys);
+}
+
+const [SHIFT, CONTROL, INSERT, V] = [16, 17, 45, 86];
+
+export async function pressChord(call: Call, keys: KeyInput[]): Promise<void> {
   const { keyboard } = call.page.tab;
-  for (const name of keys) await unlessGone(keyboard.down(name));
-  for (const name of keys.reverse()) await unlessGone(keyboard.up(name));
+  const clip = clipOf(call.page);
+  const held: KeyInput[] = [];
+  for (const name of keys) {
+    const [code, down] = [keyCodeOf(name), held.map(keyCodeOf)];
+    const pastes = (code === V && down.includes(CONTROL)) || (code === INSERT && down.includes(SHIFT));
+    if (pastes && clip) await pasteByKey(call, clip, code === V ? "v" : "Insert", down.includes(SHIFT));
+    else {
+      await unlessGone(keyboard.down(name));
+      held.push(name);
+    }
+  }
+  for (const name of held.reverse()) await unlessGone(keyboard.up(name));
+}
+
+/** The key goes without its code, by which Chromium would paste from the clipboard that all callers share. */
+async function pasteByKey(call: Call, clip: Clip, key: "v" | "Insert", shifted: boolean): Promise<void> {
+  const { session } = call.page.tab;
+  const modifiers = bitsOf([...(key === "v" ? (["Control"] as const) : []), ...(shifted ? (["Shift"] as const) : [])]);
+  const event = { key, code: key === "v" ? "KeyV" : key, modifiers };
+  await unlessGone(session.send("Input.dispatchKeyEvent", { type: "rawKeyDown", ...event }));
+  const pasted = key === "v" && shifted ? { "text/plain": clip["text/plain"] ?? "" } : clip;
+  await unlessLeaving(
+    call,
+    inEveryFrame(call, (frame) => frame.call("paste", pasted, true)),
+  );
+  await unlessGone(session.send("Input.dispatchKeyEvent", { type: "keyUp", ...event }));
 }

@@ -9,6 +9,8 @@ export interface Lookahead {
   gathersEvidence: boolean;
   /** For each step, what the steps after it need of the page as it was before its input. */
   baselines: (BaselineNeeds | undefined)[];
+  /** For each step, whether the next input is from the keyboard, which goes on with the entry in a field. */
+  keysFollow: boolean[];
 }
 
 export interface BaselineNeeds {
@@ -36,6 +38,10 @@ export function lookAhead({ steps, verify }: BrowserTask): Lookahead {
   return {
     gathersEvidence: verify !== undefined || steps.some(({ action }) => action === "expect"),
     baselines: steps.map((_, index) => needsOf(steps.slice(index + 1), verify)),
+    keysFollow: steps.map((_, index) => {
+      const next = steps.slice(index + 1).find(({ action }) => !ONLY_LOOKS.has(action))?.action;
+      return next === "press_key" || next === "type";
+    }),
   };
 }
 

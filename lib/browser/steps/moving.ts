@@ -9,6 +9,7 @@ import { waitForElement } from "../page/locate.ts";
 import { StepFailure } from "../page/visit.ts";
 import type { Call } from "./call.ts";
 import { beforeInput } from "./input.ts";
+import { turnWheel } from "./pointer/wheel.ts";
 
 export async function goTo({ url, timeout }: StepOf<"navigate">, call: Call, index: number): Promise<undefined> {
   const address = URL.parse(url, call.page.tab.url);
@@ -54,11 +55,9 @@ async function travel(call: Call, index: number, go: () => Promise<void>): Promi
   call.inputPending = false;
 }
 
-export async function scroll(
-  { selector, x, y, timeout }: StepOf<"scroll">,
-  call: Call,
-  index: number,
-): Promise<undefined> {
+export async function scroll(step: StepOf<"scroll">, call: Call, index: number): Promise<undefined> {
+  const { selector, x, y, timeout } = step;
+  if ((step.dx ?? step.dy) !== undefined) return turnWheel(step, call, index);
   const match =
     selector === undefined ? undefined : await waitForElement(call, { selector, timeout }, 1, async (found) => found);
   await beforeInput(call, { step: index, commits: false });

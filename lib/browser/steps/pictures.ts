@@ -6,7 +6,7 @@ import { openPage } from "../open/open-page.ts";
 import { inSidePage } from "../open/side-page.ts";
 import { metadataOf } from "../read/inspect.ts";
 import type { Call, Made } from "./call.ts";
-import { press } from "./pointer.ts";
+import { press } from "./pointer/press.ts";
 import { rest } from "./rest.ts";
 
 export async function screenshot(step: StepOf<"screenshot">, call: Call, index: number): Promise<Made> {

@@ -5,18 +5,20 @@ import { waitForVisible } from "../page/locate.ts";
 import { findText } from "../read/find-text.ts";
 import { inspect } from "../read/inspect.ts";
 import type { Call, Made } from "./call.ts";
-import { select, tick } from "./choices.ts";
-import { drag } from "./drag.ts";
 import { evaluate } from "./evaluate.ts";
 import { expectStep } from "./expect.ts";
-import { fill, typeInto } from "./fields.ts";
+import { select } from "./fields/select.ts";
+import { tick } from "./fields/tick.ts";
+import { upload } from "./fields/upload.ts";
+import { fill, typeInto } from "./fields/write.ts";
 import { pressKey } from "./keys.ts";
 import { back, goTo, reload, scroll } from "./moving.ts";
 import { pdf } from "./pdf.ts";
 import { diffWithPage, screenshot } from "./pictures.ts";
-import { click, hover } from "./pointer.ts";
+import { drag } from "./pointer/drag.ts";
+import { click, hover } from "./pointer/press.ts";
+import { selectText } from "./pointer/select-text.ts";
 import type { Waits } from "./rest.ts";
-import { upload } from "./upload.ts";
 import { waitForChange } from "./wait-for-change.ts";
 
 export type StepRun<Step> = (step: Step, call: Call, index: number) => Promise<Made | undefined>;
@@ -36,6 +38,7 @@ export const STEPS: { [Name in Action]: { waits: Waits; run: StepRun<StepOf<Name
   fill: { waits: "briefly", run: fill },
   type: { waits: "briefly", run: typeInto },
   select: { waits: "briefly", run: select },
+  select_text: { waits: "briefly", run: selectText },
   upload: { waits: "briefly", run: upload },
   press_key: { waits: "briefly", run: pressKey },
   scroll: { waits: "briefly", run: scroll },

@@ -4,6 +4,7 @@ import type { BrowserTask } from "../../contract/browser-task.ts";
 import { invalidRequest } from "../../contract/errors.ts";
 import type { Step } from "../../contract/steps.ts";
 import { DOCUMENT_ORIGIN } from "../../egress/proxy.ts";
+import { lendClipboard } from "../open/clipboard.ts";
 import { emulate, screenOf } from "../open/emulation.ts";
 import { restoreIdentity, usesStorage } from "../open/identity.ts";
 import { intercept } from "../open/interception.ts";
@@ -39,6 +40,7 @@ function setUp(call: Call, target: string): Promise<unknown> {
   page.screen = screenOf(options, task.state?.screen);
   return Promise.all([
     emulate(call),
+    lendClipboard(page),
     intercept(call, task.state?.headersOrigin ?? new URL(target).origin, usesStorage(options, task.state)),
     options.blockBanners && callInNewDocuments(page, "watchBanners"),
   ]);

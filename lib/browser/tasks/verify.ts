@@ -29,7 +29,7 @@ const FOR_THE_ANSWER_MS = 2500;
 const AFTER_FAILURE_MS = 1000;
 const AFTER_SCROLLING_MS = 2000;
 const LISTED_ELEMENTS = 30;
-const ACTS_ON_ELEMENT = /^(?:click|dblclick|hover|check|uncheck|fill|type|select|press_key|drag)$/;
+const ACTS_ON_ELEMENT = /^(?:click|dblclick|hover|check|uncheck|fill|type|select|select_text|press_key|drag)$/;
 
 export async function gatherEvidence(
   call: Call,

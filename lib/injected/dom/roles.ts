@@ -1,4 +1,5 @@
 import { computeAccessibleName, getRole } from "dom-accessibility-api";
+import { faceOf } from "./drawn-widgets.ts";
 import { closest, squeeze } from "./tree.ts";
 
 const INPUT_ROLES: Record<string, string> = { password: "textbox", file: "button", color: "button" };
@@ -41,8 +42,8 @@ export function fieldValue(element: Element): string | undefined {
 
 export const isInvalid = (element: Element): boolean => element.matches("[aria-invalid=true], :user-invalid");
 
-/** What stands on screen for a tick box or file field that is itself hidden or transparent. */
+/** What stands on screen for a field that is itself hidden or transparent. */
 export function standIns(element: Element): Element[] {
-  if (!element.matches(`${TICKABLE}, input[type=file]`)) return [];
+  if (!element.matches(`${TICKABLE}, input[type=file]`)) return [faceOf(element) ?? []].flat();
   return [...((element as HTMLInputElement).labels ?? [])];
 }

@@ -20,9 +20,15 @@ import { readAppearances } from "../dom/appearance.ts";
 import { addedSinceMark, idOf, keyOf } from "../dom/handles.ts";
 import { extent, screenEdges, scrollToElement, scrollToPoint } from "../dom/scrolling.ts";
 import { allRoots } from "../dom/tree.ts";
-import { aim, coverOfFrame, placeOfFrame, targetFacts } from "../input/aim.ts";
-import { choose, fieldOf, focus, giveFiles, pick } from "../input/fields.ts";
+import { aim, coverOfFrame, elementAt, placeOfFrame, targetFacts } from "../input/aim.ts";
+import { choose, fieldOf, focusedField, pick } from "../input/fields.ts";
+import { answerPicker, giveFiles, holdPickers, isPicking } from "../input/files.ts";
+import { beforeOpening, isExpanded, listOf, scrollList, tracesOf } from "../input/lists.ts";
+import { sectionsIn, sliderOf } from "../input/numbers.ts";
 import { expectPress, guardPresses, pressMissed } from "../input/press-guard.ts";
+import { selectText } from "../input/selection.ts";
+import { followKeys, paste, selectedText } from "../input/transfer.ts";
+import { announceChange, focus, guardTyping, keyStrayed } from "../input/typing.ts";
 import { inventory, standingOfFrame } from "../look/inventory.ts";
 import { openDialogs, seenText } from "../look/landmarks.ts";
 import { boxesOf, factsOf, look } from "../look/look.ts";
@@ -50,6 +56,23 @@ const agent = {
   watchBanners,
   boxesOf,
   choose,
+  announceChange,
+  answerPicker,
+  beforeOpening,
+  elementAt,
+  focusedField,
+  holdPickers,
+  isExpanded,
+  isPicking,
+  keyStrayed,
+  listOf,
+  paste,
+  scrollList,
+  sectionsIn,
+  selectText,
+  selectedText,
+  sliderOf,
+  tracesOf,
   clean,
   hideElements,
   coverOfFrame,
@@ -146,5 +169,7 @@ if (!Reflect.has(globalThis, AGENT)) {
   followChanges();
   followMotion();
   guardPresses();
+  guardTyping();
+  followKeys();
   addEventListener("focusin", hideCaret, true);
 }

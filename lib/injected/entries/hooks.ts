@@ -5,6 +5,7 @@ import { beginAction, currentEpoch, followInput, nameCause } from "../main-world
 import { followElements, listClickable } from "../main-world/elements.ts";
 import { beginDescent, endDescent, followIntersections, letHide } from "../main-world/intersections.ts";
 import { followMessages } from "../main-world/messages.ts";
+import { followPickers } from "../main-world/pickers.ts";
 import { followRequests } from "../main-world/requests.ts";
 import { expectResizes, followResizes } from "../main-world/resizes.ts";
 import { followStores, storesWritten } from "../main-world/stores.ts";
@@ -27,6 +28,7 @@ followElements();
 followCanvases();
 followIntersections();
 followResizes();
+followPickers();
 
 ration(console, ["log", "info", "debug", "warn", "error", "trace", "dir", "table"], MOST_CONSOLE_LINES);
 ration(window, ["alert", "confirm", "prompt"], MOST_DIALOGS);

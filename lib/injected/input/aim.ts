@@ -1,8 +1,10 @@
 // Finds the point at which to press an element.
+import type { Point } from "../../contract/pointer.ts";
 import type { Box } from "../../contract/values.ts";
 import { isEndless, runningAnimations } from "../changes/motion.ts";
 import { readAppearances } from "../dom/appearance.ts";
-import { elementOf } from "../dom/handles.ts";
+import { faceOf } from "../dom/drawn-widgets.ts";
+import { elementOf, idOf } from "../dom/handles.ts";
 import { area, boxOf, type Edges, intersect } from "../dom/rect.ts";
 import { isDisabled, nameOf, standIns } from "../dom/roles.ts";
 import { screenEdges } from "../dom/scrolling.ts";
@@ -10,7 +12,7 @@ import { isLaidOut, isShown } from "../dom/sight.ts";
 import { closest, contains, lineage, squeeze, topmostAt } from "../dom/tree.ts";
 import { describer, sketch } from "../selectors/describe.ts";
 import { isFoundByStaleRef, latest } from "../selectors/find.ts";
-import { controlOf } from "./fields.ts";
+import { controlOf, OPENS_LIST } from "./controls.ts";
 
 export type Aim = { x: number; y: number; box: Box } | { obstacle: string };
 
@@ -36,13 +38,15 @@ export function aimedAt(id: number, purpose: Purpose): Element {
   return [control, ...standIns(control)].some(isLaidOut) ? control : element;
 }
 
-export function aim(id: number, purpose: Purpose): Aim {
+/** `offset` counts from the element's top left corner. */
+export function aim(id: number, purpose: Purpose, offset?: Point): Aim {
   const element = aimedAt(id, purpose);
   if (!element.isConnected || isFoundByStaleRef(elementOf(id))) return { obstacle: "was removed from the page" };
   if (purpose !== "point" && isDisabled(closest(element, "button") ?? element)) return { obstacle: "is disabled" };
   const boxless = getComputedStyle(element).display === "contents";
   const surfaces = [...(boxless ? element.children : [element]), ...standIns(element)].filter(isLaidOut);
   if (isMoving(element)) return { obstacle: "is still moving" };
+  if (offset && surfaces.length > 0) return pointWithin(faceOf(element) ?? element, element, purpose, offset);
   let obstacle = "is not visible";
   for (const block of [undefined, "center", "end", "start"] as const)
     for (const surface of surfaces) {
@@ -52,6 +56,42 @@ export function aim(id: number, purpose: Purpose): Aim {
       obstacle = found.obstacle;
     }
   return { obstacle };
+}
+
+function pointWithin(surface: Element, element: Element, purpose: Purpose, offset: Point): Aim {
+  const { width, height } = surface.getBoundingClientRect();
+  if (offset.x < 0 || offset.y < 0 || offset.x > width || offset.y > height)
+    return {
+      obstacle: `is ${Math.round(width)} by ${Math.round(height)} px, and has no point ${offset.x}, ${offset.y}`,
+    };
+  const place = () => {
+    const box = boxOf(surface);
+    // The far edges themselves belong to the neighbours.
+    return { x: box.x + Math.min(offset.x, width - 0.5), y: box.y + Math.min(offset.y, height - 0.5), box };
+  };
+  const isReached = () => {
+    const hit = topmostAt(place().x, place().y);
+    return !!hit && counts(hit, element, purpose);
+  };
+  if (isReached()) return place();
+  surface.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+  // The element may be larger than the pane that shows it.
+  for (const pane of lineage(surface).drop(1)) {
+    if (isReached()) return place();
+    const port = pane === document.documentElement ? screenEdges() : pane.getBoundingClientRect();
+    const [left, top] = [place().x - (port.left + port.right) / 2, place().y - (port.top + port.bottom) / 2];
+    (pane === document.documentElement ? window : pane).scrollBy({ left, top, behavior: "instant" });
+  }
+  if (isReached()) return place();
+  const cover = topmostAt(place().x, place().y);
+  return { obstacle: `${cover ? coveredBy(cover) : "is outside the screen"} at ${offset.x}, ${offset.y}` };
+}
+
+/** The element at a point of the screen, unless the point lies outside it. */
+export function elementAt({ x, y }: Point): number | undefined {
+  const { left, top, right, bottom } = screenEdges();
+  if (x < 0 || y < 0 || x >= right - left || y >= bottom - top) return undefined;
+  return idOf(topmostAt(left + x, top + y) ?? document.documentElement);
 }
 
 export function pointOn(surface: Element, element: Element, purpose: Purpose = "point"): Aim {
@@ -89,7 +129,15 @@ function coveredBy(cover: Element): string {
 }
 
 export const counts = (hit: Element, element: Element, purpose: Purpose): boolean =>
-  reaches(hit, element) || (purpose === "field" && isDressing(hit, element));
+  reaches(hit, element) ||
+  isOnFace(hit, element) ||
+  ((purpose === "field" || element.matches(`input:is(${OPENS_LIST})`)) && isDressing(hit, element));
+
+/** A button there, such as the cross of a tag, is a control of its own. */
+function isOnFace(hit: Element, field: Element): boolean {
+  const [face, control] = [faceOf(field), closest(hit, CONTROL)];
+  return !!face && contains(face, hit) && (!control || contains(control, face));
+}
 
 /** A press on `hit` counts as a press on `element`: on a child, on its label, or on the button whose words it is. */
 function reaches(hit: Element, element: Element): boolean {

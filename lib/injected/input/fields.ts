@@ -1,15 +1,19 @@
 // Reading and setting form fields. Node does the typing, so that the page gets real events.
 
+import { faceOf, isTuckedAway } from "../dom/drawn-widgets.ts";
 import { elementOf, idOf } from "../dom/handles.ts";
-import { FIELDS, fieldValue, isChecked, isDisabled, isPassword, TICKABLE } from "../dom/roles.ts";
-import { closest, focusedElement, shadowRootsIn, squeeze } from "../dom/tree.ts";
+import { FIELDS, fieldValue, isChecked, isDisabled, isEditableRoot, isPassword, TICKABLE } from "../dom/roles.ts";
+import { closest, focusedElement, squeeze } from "../dom/tree.ts";
 import { sketch } from "../selectors/describe.ts";
+import { controlOf, OPENS_LIST, SECTION, sectionsOf } from "./controls.ts";
+import { firstSlot, mayPassOn, written } from "./typing.ts";
 
 export interface Field {
   id: number;
-  /** `picked` fields (dates, ranges, colours) take no typed text. */
-  kind: "text" | "picked" | "select" | "tick" | "file" | "none";
+  /** `picked` fields (dates, ranges, colours) take no typed text. An `editor` takes keys in a field that does not hold its text. */
+  kind: "text" | "editor" | "sections" | "slider" | "picked" | "select" | "tick" | "file" | "none";
   sketch: string;
+  /** As the DOM has it, or `toggle` for a button that stays pressed. */
   type: string;
   secret: boolean;
   disabled: boolean;
@@ -17,38 +21,38 @@ export interface Field {
   connected: boolean;
   /** It has been sent text since it was focused. */
   written: boolean;
-  /** Another field has the focus. */
+  /** It is one box of several, and the next has the focus. */
   passedOn: boolean;
+  tuckedAway: boolean;
+  /** It is the whole of an editable part of the page. */
+  rich: boolean;
+  /** It is rich, and keeps white space as editors do. It may draw only some of its lines. */
+  preformatted: boolean;
   maxLength?: number;
   /** For a list of options that the page draws itself. */
   list?: "open" | "closed";
   checked?: boolean;
   value?: string;
+  /** The value up to a mask's first empty slot. */
+  entered?: string;
+  chosen?: string[];
 }
 
 const PICKED = /^(?:date|time|datetime-local|month|week|range|color)$/;
-const EDITABLE = `${FIELDS}, [contenteditable]:not([contenteditable=false]), [aria-checked]`;
-const OPENS_LIST = "[role=combobox], [aria-haspopup=listbox]";
-
-/** Fields that have been sent text since we focused them. */
-const written = new WeakSet<Element>();
-
-/** The field that an element stands for: itself, its label's control, or the only one inside it. */
-export function controlOf(given: Element): Element {
-  if (given.matches(`${EDITABLE}, [aria-pressed]`) || (given as HTMLElement).isContentEditable) return given;
-  const labelled = (closest(given, "label") as HTMLLabelElement | undefined)?.control;
-  const inside = [given, ...shadowRootsIn(given)].flatMap((scope) => [...scope.querySelectorAll(EDITABLE)]);
-  return labelled ?? (inside.length === 1 ? inside[0] : undefined) ?? closest(given, "[aria-checked]") ?? given;
-}
 
 export function fieldOf(id: number): Field {
-  const field = controlOf(elementOf(id));
+  const field = controlOf(elementOf(id)) as HTMLElement;
   const { maxLength = -1 } = field as HTMLInputElement;
   const focused = focusedElement();
-  const type = field instanceof HTMLInputElement ? field.type : "";
+  const isNative = field instanceof HTMLInputElement || field instanceof HTMLSelectElement;
+  const type = isNative ? field.type : field.matches("[aria-pressed]:not([aria-checked])") ? "toggle" : "";
+  const kind = kindOf(field, type);
+  const drawn = kind === "editor" ? ((faceOf(field) ?? field) as HTMLElement) : undefined;
+  const value = drawn?.innerText ?? fieldValue(field) ?? (field.isContentEditable ? field.innerText : undefined);
+  const slot = field instanceof HTMLInputElement ? firstSlot(field.value) : undefined;
   return {
     id: idOf(field),
-    kind: kindOf(field as HTMLElement, type),
+    kind,
     sketch: sketch(field),
     type,
     secret: isPassword(field),
@@ -56,18 +60,30 @@ export function fieldOf(id: number): Field {
     readOnly: field.matches("input[readonly], textarea[readonly], [aria-readonly=true]"),
     connected: field.isConnected,
     written: written.has(field),
-    passedOn: !!focused && focused.matches(FIELDS) && !field.contains(focused),
+    passedOn: !!focused && focused.matches(FIELDS) && focused !== field && mayPassOn(field),
+    tuckedAway: isTuckedAway(field),
+    rich: isEditableRoot(field),
+    preformatted: isEditableRoot(field) && /^(?:pre|break-spaces)/.test(getComputedStyle(field).whiteSpace),
     maxLength: maxLength < 0 ? undefined : maxLength,
     list: listOf(field),
     checked: isChecked(field),
-    value:
-      fieldValue(field) ?? ((field as HTMLElement).isContentEditable ? (field as HTMLElement).innerText : undefined),
+    value,
+    entered: slot === undefined ? undefined : value?.slice(0, slot),
+    chosen: field instanceof HTMLSelectElement ? chosenIn(field) : undefined,
   };
 }
 
+/** Undefined unless an element of this document has the focus. */
+export function focusedField(): Field | undefined {
+  const focused = document.hasFocus() ? focusedElement() : null;
+  const isNothing = focused?.matches("html, body, iframe, frame") && !(focused as HTMLElement).isContentEditable;
+  return focused && !isNothing ? fieldOf(idOf(focused)) : undefined;
+}
+
 function listOf(field: Element): Field["list"] {
-  if (field.matches(`[role=listbox], :is(${OPENS_LIST})[aria-expanded=true]`)) return "open";
-  return field.matches(OPENS_LIST) ? "closed" : undefined;
+  const owner = closest(field, OPENS_LIST);
+  if (field.matches("[role=listbox]") || owner?.ariaExpanded === "true") return "open";
+  return owner || field.matches("input[readonly]:is([type=text], :not([type]))") ? "closed" : undefined;
 }
 
 function kindOf(field: HTMLElement, type: string): Field["kind"] {
@@ -75,34 +91,14 @@ function kindOf(field: HTMLElement, type: string): Field["kind"] {
   if (field.matches(TICKABLE) || isChecked(field) !== undefined) return "tick";
   if (type === "file") return "file";
   if (PICKED.test(type)) return "picked";
+  if (sectionsOf(field).length > 0) return "sections";
+  if (field.matches(`[role=slider], ${SECTION}`)) return "slider";
+  const takesOnlyKeys = isTuckedAway(field) && !field.matches("input") && !field.isContentEditable;
+  if (takesOnlyKeys || Reflect.get(field, "editContext")) return "editor";
   return field.matches(FIELDS) || field.isContentEditable ? "text" : "none";
 }
 
-/** Focuses an element, with a field's content selected or the caret at its end. */
-export function focus(id: number, caret?: "all" | "end"): "focused" | "refused" | "gone" {
-  const element = elementOf(id);
-  const host = element.isContentEditable
-    ? ((closest(element, "[contenteditable]") as HTMLElement) ?? element)
-    : element;
-  host.focus();
-  if (!host.isConnected) return "gone";
-  if (focusedElement() !== host) return "refused";
-  if (caret) placeCaret(element, caret);
-  written.delete(element);
-  for (const type of ["keydown", "beforeinput"])
-    host.addEventListener(type, () => written.add(element), { once: true, capture: true });
-  return "focused";
-}
-
-function placeCaret(field: HTMLElement, caret: "all" | "end"): void {
-  if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) field.select();
-  else getSelection()?.selectAllChildren(field);
-  // setSelectionRange throws on email and number fields.
-  if (caret === "end")
-    getSelection()?.modify("move", "forward", field.isContentEditable ? "character" : "documentboundary");
-}
-
-function announce(field: Element): void {
+export function announce(field: Element): void {
   field.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
   field.dispatchEvent(new Event("change", { bubbles: true }));
 }
@@ -129,34 +125,26 @@ function holdsAsGiven(field: HTMLInputElement, value: string): boolean {
   return field.type === "color" ? field.value === value.toLowerCase() : !!field.value === !!value;
 }
 
-export function choose(id: number, wanted: string): { value: string } | { options: string[] } {
+const chosenIn = (select: HTMLSelectElement): string[] => [...select.selectedOptions].map(({ value }) => value);
+
+/** Chooses all of the options, in place of any others, or none of them. */
+export function choose(id: number, values: string[]): { chosen: string[] } | { missing: string; options: string[] } {
   const select = elementOf(id) as HTMLSelectElement;
   // One that was replaced meanwhile has no options worth choosing.
   const options = [...(select.isConnected ? select.options : [])].filter((option) => !option.matches(":disabled"));
   const plain = (text: string) => squeeze(text).normalize().toLowerCase();
-  const option =
-    options.find(({ value }) => value === wanted) ??
-    options.find(({ label }) => label === wanted) ??
-    options.find(({ label, value }) => plain(label) === plain(wanted) || plain(value) === plain(wanted));
-  if (!option) return { options: options.slice(0, 12).map(({ label }) => label) };
+  const found = values.map(
+    (wanted) =>
+      options.find(({ value }) => value === wanted) ??
+      options.find(({ label }) => label === wanted) ??
+      options.find(({ label, value }) => plain(label) === plain(wanted) || plain(value) === plain(wanted)),
+  );
+  const missing = values.find((_, index) => !found[index]);
+  if (missing !== undefined) return { missing, options: options.slice(0, 12).map(({ label }) => label) };
   select.focus();
-  select.selectedIndex = option.index;
+  select.selectedIndex = -1;
+  for (const option of found) if (option) option.selected = true;
+  const chosen = chosenIn(select);
   announce(select);
-  return { value: option.value };
-}
-
-export function giveFiles(
-  id: number,
-  files: { name: string; contentType?: string; data: string }[],
-): string | undefined {
-  const field = elementOf(id) as HTMLInputElement;
-  if (files.length > 1 && !field.multiple) return "takes only one file";
-  const transfer = new DataTransfer();
-  for (const { name, contentType, data } of files)
-    transfer.items.add(
-      new File([Uint8Array.from(atob(data), (byte) => byte.charCodeAt(0))], name, { type: contentType }),
-    );
-  field.files = transfer.files;
-  announce(field);
-  return undefined;
+  return { chosen };
 }

@@ -2,6 +2,10 @@
 // sent again.
 import { aimedAt, counts, type Purpose } from "./aim.ts";
 
+const PRESSES = "pointerdown mousedown touchstart pointerup mouseup touchend click dblclick auxclick contextmenu".split(
+  " ",
+);
+
 let press: { id: number; purpose: Purpose; missed?: boolean } | undefined;
 
 function guard(event: Event): void {
@@ -14,8 +18,7 @@ function guard(event: Event): void {
 }
 
 export function guardPresses(): void {
-  for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "dblclick"])
-    addEventListener(type, guard, true);
+  for (const type of PRESSES) addEventListener(type, guard, { capture: true, passive: false });
 }
 
 export function expectPress(id: number, purpose: Purpose): void {

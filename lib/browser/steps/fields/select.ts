@@ -1,0 +1,34 @@
+import type { StepOf } from "../../../contract/steps.ts";
+import { countdown } from "../../page/locate.ts";
+import { StepFailure } from "../../page/visit.ts";
+import type { Call } from "../call.ts";
+import { beforeInput } from "../input.ts";
+import { unlessLeaving } from "../leaving.ts";
+import { chooseFromDrawnList, noSuchOption } from "./drawn-list.ts";
+import { reachField, readBack } from "./reach-field.ts";
+
+export async function select(step: StepOf<"select">, call: Call, index: number): Promise<undefined> {
+  const { selector } = step;
+  const values = [...new Set([step.value].flat())];
+  // Options often arrive after the field.
+  for (const left = countdown(step); ; await call.page.journal.news(50)) {
+    const reached = await reachField(
+      call,
+      { ...step, timeout: left() },
+      ({ kind, list }) => kind === "select" || !!list,
+    );
+    const { field, frame, target } = reached;
+    if (field.kind !== "select") return chooseFromDrawnList({ call, step, index, reached, left }, values);
+    if (values.length !== 1 && field.type !== "select-multiple")
+      throw new StepFailure("value_rejected", `${selector} takes exactly one option`);
+    await beforeInput(call, { step: index, commits: false, target });
+    const outcome = await unlessLeaving(call, frame.call("choose", field.id, values));
+    if (!outcome) return;
+    if ("chosen" in outcome) {
+      const after = await readBack(call, reached);
+      if (!after?.connected || String(after.chosen) === String(outcome.chosen)) return;
+      throw new StepFailure("value_rejected", `${selector} went back to ${JSON.stringify(after.chosen?.join(", "))}`);
+    }
+    if (left() === 0) throw noSuchOption(selector, outcome.missing, outcome.options);
+  }
+}

@@ -1,0 +1,66 @@
+import { offsetOf, type PointerOptions, type PointerTarget } from "../../../contract/pointer.ts";
+import type { StepOf } from "../../../contract/steps.ts";
+import type { Purpose } from "../../../injected/input/aim.ts";
+import { isGone } from "../../cdp/commands.ts";
+import { countdown } from "../../page/locate.ts";
+import { StepFailure } from "../../page/visit.ts";
+import type { Call } from "../call.ts";
+import { beforeInput } from "../input.ts";
+import { aFrameLater, unlessLeaving } from "../leaving.ts";
+import { holding, isByTouch, movePointer, sendClicks } from "./devices.ts";
+import { reachWithPointer, type Spot, targetOf } from "./reach.ts";
+
+export interface Pressing extends PointerOptions {
+  purpose?: Purpose;
+  clicks?: number;
+}
+
+export async function click(step: StepOf<"click" | "dblclick">, call: Call, index: number): Promise<undefined> {
+  const { button, modifiers } = step;
+  await press(call, step, index, { button, modifiers, clicks: step.action === "dblclick" ? 2 : step.clickCount });
+}
+
+/** The press is sent again only when the page's guard swallowed it, or it was never sent. */
+export async function press(call: Call, target: PointerTarget, index: number, how: Pressing = {}): Promise<void> {
+  const { selector } = target;
+  const aiming = { purpose: how.purpose ?? "press", offset: offsetOf(target), byTouch: isByTouch(call, how) };
+  for (const left = countdown(target); ; ) {
+    const spot = await reachWithPointer(call, { selector, timeout: left() }, aiming);
+    if (await pressSpot(call, spot, index, how, selector !== undefined)) return;
+    if (left() === 0)
+      throw new StepFailure(
+        "not_actionable",
+        `${selector ?? "The page"} kept moving from under the pointer, and was not clicked`,
+      );
+  }
+}
+
+/** False if the page has not heard the press. Unguarded, it goes to whatever lies at the spot. */
+export async function pressSpot(
+  call: Call,
+  spot: Spot,
+  index: number,
+  how: Pressing,
+  guarded = true,
+): Promise<boolean> {
+  const { purpose = "press", clicks = 1 } = how;
+  const { frame } = spot.placed;
+  try {
+    await beforeInput(call, { step: index, commits: true, target: await targetOf(call, spot) });
+    if (guarded) await frame.call("expectPress", spot.id, purpose);
+  } catch (error) {
+    if (isGone(error)) return false;
+    throw error;
+  }
+  await holding(call, how, () => sendClicks(call, spot, how, clicks));
+  const missed = () => frame.call("pressMissed");
+  // A tap becomes a click only after the finger has been lifted.
+  return !(await (isByTouch(call, how) ? aFrameLater(call, missed) : unlessLeaving(call, missed())));
+}
+
+export async function hover(step: StepOf<"hover">, call: Call, index: number): Promise<undefined> {
+  const enter = async (spot: Spot) =>
+    beforeInput(call, { step: index, commits: false, target: await targetOf(call, spot) });
+  const spot = await reachWithPointer(call, step, { purpose: "point", offset: offsetOf(step), enter });
+  if (step.modifiers?.length) await holding(call, step, () => movePointer(call, spot, step));
+}

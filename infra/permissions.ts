@@ -20,14 +20,14 @@ const NEEDS: Record<FunctionName, Needs> = {
     objects: {
       GetObject: ["images", "pinned", "sessions", "inbox", "outbox", "outputs", "reports", "replays"],
       PutObject: ["pinned", "sessions", "inbox", "requests", "reports", "replays"],
-      DeleteObject: ["images", "pinned", "sessions", "inbox", "outbox", "requests"],
+      DeleteObject: ["images", "pinned", "sessions", "inbox", "outbox", "requests", "reports"],
     },
     invokes: ["browser", "vision"],
     sendsTo: ["jobs", "webhooks"],
     secrets: ["operatorKey", "linkKeys"],
   },
   jobs: {
-    table: ["GetItem", "UpdateItem"],
+    table: ["GetItem", "PutItem", "UpdateItem"],
     objects: {
       GetObject: ["images", "pinned", "sessions", "inbox", "outbox", "outputs", "requests"],
       PutObject: ["sessions", "inbox", "outputs", "reports"],

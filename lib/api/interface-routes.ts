@@ -1,19 +1,22 @@
 import { Hono } from "hono";
-import type { Page } from "../web/page.ts";
 import { type ApiContext, type ApiEnv, type ApiRuntime, authenticate } from "./context.ts";
 import { isForeignOrigin } from "./mcp-origin.ts";
+import { servePage } from "./serve-page.ts";
 
 const mcpError = (message: string) => ({ jsonrpc: "2.0", id: null, error: { code: -32000, message } });
 
 /** The other ways in. Each is loaded at its first use, so that a cold start reads none of them. */
 export function interfaceRoutes(runtime: ApiRuntime): Hono<ApiEnv> {
   const baseOf = (context: ApiContext) => runtime.arrival(context).base;
-  const serve = (context: ApiContext, { page, policy }: Page) =>
-    context.html(page, 200, { "Content-Security-Policy": policy });
   return new Hono<ApiEnv>()
-    .get("/", async (context) => serve(context, (await import("../web/playground.ts")).playgroundPage(baseOf(context))))
+    .get("/", async (context) =>
+      servePage(context, (await import("../web/playground.ts")).playgroundPage(baseOf(context), runtime.signupOpen)),
+    )
+    .get("/history", async (context) =>
+      servePage(context, (await import("../web/history.ts")).historyPage(baseOf(context))),
+    )
     .get("/docs", async (context) =>
-      serve(context, (await import("../web/reference.ts")).referencePage(baseOf(context))),
+      servePage(context, (await import("../web/reference.ts")).referencePage(baseOf(context))),
     )
     .get("/llms.txt", async (context) => context.text((await import("../web/llms-text.ts")).llmsText(baseOf(context))))
     .get("/openapi.json", async (context) =>

@@ -3,36 +3,54 @@ import { stillOpens } from "../accounts/accounts.ts";
 import { ApiError } from "../contract/errors.ts";
 import { readImage } from "../storage/images.ts";
 import type { Linked, LinkKind, Links } from "../storage/links.ts";
-import { readReport } from "../storage/reports.ts";
-import { reportPage } from "../web/report.ts";
-import { type ApiEnv, type ApiRuntime, linksFor } from "./context.ts";
+import { neighboursOf, readReport } from "../storage/reports.ts";
+import { deadLinkPage } from "../web/dead-link.ts";
+import { type ApiContext, type ApiEnv, type ApiRuntime, linksFor } from "./context.ts";
+import { servePage } from "./serve-page.ts";
 
 const deadLink = () =>
   new ApiError("not_found", "This link is not valid, or has expired.", {
     hint: "A link to an image lasts an hour, and one to a report 7 days. Both end when their key is revoked.",
   });
 
-async function follow({ table }: ApiRuntime, links: Links, kind: LinkKind, token: string): Promise<Linked> {
-  const linked = links.read(kind, token);
-  if (!linked || !(await stillOpens(table, linked))) throw deadLink();
-  return linked;
-}
-
 /** What signed links lead to. The link is the credential. */
 export function linkRoutes(runtime: ApiRuntime): Hono<ApiEnv> {
+  const { table, bucket } = runtime;
+
+  /** A person whose link leads nowhere gets a page that says so, and a program gets the usual error. */
+  const follow =
+    (kind: LinkKind, open: (context: ApiContext, linked: Linked, links: Links) => Promise<Response>) =>
+    async (context: ApiContext): Promise<Response> => {
+      const links = await linksFor(runtime, context);
+      try {
+        const linked = links.read(kind, context.req.param("token") ?? "");
+        if (!linked || !(await stillOpens(table, linked))) throw deadLink();
+        return await open(context, linked, links);
+      } catch (error) {
+        const isDead = error instanceof ApiError && error.code === "not_found";
+        if (!isDead || !context.req.header("accept")?.includes("text/html")) throw error;
+        context.set("code", error.code);
+        return servePage(context, deadLinkPage(links.base, deadLink()), 404);
+      }
+    };
+
   return new Hono<ApiEnv>()
-    .get("/images/:token", async (context) => {
-      const links = await linksFor(runtime, context);
-      const { accountId, id } = await follow(runtime, links, "images", context.req.param("token"));
-      const { bytes, contentType } = await readImage(runtime.bucket, accountId, id);
-      return context.body(bytes as Uint8Array<ArrayBuffer>, 200, { "Content-Type": contentType });
-    })
-    .get("/reports/:token", async (context) => {
-      const links = await linksFor(runtime, context);
-      const linked = await follow(runtime, links, "reports", context.req.param("token"));
-      const report = await readReport(runtime.bucket, links, linked);
-      if (!report) throw deadLink();
-      const { page, policy } = reportPage(report, links.base);
-      return context.html(page, 200, { "Content-Security-Policy": policy, "X-Robots-Tag": "noindex" });
-    });
+    .get(
+      "/images/:token",
+      follow("images", async (context, { accountId, id }) => {
+        const { bytes, contentType } = await readImage(bucket, accountId, id);
+        return context.body(bytes as Uint8Array<ArrayBuffer>, 200, { "Content-Type": contentType });
+      }),
+    )
+    .get(
+      "/reports/:token?",
+      follow("reports", async (context, { accountId, id }, links) => {
+        const report = await readReport(bucket, links, accountId, id);
+        if (!report) throw deadLink();
+        const neighbours = report.session_id ? await neighboursOf(table, links, accountId, id, report.session_id) : {};
+        const { reportPage } = await import("../web/report-page.ts");
+        context.header("X-Robots-Tag", "noindex");
+        return servePage(context, reportPage(report, neighbours, links.base));
+      }),
+    );
 }

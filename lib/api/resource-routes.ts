@@ -13,10 +13,12 @@ import { type ApiContext, type ApiEnv, type ApiRuntime, authenticate } from "./c
 import type { Handlers } from "./handler.ts";
 import { imageHandlers } from "./image-handlers.ts";
 import { keyHandlers } from "./key-handlers.ts";
+import { reportHandlers } from "./report-handlers.ts";
 
 const HANDLERS: Handlers = {
   ...keyHandlers,
   ...imageHandlers,
+  ...reportHandlers,
   listDevices: async () => ({ devices: DEVICES }),
   listJobs: ({ runtime, caller, request }) => listJobs(runtime, caller, request.cursor),
   getJob: ({ runtime, caller, id }) => readJob(runtime, caller, id),
@@ -54,6 +56,8 @@ export function resourceRoutes(runtime: ApiRuntime): Hono<ApiEnv> {
 async function readRequest(route: Route, context: ApiContext): Promise<{ request?: unknown; warnings?: Warning[] }> {
   if (route.request === undefined) return {};
   if (route.request === "bytes") return { request: await readBytes(context) };
-  const { api_key: _, ...query } = context.req.query();
+  // A form, or a loop over pages, leaves a parameter empty where it has no value for it.
+  const given = Object.entries(context.req.query()).filter(([name, value]) => name !== "api_key" && value !== "");
+  const query = Object.fromEntries(given);
   return parseRequest(route.request, route.method === "GET" ? query : await readJson(context));
 }

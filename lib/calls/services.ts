@@ -114,7 +114,7 @@ export async function withServices<Answer>(
     secrets: () => secrets,
     // A report opens without a key, so it also loses the tokens that the site put in its own addresses.
     saveReport: (report) =>
-      saveReport(bucket, links, account.id, hideSecrets(report, [...secrets, ...secretsInAddresses(report)])),
+      saveReport(runtime, links, account.id, hideSecrets(report, [...secrets, ...secretsInAddresses(report)])),
     openSession: (id) => openSession(runtime, caller, id, deadline.at + ABANDONED_AFTER_MS),
   };
 

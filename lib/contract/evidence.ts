@@ -158,6 +158,7 @@ const happenings = z.object({
     z.object({
       step,
       action: z.string(),
+      at: z.number().optional(),
       /** It can submit something: a click, Enter, a script. Typing and pointing do not. */
       commits: z.boolean(),
       /** `unfolds` is for a tab, or the head of something folded. */

@@ -31,6 +31,8 @@ export function operationExamples(base: string): Examples {
           timeoutSec: 1,
         },
       },
+      filmed: { summary: "A slow save, on film", value: { ...saveOn(`${url}?fault=slow`), record: true } },
+      job: { summary: "A save as a job", value: { ...saveOn(url), async: true, totalTimeoutSec: 90 } },
     },
     act: { save: { summary: "Act, and see what is new", value: { url, steps: [save] } } },
     observe: { outline: { summary: "A page as a model should read it", value: { url } } },

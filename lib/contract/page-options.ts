@@ -107,7 +107,12 @@ const sourceFields = {
     .describe("Carries cookies and storage, or a live page, between calls."),
 };
 
-export const totalTimeoutSec = z.number().min(0.1).max(LIMITS.jobSec).optional().describe("The whole call's time.");
+export const totalTimeoutSec = z
+  .number()
+  .min(0.1)
+  .max(LIMITS.jobSec)
+  .optional()
+  .describe(`The whole call's time: ${LIMITS.syncCallSec} unless given. Only a job may have more.`);
 
 /** How a page is opened, whatever its source. */
 export const browsingFields = {

@@ -11,6 +11,7 @@ import {
 } from "./accounts.ts";
 import { pinList, pinState, uploadedImage } from "./images.ts";
 import { jobAnswer, jobList, jobSummary } from "./jobs.ts";
+import { reportAnswer, reportList, reportQuery } from "./reports.ts";
 import { sessionAnswer, sessionList, sessionRequest } from "./sessions.ts";
 
 export interface Route {
@@ -61,6 +62,9 @@ export const ROUTES = {
   deleteImage:   { method: "DELETE", path: "/images/:id",     access: "key",      summary: "Delete an image", answer: deleted },
   pinImage:      { method: "POST",   path: "/images/:id/pin", access: "key",      summary: "Keep an image as a baseline", answer: pinState },
   unpinImage:    { method: "DELETE", path: "/images/:id/pin", access: "key",      summary: "Let a pinned image expire", answer: unpinned },
+  listReports:   { method: "GET",    path: "/reports",        access: "key",      summary: "List verdicts, newest first", request: reportQuery, answer: reportList },
+  getReport:     { method: "GET",    path: "/reports/:id",    access: "key",      summary: "A verdict's report, with its timeline", answer: reportAnswer },
+  deleteReport:  { method: "DELETE", path: "/reports/:id",    access: "key",      summary: "Delete a report and its images", answer: deleted },
   listJobs:      { method: "GET",    path: "/jobs",           access: "key",      summary: "List jobs, newest first", request: pageQuery, answer: jobList },
   getJob:        { method: "GET",    path: "/jobs/:id",       access: "key",      summary: "A job's progress and output", answer: jobAnswer },
   cancelJob:     { method: "DELETE", path: "/jobs/:id",       access: "key",      summary: "Cancel a queued job", answer: jobSummary },

@@ -8,7 +8,7 @@ import { LIMITS } from "./limits.ts";
 import { observeFields } from "./observe.ts";
 import { hasSource, jobFields, pageFields } from "./page-options.ts";
 import { RULE_IDS } from "./rule-ids.ts";
-import { checkStart, stepResult } from "./sequence.ts";
+import { checkStart, record, recording, stepResult } from "./sequence.ts";
 import { steps } from "./steps.ts";
 import { answerFields, anyBox, imageInput, imageReference, isHttpUrl, urlText } from "./values.ts";
 
@@ -61,6 +61,7 @@ export const verifyFields = z.strictObject({
   mask,
   observe: z.boolean().optional().describe("Add the outline: whole after a new document, else what is new."),
   maxTokens: observeFields.maxTokens.unwrap().optional().describe("The outline's budget."),
+  record,
   inlineImages: z.boolean().optional(),
   evidence: z.boolean().optional().describe("Add all that the verdict was made from."),
   before: imageInput.optional().describe("With after, in place of a page: judge an action done elsewhere."),
@@ -100,6 +101,7 @@ function checkImageForm(request: VerifyRequest, context: z.RefinementCtx): void 
   for (const side of ["before", "after"] as const) if (!request[side]) refuse([side], "give both before and after");
   if (hasSource(request)) refuse(["before"], "give before and after, or a page, not both");
   if (request.observe) refuse(["observe"], "needs a page, not images");
+  if (request.record) refuse(["record"], "needs a page, not images");
   for (const list of ["setup", "steps", "mask"] as const)
     if (request[list]?.length) refuse([list], "needs a page, not images");
   for (const [index, item] of request.expect.entries()) {
@@ -206,6 +208,8 @@ export type Case = z.infer<typeof verdictCase>;
 export const verifyAnswer = judgement.extend({
   step_results: z.array(stepResult),
   images: z.object({ before: imageReference, after: imageReference, highlighted: imageReference }),
+  recording,
+  reportId: z.string().optional().describe("For /reports/:id."),
   reportUrl: z.string(),
   outline: z.string().optional().describe("With observe."),
   question: z.string().optional().describe("With expected: a prompt for the caller's vision model."),
@@ -217,6 +221,3 @@ export const verifyAnswer = judgement.extend({
   ...answerFields,
 });
 export type VerifyAnswer = z.infer<typeof verifyAnswer>;
-
-/** What the report page shows. Its images' links are signed afresh each time it is read. */
-export type Report = Omit<VerifyAnswer, "reportUrl" | "outline" | "question" | "elements" | "evidence">;

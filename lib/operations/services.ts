@@ -1,9 +1,9 @@
 import type { BrowserResult, BrowserTask } from "../contract/browser-task.ts";
 import type { Deadline } from "../contract/deadline.ts";
+import type { Report } from "../contract/reports.ts";
 import type { SavedState } from "../contract/saved-state.ts";
 import type { LiveTerms } from "../contract/sessions.ts";
 import type { ImageReference } from "../contract/values.ts";
-import type { Report } from "../contract/verify.ts";
 import type { VisionResult, VisionTaskName, VisionTasks } from "../contract/vision-task.ts";
 import type { ImageSource, StoredImage } from "../contract/work.ts";
 import type { Secrets } from "../secrets/gather.ts";
@@ -27,8 +27,8 @@ export interface Services {
   };
   /** The secrets that the call has met so far, in its browser tasks and its images' addresses. */
   secrets(): Secrets;
-  /** Stores a report, and answers with its signed link. */
-  saveReport(report: Report): Promise<string>;
+  /** Stores a report, lists it in the history, and answers with its id and its signed link. */
+  saveReport(report: Report): Promise<{ reportId: string; reportUrl: string }>;
   /** Holds a session for the rest of the call: `not_found` if it is not this account's, `in_progress` if it is held. */
   openSession(id: string): Promise<OpenSession>;
 }

@@ -1,17 +1,15 @@
 import { ApiError } from "../contract/errors.ts";
 import { LIMITS } from "../contract/limits.ts";
 import { OUTLINE_TOKENS } from "../contract/observe.ts";
-import {
-  type Case,
-  type Report,
-  recheckExpectations,
-  type VerifyAnswer,
-  type VerifyRequest,
-} from "../contract/verify.ts";
+import type { Report } from "../contract/reports.ts";
+import { isHttpUrl } from "../contract/values.ts";
+import { type Case, recheckExpectations, type VerifyAnswer, type VerifyRequest } from "../contract/verify.ts";
 import type { StoredImage } from "../contract/work.ts";
 import { ambientBoxes } from "../evidence/places.ts";
 import { hideSecrets } from "../secrets/hide.ts";
+import { shortUrl } from "../text/short-url.ts";
 import { questionFor } from "../verdict/explain/question.ts";
+import { timelineOf } from "../verdict/explain/timeline.ts";
 import { clipped } from "../verdict/explain/wording.ts";
 import { evidenceFromImages } from "../verdict/from-images.ts";
 import { judge } from "../verdict/judge.ts";
@@ -26,6 +24,7 @@ interface Findings extends Pick<VerifyAnswer, "step_results" | "warnings" | "ele
   images: Record<keyof VerifyAnswer["images"], StoredImage>;
   likenessImages: { index: number; image: StoredImage }[];
   recheckImage?: StoredImage;
+  recording?: StoredImage;
 }
 
 export async function verify(request: VerifyRequest, services: Services): Promise<VerifyAnswer> {
@@ -50,7 +49,7 @@ export function browseToVerify(request: VerifyRequest, services: Services, spare
     sparesPictures,
   };
   const verification = { setupSteps: setup.length, expect, timeoutSec, mask, allow, recheck, ...wanted };
-  return browse(request, { steps, verify: verification }, services);
+  return browse(request, { steps, record: request.record, verify: verification }, services);
 }
 
 export async function stepsOf(browsed: Browsed, services: Services) {
@@ -86,6 +85,7 @@ export async function answerWithPictures(
   const findings = {
     judged: { ...evidence, expect, mask, comparison, failedStep, allow, recheck: fresh?.evidence },
     recheckImage: fresh?.image,
+    recording: browsed.gathered.recording,
     images: { before, after, highlighted: image },
     likenessImages,
     step_results,
@@ -133,12 +133,12 @@ async function judgeImages(
 }
 
 async function answer(
-  { expected, inlineImages, evidence }: VerifyRequest,
+  { setup, steps, expected, inlineImages, evidence }: VerifyRequest,
   findings: Findings,
   startedAt: number,
   { images, saveReport, secrets }: Services,
 ): Promise<VerifyAnswer> {
-  const { judged, likenessImages, recheckImage, step_results, warnings, elements } = findings;
+  const { judged, likenessImages, recheckImage, recording, step_results, warnings, elements } = findings;
   const judgement = judge(judged);
   const checks = judgement.checks.map((check, index) => {
     const diff = likenessImages.find((each) => each.index === index)?.image;
@@ -157,28 +157,40 @@ async function answer(
       highlighted: one(findings.images.highlighted),
     };
   };
-  // What a script returned may be anything, a cookie included, and a report's link needs no key.
-  const report: Report = {
+  const shared = {
     ...judgement,
     checks,
     recheck: judgement.recheck && { ...judgement.recheck, image: recheckImage && images.reference(recheckImage) },
+    recording: recording && images.reference(recording),
+    warnings,
+  };
+  const report: Report = {
+    ...shared,
+    url: addressOf(judged),
+    timeline: timelineOf(judged, [...setup, ...steps], step_results),
+    // What a script returned may be anything, a cookie included, and a report's link needs no key.
     step_results: step_results.map(({ result: _, ...step }) => step),
     images: references(),
-    warnings,
     duration_ms: Date.now() - startedAt,
   };
-  const reportUrl = await saveReport(report);
+  const saved = await saveReport(report);
   // Once the page's words are part of the prompt, a password such as "pass" cannot be told from the prompt's own.
   const questionOn = (outcome: string) =>
     questionFor(outcome, ...hideSecrets([judgement, elements] as const, secrets()));
   const asked = expected === undefined ? {} : { question: questionOn(expected), elements: elements ?? [] };
   return {
-    ...report,
+    ...shared,
     step_results,
     images: references(inlineImages),
-    reportUrl,
+    ...saved,
     ...asked,
     evidence: evidence ? judged : undefined,
     duration_ms: Date.now() - startedAt,
   };
+}
+
+/** Where the steps began or, on a blank page, where they led. Images have no address. */
+function addressOf({ before, after }: Case): string | undefined {
+  const address = [before.url, after.url].find(isHttpUrl);
+  return address && shortUrl(address);
 }

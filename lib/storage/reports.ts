@@ -1,19 +1,138 @@
-import type { Report } from "../contract/verify.ts";
-import type { Bucket } from "./bucket.ts";
-import { randomHex } from "./ids.ts";
-import { objectKey } from "./layout.ts";
-import { type Linked, type Links, parseWithFreshLinks } from "./links.ts";
+// A report is one object in the bucket. The table lists it, under its verdict and under its live session.
+import { ApiError } from "../contract/errors.ts";
+import { KEPT_FOR_SEC } from "../contract/limits.ts";
+import { REPORT_ID, type Report, type ReportEntry, type ReportList, type ReportQuery } from "../contract/reports.ts";
+import { judgement } from "../contract/verify.ts";
+import type { Bucket, Stores } from "./bucket.ts";
+import { sortableId } from "./ids.ts";
+import { accountPartition, expiresIn, objectKey } from "./layout.ts";
+import { type Links, parseWithFreshLinks } from "./links.ts";
+import type { Table } from "./table.ts";
 
-/** Answers with the report's signed link. */
-export async function saveReport(bucket: Bucket, links: Links, accountId: string, report: Report): Promise<string> {
-  const id = `rep_${randomHex(8)}`;
+const PAGE_SIZE = 50;
+/** With these a whole page of entries fits in the 1 MB that one query gives. */
+const LONGEST = { summary: 2000, url: 300 };
+
+type Entry = Omit<ReportEntry, "reportUrl">;
+
+/** The start of the sort keys of one list. An id, which sorts by time, ends each. */
+const listOf = (name: string): string => `report#${name}#`;
+
+const keysOf = (accountId: string, id: string, { verdict, session_id }: Report) =>
+  [verdict, ...(session_id ? [session_id] : [])].map((name) => ({
+    pk: accountPartition(accountId),
+    sk: listOf(name) + id,
+  }));
+
+export async function saveReport(
+  { bucket, table }: Stores,
+  links: Links,
+  accountId: string,
+  report: Report,
+): Promise<{ reportId: string; reportUrl: string }> {
+  const id = `rep_${sortableId()}`;
+  const created_at = new Date().toISOString();
+  const expiresAt = expiresIn(KEPT_FOR_SEC.report);
   // The page shows images by their links, so inline copies would only take up room.
-  const body = JSON.stringify(report, (_, value) => (value?.url && value.data ? { ...value, data: undefined } : value));
-  await bucket.put(objectKey("reports", accountId, id), { body });
-  return links.sign("reports", accountId, id);
+  const withoutData = (_: string, value?: { url?: string; data?: string }) =>
+    value?.url && value.data ? { ...value, data: undefined } : value;
+  await bucket.put(objectKey("reports", accountId, id), {
+    body: JSON.stringify({ ...report, created_at }, withoutData),
+  });
+  const { verdict, outcome, session_id } = report;
+  const summary = report.summary.slice(0, LONGEST.summary).toWellFormed();
+  const entry: Entry = {
+    id,
+    created_at,
+    url: report.url?.slice(0, LONGEST.url),
+    verdict,
+    outcome,
+    summary,
+    session_id,
+  };
+  await Promise.all(keysOf(accountId, id, report).map((key) => table.put(key, { entry, expiresAt })));
+  return { reportId: id, reportUrl: links.sign("reports", accountId, id) };
 }
 
-export async function readReport(bucket: Bucket, links: Links, { accountId, id }: Linked): Promise<Report | undefined> {
-  const json = await bucket.getText(objectKey("reports", accountId, id));
-  return json === undefined ? undefined : parseWithFreshLinks<Report>(json, links, accountId);
+export async function readReport(
+  bucket: Bucket,
+  links: Links,
+  accountId: string,
+  id: string,
+): Promise<Report | undefined> {
+  const json = REPORT_ID.test(id) ? await bucket.getText(objectKey("reports", accountId, id)) : undefined;
+  if (json === undefined) return undefined;
+  const stored = parseWithFreshLinks<Partial<Report> & Omit<Report, LaterField>>(json, links, accountId);
+  const bareSteps = stored.step_results.map(({ action, phase, status, error }) => {
+    return { action, phase, status, error, events: [] };
+  });
+  return { notes: [], requests: [], timeline: bareSteps, ...stored };
+}
+
+/** What version 0.1.0 did not store. */
+type LaterField = "notes" | "requests" | "timeline";
+
+export async function requireReport(bucket: Bucket, links: Links, accountId: string, id: string): Promise<Report> {
+  const report = await readReport(bucket, links, accountId, id);
+  if (report) return report;
+  throw new ApiError("not_found", "There is no such report.", { hint: "Reports are kept for 7 days." });
+}
+
+async function readList(
+  table: Table,
+  accountId: string,
+  name: string,
+  { from, limit, newestFirst }: { from?: string; limit: number; newestFirst: boolean },
+): Promise<Entry[]> {
+  const prefix = listOf(name);
+  const listing = { prefix, after: from && prefix + from, limit, newestFirst };
+  return (await table.list<{ entry: Entry }>(accountPartition(accountId), listing)).items.map(({ entry }) => entry);
+}
+
+const linked = (links: Links, accountId: string, entry: Entry): ReportEntry => ({
+  ...entry,
+  reportUrl: links.sign("reports", accountId, entry.id),
+});
+
+export async function listReports(
+  table: Table,
+  links: Links,
+  accountId: string,
+  { verdict, limit = PAGE_SIZE, cursor }: ReportQuery,
+): Promise<ReportList> {
+  const verdicts = verdict ? [verdict] : judgement.shape.verdict.options;
+  // One more than is asked for tells whether there is another page.
+  const range = { from: cursor, limit: limit + 1, newestFirst: true };
+  const lists = await Promise.all(verdicts.map((name) => readList(table, accountId, name, range)));
+  const entries = lists.flat().sort((a, b) => (a.id < b.id ? 1 : -1));
+  const reports = entries.slice(0, limit).map((entry) => linked(links, accountId, entry));
+  return { reports, cursor: entries.length > limit ? reports.at(-1)?.id : undefined };
+}
+
+/** The reports of a live session just before and just after one of them. */
+export async function neighboursOf(
+  table: Table,
+  links: Links,
+  accountId: string,
+  id: string,
+  sessionId: string,
+): Promise<{ previous?: ReportEntry; next?: ReportEntry }> {
+  const [previous, next] = await Promise.all(
+    [true, false].map(async (newestFirst) => {
+      const [entry] = await readList(table, accountId, sessionId, { from: id, limit: 1, newestFirst });
+      return entry && linked(links, accountId, entry);
+    }),
+  );
+  return { previous, next };
+}
+
+/** The report goes last, so that a deletion that was cut off can be asked for again. A pinned copy of an image stays. */
+export async function deleteReport(stores: Stores, links: Links, accountId: string, id: string): Promise<void> {
+  const { bucket, table } = stores;
+  const report = await requireReport(bucket, links, accountId, id);
+  const { images, recording, recheck, checks } = report;
+  const all = [...Object.values(images), recording, recheck?.image, ...checks.map(({ image }) => image)];
+  await Promise.all(all.map((image) => image && bucket.delete(objectKey("images", accountId, image.id))));
+  await Promise.all(keysOf(accountId, id, report).map((key) => table.delete(key)));
+  await bucket.delete(objectKey("reports", accountId, id));
 }

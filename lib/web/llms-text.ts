@@ -3,7 +3,7 @@ import { BASICS, referenceFacts, shapeOf } from "./reference-facts.ts";
 
 /** The whole API in Markdown, short enough to put in a prompt. */
 export function llmsText(base: string): string {
-  const { operations, pageOptions, steps, expectations, routes, errors } = referenceFacts(base);
+  const { operations, guides, pageOptions, steps, expectations, routes, errors } = referenceFacts(base);
   const blocks = [
     "# Afterimage",
     "> Tells an AI agent whether its browser action worked: it acts in real Chromium, sees what changed, and gives a verdict with evidence.",
@@ -15,6 +15,10 @@ export function llmsText(base: string): string {
       fieldList(fields),
       `The answer has ${answer.map((field) => field.name).join(", ")}.`,
       `    ${curl}`,
+    ]),
+    ...guides.flatMap(({ title, blocks }) => [
+      `## ${title}`,
+      ...blocks.map((block) => (typeof block === "string" ? block : block.code.replace(/^/gm, "    "))),
     ]),
     ...["## Steps", variantList("action", steps), "## Expectations", variantList("type", expectations)],
     ...["## Page options", fieldList(pageOptions)],

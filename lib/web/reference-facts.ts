@@ -6,11 +6,15 @@ import { OPERATIONS, type OperationName } from "../contract/operations.ts";
 import { pageOptions } from "../contract/page-options.ts";
 import { ROUTES, type Route } from "../contract/routes.ts";
 import { step } from "../contract/steps.ts";
+import { milliseconds } from "../contract/values.ts";
+import { guides } from "./guides.ts";
+import { curlCommand } from "./written.ts";
 
 export const BASICS = [
   "Every route is under /api/v1, and takes the key in x-api-key or as a Bearer token. POST /api/v1/keys gives a free one where sign-up is open.",
   "A verdict is pass, fail or uncertain, and only pass means that the action worked. next is done, retry (nothing can have been submitted) or escalate (do not act again).",
   'A selector is CSS, which also reaches into frames and open shadow roots, or text=Save, role=button[name="Save"] or xpath=…. /inspect gives selectors that match one element each.',
+  "A time is in milliseconds, unless its name ends in Sec. A size or a position is in pixels.",
   "An image going in is an image id, a data URI, base64 or a URL. Coming out it is {id, url, width, height}.",
   "Each call opens a fresh browser. To stay logged in, put the login in setup, or use a session.",
   "An error is {error, code, hint, issues, requestId}, with step_results once a step has run. Send an Idempotency-Key, and a repeat gets the first answer without acting again.",
@@ -22,13 +26,12 @@ export function referenceFacts(base: string) {
   const operations = (Object.keys(OPERATIONS) as OperationName[]).map((name) => {
     const { summary, request, answer } = OPERATIONS[name];
     const fields = fieldsOf(request).filter((field) => !(field.name in pageOptions.shape));
-    const example = JSON.stringify(Object.values(examples[name])[0]?.value).replaceAll("'", "'\\''");
-    const file = { screenshot: " -o screenshot.png", pdf: " -o page.pdf" }[name as string] ?? "";
-    const curl = `curl -s ${base}/api/v1/${name}${file} -H "x-api-key: $AFTERIMAGE_API_KEY" -d '${example}'`;
+    const curl = curlCommand(base, name, JSON.stringify(Object.values(examples[name])[0]?.value));
     return { name, summary, fields, answer: fieldsOf(answer), curl };
   });
   return {
     operations,
+    guides: guides(base),
     pageOptions: fieldsOf(pageOptions),
     steps: variantsOf(step),
     expectations: variantsOf(expectation),
@@ -40,9 +43,10 @@ export function referenceFacts(base: string) {
 }
 
 /** A field's type, then whether it is required or what it defaults to. */
-export function shapeOf({ required, schema }: Field): string {
+export function shapeOf({ name, required, schema }: Field): string {
   const fallback = schema.default === undefined ? "" : `, default ${JSON.stringify(schema.default)}`;
-  return typeOf(schema) + (required ? ", required" : fallback);
+  const unit = name.endsWith("Sec") ? " seconds" : schema.maximum === milliseconds.maxValue ? " ms" : "";
+  return typeOf(schema) + unit + (required ? ", required" : fallback);
 }
 
 export function typeOf(schema: JsonSchema): string {

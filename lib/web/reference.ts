@@ -7,7 +7,7 @@ const STYLE = `
 main { max-width: 56rem; margin: auto }
 main nav { display: flex; flex-wrap: wrap; gap: .25rem 1rem }
 h2 { margin: 2.75rem 0 .25rem; font-size: 1.25rem }
-h2 + p, dd span { margin: 0; color: var(--quiet) }
+h2 + p:not(.prose), dd span { margin: 0; color: var(--quiet) }
 li { margin: .3rem 0 }
 dl { margin: .5rem 0 }
 dl div { display: grid; grid-template-columns: 13rem minmax(0, 1fr); gap: 0 1rem; padding: .4rem 0; border-top: 1px solid var(--line) }
@@ -18,7 +18,7 @@ dd span { display: block; font-size: .875rem }
 `;
 
 export function referencePage(base: string): Page {
-  const { operations, pageOptions, steps, expectations, routes, errors } = referenceFacts(base);
+  const { operations, guides, pageOptions, steps, expectations, routes, errors } = referenceFacts(base);
   const sections: [id: string, title: string, body: Html][] = [
     ...operations.map(({ name, summary, fields, answer, curl }): [string, string, Html] => [
       name,
@@ -27,12 +27,17 @@ export function referencePage(base: string): Page {
 <pre>${curl}</pre>${fieldList(fields)}
 <details><summary>The answer</summary>${fieldList(answer, ({ schema }) => typeOf(schema))}</details>`,
     ]),
+    ...guides.map(({ title, blocks }): [string, string, Html] => [
+      title.toLowerCase().replaceAll(" ", "-"),
+      title,
+      html`${blocks.map((block) => (typeof block === "string" ? html`<p class="prose">${block}</p>` : html`<pre>${block.code}</pre>`))}`,
+    ]),
     ["steps", "Steps", variantList("action", steps)],
     ["expectations", "Expectations", variantList("type", expectations)],
     ["page-options", "Page options", fieldList(pageOptions)],
     [
       "routes",
-      "Keys, images, jobs and sessions",
+      "Other routes",
       list(routes.map(({ method, path, summary, access }) => [`${method} ${path}`, summary, ACCESS[access]])),
     ],
     ["errors", "Errors", list(errors.map(({ status, codes }) => [String(status), codes]))],

@@ -122,6 +122,13 @@ describe.runIf(process.platform === "linux" && process.arch === "x64")("the arti
     await expect.poll(logged, PATIENTLY).toEqual(expect.arrayContaining(["api", "browser", "vision"]));
   });
 
+  test("a report is listed, read and deleted", async () => {
+    const [{ id, reportUrl }] = (await operator.ok("/reports")).reports;
+    expect((await operator.ok(`/reports/${id}`)).timeline).toMatchObject([{ action: "click" }]);
+    await operator.ok(`/reports/${id}`, undefined, { method: "DELETE" });
+    expect((await follow(reportUrl)).status).toBe(404);
+  });
+
   test("text drawn with browser's fonts is read by vision's OCR", async () => {
     const { image } = await operator.ok("/screenshot", { html: "<h1>Invoice paid</h1>", response_type: "json" });
     expect(await operator.ok("/find-text", { input: image.id, query: "invoice paid" })).toMatchObject({
@@ -228,6 +235,7 @@ describe.runIf(process.platform === "linux" && process.arch === "x64")("the arti
 
   test.each([
     ["GET", "/", 200, "text/html"],
+    ["GET", "/history", 200, "text/html"],
     ["GET", "/docs", 200, "text/html"],
     ["GET", "/demo", 200, "text/html"],
     ["GET", "/llms.txt", 200, "text/plain"],

@@ -7,6 +7,7 @@ import { expectation } from "../../lib/contract/expectations.ts";
 import { OPERATIONS } from "../../lib/contract/operations.ts";
 import { step } from "../../lib/contract/steps.ts";
 import { startService } from "../support/service.ts";
+import { endedJob } from "../support/until.ts";
 
 const get = (path) => fetch(service.origin + path).then((response) => response.text());
 const service = await startService();
@@ -29,7 +30,7 @@ test("OpenAPI describes exactly the routes that are served, and every reference 
     expect(document.components[kind]).toHaveProperty(name);
 });
 
-const VERDICTS = { saved: "pass", silent: "uncertain", dead: "fail", invalid: "fail" };
+const VERDICTS = { saved: "pass", silent: "uncertain", dead: "fail", invalid: "fail", filmed: "pass", job: "pass" };
 
 test.each(Object.keys(OPERATIONS))("each example of /%s runs, and its answer fits the schema", async (name) => {
   const { requestBody, responses } = document.paths[`/api/v1/${name}`].post;
@@ -38,7 +39,8 @@ test.each(Object.keys(OPERATIONS))("each example of /%s runs, and its answer fit
   for (const [example, { value }] of Object.entries(examples)) {
     expectToFit(schema, value);
     const inJson = "response_type" in OPERATIONS[name].request.shape ? { response_type: "json" } : {};
-    const answer = await service.ok(`/${name}`, { ...value, ...inJson });
+    const first = await service.ok(`/${name}`, { ...value, ...inJson });
+    const answer = value.async ? (await endedJob(service, first.job_id)).output : first;
     expectToFit(responses[200].content["application/json"].schema, answer);
     if (name === "verify") expect(answer.verdict).toBe(VERDICTS[example]);
   }
@@ -54,6 +56,12 @@ test.each(["/docs", "/llms.txt"])("%s names every operation, step and expectatio
   const variants = [...step.options, ...expectation.options].map(({ description }) => description.split("'")[0]);
   for (const name of [...Object.keys(OPERATIONS), ...variants]) expect(text).toContain(name);
   expect(new Set(text.match(/https?:\/\/[\w.:]+/g))).toEqual(new Set([service.origin]));
+});
+
+test.each(["/docs", "/llms.txt"])("%s tells of jobs, their event, its signature, and units", async (path) => {
+  const text = await get(path);
+  for (const words of ["totalTimeoutSec", "job.completed", "webhook-signature", "600 seconds", "600000 ms"])
+    expect(text).toContain(words);
 });
 
 test("the first curl line of /llms.txt runs as written", async () => {

@@ -10,6 +10,7 @@ import { PutObjectCommand } from "@aws-sdk/client-s3";
 import { SendMessageCommand } from "@aws-sdk/client-sqs";
 import sharp from "sharp";
 import { afterAll, expect, test, vi } from "vitest";
+import { reportAnswer } from "../../lib/contract/reports.ts";
 import { workerHandler } from "../../lib/invocation/worker.ts";
 import { localClients, provision, TABLE } from "../../lib/local/resources.ts";
 import { BUCKET } from "../../lib/local/s3-client.ts";
@@ -82,6 +83,15 @@ test("an image opens by its id and by its old link, and a pin is still listed", 
 test("a report opens by its old link", async () => {
   const response = await open(given.reportUrl);
   expect([response.status, await response.text()]).toEqual([200, expect.stringContaining("Saved")]);
+});
+
+test("a report is given by its id in today's shape", async () => {
+  const [id] = /rep_\w+/.exec(given.reportUrl);
+  expect(reportAnswer.parse(await api.ok(`/reports/${id}`))).toMatchObject({
+    id,
+    notes: [],
+    timeline: [{ action: "click" }],
+  });
 });
 
 test("a finished job gives its answer, and a queued one runs", async () => {

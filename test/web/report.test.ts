@@ -1,5 +1,9 @@
+import { build } from "esbuild";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { renderReport } from "../../lib/web/report/render.ts";
 import { startService } from "../support/service.ts";
+import { startSite } from "../support/site.ts";
+import { click, evaluate, fill, visit } from "./visitor.ts";
 
 let service: Awaited<ReturnType<typeof startService>>;
 beforeAll(async () => {
@@ -7,7 +11,6 @@ beforeAll(async () => {
 });
 afterAll(() => service.stop());
 
-const evaluate = (script) => ({ action: "evaluate", script });
 const save = (fault) =>
   service.ok("/verify", {
     url: `${service.origin}/demo?fault=${fault}`,
@@ -37,7 +40,7 @@ test("a report shows its verdict and evidence on a phone, and its slider works u
     boxes: document.querySelectorAll("rect").length,
     shown: document.getElementById("before").getAttribute("width"),
     overflow: document.documentElement.scrollWidth - innerWidth,
-    margin: getComputedStyle(document.body).margin,
+    styled: getComputedStyle(document.querySelector("header")).borderRadius,
     widths: await Promise.all([...document.querySelectorAll("image")].map(async ({ href }) => {
       const image = Object.assign(new Image(), { src: href.baseVal });
       await image.decode();
@@ -48,9 +51,9 @@ test("a report shows its verdict and evidence on a phone, and its slider works u
   const { result } = (await service.ok("/sequence", { url: reportUrl, width: 360, steps })).step_results[1];
   expect(result).toMatchObject({
     boxes: changes.regions.length,
-    shown: "1280",
+    shown: "100%",
     overflow: 0,
-    margin: "0px",
+    styled: "8px",
     widths: [1280, 1280],
   });
   for (const words of ["Uncertain", summary, "request failed", "Settings saved"]) expect(result.text).toContain(words);
@@ -68,4 +71,75 @@ test("a page's text stays text in its report", async () => {
   const { step_results } = await service.ok("/sequence", { url: reportUrl, bypassCSP: true, steps: [look] });
   expect(step_results[0].result).toEqual([0, expect.stringContaining(words)]);
   expect((await fetch(reportUrl)).headers.get("content-security-policy")).toContain("default-src 'none'");
+});
+
+test("the slider's labels stand over their own halves, and an arrow key moves it a twentieth", async () => {
+  const { reportUrl } = await save("");
+  const shown = evaluate(`document.getElementById("before").getAttribute("width")`);
+  const labels = evaluate(`document.querySelector(".slider label").innerText.match(/\\w+/g)`);
+  const steps = [
+    click("#comparison"),
+    shown,
+    { action: "press_key", key: "ArrowRight", selector: "#slider" },
+    shown,
+    labels,
+  ];
+  const [middle, moved, order] = await visit(service, reportUrl, steps);
+  expect([middle, moved].map((share) => Math.round(Number.parseFloat(share)))).toEqual([50, 55]);
+  expect(order).toEqual(["Before", "After"]);
+});
+
+const STORY = `<input id=pin type=password aria-label=PIN><p id=private></p><div id=toast role=status></div>
+<button id=send onclick="private.textContent = 'Balance 4711'; toast.textContent = 'Sending'; fetch('/reply?ms=300&status=503&key=1', { method: 'POST' })
+  .then(() => toast.textContent = 'Not sent: ' + pin.value)">Send it</button>`;
+
+test("the timeline tells each step with what came of it, and nothing that was typed or masked", async () => {
+  await using site = await startSite();
+  const url = site.page(STORY);
+  const { reportId, reportUrl } = await service.ok("/verify", {
+    url,
+    setup: [fill("#pin", "hunter-two"), { action: "press_key", key: "x", selector: "#send" }],
+    steps: [click("#send"), { action: "wait", ms: 500 }, { ...click("#absent"), timeout: 50 }, click("#send")],
+    mask: ["#private"],
+    allow: [{ url: "/reply" }],
+  });
+  const { timeline } = await service.ok(`/reports/${reportId}`);
+  expect(timeline).toMatchObject([
+    { action: "fill", phase: "setup", target: "#pin", events: [] },
+    { action: "press_key" },
+    { action: "click", target: "#send", label: "Send it", status: "ok" },
+    { action: "wait", target: "500 ms" },
+    { target: "#absent", status: "error" },
+    { status: "skipped" },
+  ]);
+  const of = (kind) => timeline[2].events.filter((event) => event.kind === kind);
+  expect(of("request")).toMatchObject([{ text: "POST /reply", status: 503, failed: true }]);
+  expect(of("request")[0].ms).toBeGreaterThan(250);
+  expect(of("message")).toMatchObject([
+    { text: "Sending", gone: true },
+    { text: "Not sent: [hidden]", gone: false },
+  ]);
+  expect(timeline[1].target).not.toBe("x");
+  const page = await (await fetch(reportUrl)).text();
+  for (const words of [url, "<time", "came and went", "answered 503", "Not counted", "Rule "])
+    expect(page).toContain(words);
+  expect(page).not.toMatch(/hunter-two|Balance 4711/);
+});
+
+test("a report with its pictures inline is one file that needs no server", async () => {
+  const { reportId, images } = await service.ok("/verify", {
+    html: "<p>Hello",
+    width: 200,
+    height: 100,
+    inlineImages: true,
+  });
+  for (const image of Object.values(images)) image.url = `data:image/png;base64,${image.data}`;
+  const file = renderReport({ ...(await service.ok(`/reports/${reportId}`)), images });
+  expect(file).not.toContain(service.origin);
+  expect(file).toContain(`<image href="${images.after.url}"`);
+  const bundling = { bundle: true, write: false, metafile: true, platform: "neutral" } as const;
+  const { inputs } = (await build({ ...bundling, entryPoints: ["lib/web/report/render.ts"] })).metafile;
+  expect(Object.keys(inputs).filter((path) => !/^(?:lib\/web\/|dist\/web|node_modules\/hono\/)/.test(path))).toEqual(
+    [],
+  );
 });

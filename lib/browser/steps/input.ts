@@ -15,6 +15,11 @@ export async function beforeInput(call: Call, input: Omit<Input, "domChanged" | 
   if (call.task.verify || call.baseline) await closeLastInput(call);
   call.deadline.signal.throwIfAborted();
   journal.step = input.step;
-  journal.add("inputs", { ...input, action: call.task.steps[input.step]?.action ?? "", domChanged: false });
+  journal.add("inputs", {
+    ...input,
+    at: Date.now(),
+    action: call.task.steps[input.step]?.action ?? "",
+    domChanged: false,
+  });
   Object.assign(call, { inputPending: true, lastInputAt: Date.now() });
 }

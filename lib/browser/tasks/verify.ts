@@ -80,13 +80,14 @@ export async function gatherEvidence(
     once: failed !== undefined,
   };
   const { evidence, shot, compared } = await awaitExpectations(call, recording, wanted);
+  const filmed = await film?.end();
   const latest = Date.now() + spareMs(call);
   const until = Math.min(latest, Date.now() + (failed ? 0 : timeoutSec * 1000));
   const again = fresh && (await openAfterSteps(call, fresh, evidence, { until, latest }));
 
   return {
     evidence,
-    recording: await film?.end(),
+    recording: filmed,
     pictures: before &&
       shot && { before, after: keepInline(call.workspace, shot.image), masked: [...first.masked, ...shot.masked] },
     outline: outlineTokens ? (await outlineOf(call, { maxTokens: outlineTokens, onlyNews: true })).text : undefined,

@@ -1,0 +1,126 @@
+// Tells what happened in order: each step, and under it what came of it.
+import type { PageRequest, Sighting } from "../../contract/evidence.ts";
+import type { TimelineEvent, TimelineStep } from "../../contract/reports.ts";
+import type { StepResult } from "../../contract/sequence.ts";
+import type { Step } from "../../contract/steps.ts";
+import type { Case } from "../../contract/verify.ts";
+import { isOwn } from "../../evidence/requests.ts";
+import { shortUrl } from "../../text/short-url.ts";
+import { changesData, failureOf } from "../reading/requests.ts";
+import { isAnnounced, isBroughtOn } from "../reading/steps.ts";
+import { clipped } from "./wording.ts";
+
+const MOST_EVENTS = 25;
+/** With more plain text than this a step has brought a new view, and its text is content. */
+const FEW_LINES = 4;
+const LONGEST_TEXT = 500;
+const NO_STEP = -1;
+
+/** `at` is still the clock's time. Of too many, the `minor` ones go first. */
+type Happened = TimelineEvent & { step: number; minor?: boolean };
+
+/** `steps` and `results` are `setup` and then the steps. Without them, the evidence's own inputs are told. */
+export function timelineOf(judged: Case, steps: Step[] = [], results: StepResult[] = []): TimelineStep[] {
+  const { inputs } = judged;
+  const happened = eventsIn(judged).filter((event) => isBroughtOn(judged, event));
+  const start = Math.min(...[...inputs, ...happened].flatMap(({ at }) => at ?? []));
+  const since = (at?: number) => (at === undefined ? undefined : Math.round(at - start));
+  const byStep = Map.groupBy(happened, ({ step }) => step);
+  const indexes = new Set([...results.keys(), ...inputs.map(({ step }) => step), ...byStep.keys()]);
+
+  return [...indexes]
+    .sort((a, b) => a - b)
+    .map((index) => {
+      const input = index === NO_STEP ? undefined : inputs.find(({ step }) => step === index);
+      const { action = input?.action, phase, status, error } = results[index] ?? {};
+      const all = byStep.get(index) ?? [];
+      const kept = all.toSorted((a, b) => Number(!!a.minor) - Number(!!b.minor)).slice(0, MOST_EVENTS);
+      const events = kept
+        .sort((a, b) => (a.at ?? 0) - (b.at ?? 0))
+        .map(({ step: _, minor: __, at, ...event }) => ({ ...event, at: since(at) }));
+      const target = targetOf(steps[index]) || input?.target?.selector;
+      const label = input?.target?.label || undefined;
+      const omitted = all.length - kept.length || undefined;
+      return { action, phase, status, at: since(input?.at), target, label, error, events, omitted };
+    });
+}
+
+/** Never what a step types: a single key may be a letter of a password. */
+function targetOf(step: Step | undefined): string | undefined {
+  if (step?.action === "navigate") return shortUrl(step.url.replace(/[?#].*/s, ""));
+  if (step?.action === "wait") return `${step.ms} ms`;
+  const selector = step && "selector" in step ? step.selector : undefined;
+  const key = step?.action === "press_key" && /^(?!Key|Digit|Shift\+.$)../.test(step.key) ? step.key : undefined;
+  return [key, selector].filter(Boolean).join(" in ");
+}
+
+function eventsIn(judged: Case): Happened[] {
+  const { requests, navigations, dialogs, downloads, exceptions, after } = judged;
+  return [
+    ...requests.filter((each) => isOwn(each, after.url)).map((each) => requestEvent(each, judged)),
+    ...navigations.map(({ step, at, url, error }): Happened => {
+      return { kind: "navigation", step, at, text: shortUrl(url, after.url), detail: error, failed: !!error };
+    }),
+    ...messageEvents(judged),
+    ...dialogs.map(({ step, kind, text, accepted }): Happened => {
+      const detail = `${kind}, ${accepted ? "accepted" : "dismissed"}`;
+      return { kind: "dialog", step, text: clipped(text, LONGEST_TEXT), detail };
+    }),
+    ...downloads.map(({ step, name }): Happened => ({ kind: "download", step, text: name })),
+    ...exceptions
+      .filter(({ ambient, tracker }) => !ambient && !tracker)
+      .map(({ step, at, message }): Happened => {
+        return { kind: "exception", step, at, text: clipped(message, LONGEST_TEXT), failed: true, minor: true };
+      }),
+  ];
+}
+
+function requestEvent(request: PageRequest, { before, after }: Case): Happened {
+  const { step, method, url, status, startedAt, endedAt } = request;
+  const failure = failureOf(request);
+  const ending = status ? `answered ${status}` : endedAt ? "ended" : "had no answer yet";
+  return {
+    kind: "request",
+    step,
+    at: startedAt,
+    text: `${method} ${shortUrl(url, before.url || after.url)}`,
+    detail: failure?.how ?? ending,
+    status,
+    ms: endedAt && Math.round(endedAt - startedAt),
+    failed: !!failure,
+    minor: !failure && !changesData(request),
+  };
+}
+
+const standsOut = (text: Sighting): boolean => !!(text.markedAs ?? text.message) || isAnnounced(text);
+
+function messageEvents({ sightings, after, mask = [] }: Case): Happened[] {
+  const shown = sightings.filter(
+    ({ ambient, mirrored, role, scopes }) =>
+      !ambient && !mirrored && role !== "control" && !scopes?.some(({ selector }) => mask.includes(selector)),
+  );
+  const plain = Map.groupBy(
+    shown.filter((each) => !standsOut(each)),
+    ({ step }) => step,
+  );
+  const told = shown.filter((each) => standsOut(each) || (plain.get(each.step)?.length ?? 0) <= FEW_LINES);
+  const remaining = new Set(after.passages.map(({ text }) => text));
+  // The lines of one box that came at one moment are one message.
+  const messages = Map.groupBy(
+    told,
+    ({ step, at, message, key }) => `${step} ${Math.round(at / 50)} ${message ?? key}`,
+  );
+  return [...messages.values()].map((lines) => {
+    const [first] = lines as [Sighting];
+    return {
+      kind: "message",
+      step: first.step,
+      at: first.at,
+      text: clipped(lines.map(({ text }) => text).join(" "), LONGEST_TEXT),
+      detail: first.selector,
+      failed: lines.some(({ markedAs }) => markedAs === "error"),
+      gone: !lines.some(({ text }) => remaining.has(text)),
+      minor: !standsOut(first),
+    };
+  });
+}

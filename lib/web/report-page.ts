@@ -1,0 +1,10 @@
+import { report as script } from "#web";
+import type { Report } from "../contract/reports.ts";
+import { type Page, policyFor } from "./page.ts";
+import { type Neighbours, renderReport } from "./report/render.ts";
+import { REPORT_STYLE } from "./report/style.ts";
+
+/** The policy would stop a page's markup, should any get past the escaping. */
+export function reportPage(report: Report, neighbours: Neighbours, base: string): Page {
+  return { page: renderReport(report, neighbours), policy: policyFor(base, REPORT_STYLE, script) };
+}

@@ -1,0 +1,29 @@
+import { THEME } from "../theme.ts";
+
+export const REPORT_STYLE = `${THEME}
+body { max-width: 64rem; padding-top: 1.5rem }
+header p { font-size: 1.1rem }
+h2 { margin: 2rem 0 .5rem; font-size: 1.05rem }
+nav { display: grid; grid-template-columns: 1fr 1fr; gap: 1rem; margin-top: 1rem }
+nav [rel=next] { grid-column: 2; text-align: right }
+nav a { min-width: 0; text-decoration: none }
+nav small { overflow: hidden; white-space: nowrap; text-overflow: ellipsis }
+ol { margin: 0; padding: 0; list-style: none }
+.timeline > li { position: relative; margin-left: .4rem; padding: 0 0 1rem 1.25rem; border-left: 2px solid var(--line) }
+.timeline > li:last-child { padding-bottom: 0 }
+.timeline > li::before { content: ""; position: absolute; left: -7px; top: .4rem; width: 12px; height: 12px; border-radius: 50%; background: var(--tone) }
+.timeline p { margin: 0 }
+.timeline p small { display: inline }
+.timeline .error { color: var(--tone) }
+.timeline ol li { display: grid; grid-template-columns: 4.5rem 6rem minmax(0, 1fr); gap: 0 .5rem; align-items: baseline; margin-top: .35rem }
+.timeline ol b { font-weight: 600; color: var(--tone) }
+img, #comparison { display: block; max-width: 100%; height: auto; margin: .5rem 0; outline: 1px solid var(--line) }
+.slider { max-width: 100%; width: fit-content }
+.slider label { display: flex; gap: .75rem; color: var(--quiet); white-space: nowrap }
+.slider input { flex: 1; min-width: 0 }
+#comparison { cursor: ew-resize; touch-action: pan-y; user-select: none }
+rect, line { fill: transparent; stroke: #e11d2e; stroke-width: 1.5; vector-effect: non-scaling-stroke }
+line { stroke: #2563eb }
+.slider + small + .rows { margin-top: .75rem }
+@media (max-width: 32rem) { .timeline ol li { grid-template-columns: 4.5rem minmax(0, 1fr) } .timeline ol li > div { grid-column: 1 / -1 } }
+`;

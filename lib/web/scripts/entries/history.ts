@@ -1,0 +1,133 @@
+import type { JobSummary } from "../../../contract/jobs.ts";
+import type { ReportEntry } from "../../../contract/reports.ts";
+import type { SessionAnswer } from "../../../contract/sessions.ts";
+import { dotted, type Tone, VERDICTS } from "../../wording.ts";
+import { byId, make, plainButton } from "../dom.ts";
+import { api, baseUrl, currentKey, watchKey } from "../service.ts";
+
+const filter = byId("verdict", HTMLSelectElement);
+const trouble = byId("trouble");
+
+const when = (time: string): string =>
+  new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" });
+
+function attempt(work: () => Promise<unknown>): void {
+  trouble.hidden = true;
+  work().catch((error: Error) => Object.assign(trouble, { textContent: error.message, hidden: false }));
+}
+
+interface Item {
+  tone: Tone;
+  label: string;
+  text: string;
+  href?: string;
+  detail: string;
+  action?: HTMLElement;
+}
+
+function item({ tone, label, text, href, detail, action }: Item): HTMLElement {
+  const title = href ? make("a", { href }, text) : make("bdi", {}, text);
+  const body = make("div", {}, title, make("small", {}, detail));
+  return make("li", { className: tone }, make("b", {}, label), body, action ?? "");
+}
+
+/** A list that is read a page at a time. The answer starts it afresh, and what was still on its way is dropped. */
+function pagedList(id: string, read: (cursor?: string) => Promise<[HTMLElement[], cursor?: string]>) {
+  const [list, more] = [byId(id), byId(`more-${id}`)];
+  let latest = 0;
+  async function load(from?: string): Promise<void> {
+    const asked = ++latest;
+    const [items, cursor] = await read(from);
+    if (asked !== latest) return;
+    if (from) list.append(...items);
+    else list.replaceChildren(...items);
+    more.hidden = !cursor;
+    more.onclick = () => attempt(() => load(cursor));
+  }
+  return () => load();
+}
+
+function reportItem({ id, verdict, outcome, summary, reportUrl, created_at, url }: ReportEntry): HTMLElement {
+  const action = plainButton("Delete", () =>
+    attempt(async () => {
+      if (!confirm("Delete this report and its pictures?")) return;
+      await api().deleteReport(id);
+      action.closest("li")?.remove();
+    }),
+  );
+  const detail = dotted(when(created_at), outcome, url);
+  return item({ tone: verdict, label: VERDICTS[verdict], text: summary, href: reportUrl, detail, action });
+}
+
+function jobItem({ id, type, status, progress, created_at, error }: JobSummary): HTMLElement {
+  const cancel = () => attempt(() => api().cancelJob(id).finally(loadJobs));
+  return item({
+    tone: status === "failed" ? "fail" : "quiet",
+    label: status,
+    text: `/${type}: ${progress.done} of ${progress.total} steps`,
+    href: `${baseUrl}/#job=${id}`,
+    detail: dotted(when(created_at), error),
+    action: status === "queued" ? plainButton("Cancel", cancel) : undefined,
+  });
+}
+
+function sessionItem({ session_id, created_at }: SessionAnswer): HTMLElement {
+  const end = async () => {
+    if (confirm("End this session? Its page and its cookies are lost.")) await api().deleteSession(session_id);
+    await loadSessions();
+  };
+  return item({
+    tone: "quiet",
+    label: "saved state",
+    text: session_id,
+    href: `${baseUrl}/#session=${session_id}`,
+    detail: `Since ${when(created_at)}`,
+    action: plainButton("End", () => attempt(end)),
+  });
+}
+
+const loadReports = pagedList("reports", async (cursor) => {
+  const verdict = (filter.value || undefined) as ReportEntry["verdict"] | undefined;
+  const page = await api().listReports({ verdict, cursor });
+  return [page.reports.map(reportItem), page.cursor];
+});
+
+const loadJobs = pagedList("jobs", async (cursor) => {
+  const page = await api().listJobs({ cursor });
+  return [page.jobs.map(jobItem), page.nextCursor];
+});
+
+async function loadSessions(): Promise<void> {
+  byId("sessions").replaceChildren(...(await api().listSessions()).sessions.map(sessionItem));
+}
+
+async function loadUsage(): Promise<void> {
+  const { plan, usage, workingTime, resetsAt } = await api().getUsage();
+  const resets = new Date(resetsAt).toLocaleDateString(undefined, { dateStyle: "medium", timeZone: "UTC" });
+  byId("usage").replaceChildren(
+    `${usage.current.toLocaleString()} of ${usage.limit.toLocaleString()} calls this month`,
+    make("meter", { max: usage.limit, value: usage.current, ariaLabel: "Calls used" }),
+    make("small", {}, dotted(`Plan: ${plan}`, `${workingTime.usedSec} s of work`, `Resets on ${resets}`)),
+  );
+}
+
+async function loadAll(): Promise<void> {
+  const key = currentKey();
+  byId("account").hidden = true;
+  if (!key) return;
+  await Promise.all([loadReports(), loadUsage(), loadSessions(), loadJobs()]);
+  byId("account").hidden = key !== currentKey();
+}
+
+// The filter is in the address, so that it outlasts a reload and a visit to a report.
+filter.value = location.hash.slice(1);
+filter.selectedIndex = Math.max(0, filter.selectedIndex);
+filter.addEventListener("change", () => {
+  history.replaceState(null, "", `#${filter.value}`);
+  attempt(loadReports);
+});
+byId("form").addEventListener("submit", (event) => {
+  event.preventDefault();
+  attempt(loadAll);
+});
+watchKey(() => attempt(loadAll));

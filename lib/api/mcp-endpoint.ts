@@ -1,6 +1,7 @@
 import { closeHold, reserve } from "../accounts/meter.ts";
 import { ABANDONED_AFTER_MS, type Caller, toApiError } from "../calls/runtime.ts";
 import { withServices } from "../calls/services.ts";
+import { endSession } from "../calls/sessions.ts";
 import { ApiError } from "../contract/errors.ts";
 import { LIMITS } from "../contract/limits.ts";
 import { callTool, type ToolServices } from "../mcp/call-tool.ts";
@@ -41,6 +42,7 @@ function toolServices(runtime: ApiRuntime, caller: Caller, context: ApiContext):
     async perform(name, input) {
       return (await perform(runtime, caller, name, input, { longestSec: LIMITS.mcpCallSec })).answer;
     },
+    endSession: (id) => endSession(runtime, caller, id),
     view,
     // Like downloading the image, it costs no call. But decoding is work, so it counts as an error does.
     async countedView(id, region) {

@@ -10,7 +10,7 @@ import { referenceTo } from "../storage/links.ts";
 import { saveReport } from "../storage/reports.ts";
 import { imageResolver } from "./image-input.ts";
 import { ABANDONED_AFTER_MS, type Caller, outcomeUnknown, type Runtime } from "./runtime.ts";
-import { openSession } from "./sessions.ts";
+import { endSession, openSession, startSession } from "./sessions.ts";
 
 const FOR_ANOTHER_WORKER_MS = 100;
 
@@ -116,6 +116,8 @@ export async function withServices<Answer>(
     saveReport: (report) =>
       saveReport(runtime, links, account.id, hideSecrets(report, [...secrets, ...secretsInAddresses(report)])),
     openSession: (id) => openSession(runtime, caller, id, deadline.at + ABANDONED_AFTER_MS),
+    startSession: async (request) => (await startSession(runtime, caller, request, { disposable: true })).session_id,
+    endSession: (id) => endSession(runtime, caller, id),
   };
 
   try {

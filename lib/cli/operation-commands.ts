@@ -1,13 +1,24 @@
 import type { Command } from "commander";
+import { createClient } from "../client/client.ts";
 import { OPERATIONS } from "../contract/operations.ts";
-import { clientOptions } from "./flags.ts";
+import { clientOptions, type ServiceFlags } from "./flags.ts";
 import type { CommandName } from "./operations.ts";
 import { requestOptions } from "./request-flags.ts";
+import { requireService } from "./service.ts";
+import { STEP_WORDS } from "./step-words.ts";
+import { print, printJson } from "./terminal.ts";
 
-const TARGET = "a URL, an HTML file, or a request in a JSON or YAML file (- for standard input)";
+const TARGET = "a URL, an HTML file, a session's id, or a request in a JSON or YAML file (- for standard input)";
 const collect = (item: string, earlier: string[] = []) => [...earlier, item];
 
 const ARGUMENTS: Record<CommandName, (command: Command) => Command> = {
+  open: (command) => command.argument("[target]", TARGET),
+  act: (command) =>
+    command
+      .argument("[target]", TARGET)
+      .argument("[steps...]", `as in: fill e7 4242 click e12. Of: ${STEP_WORDS}`)
+      .option("--text <text>", "expect this text: short for --expect", collect),
+  observe: (command) => command.argument("[target]", TARGET).argument("[query]", "keep the lines with these words"),
   verify: (command) =>
     command
       .argument("[targets...]", TARGET)
@@ -35,4 +46,11 @@ export function addOperationCommands(program: Command): void {
     const fields = requestOptions(command, request);
     command.action(async () => (await import("./run.ts")).run(name, command.args, fields(), command.opts()));
   }
+  clientOptions(program.command("close <session>")).description("End a session, and close its page").action(close);
+}
+
+async function close(id: string, flags: ServiceFlags): Promise<void> {
+  const answer = await createClient(requireService(flags)).deleteSession(id);
+  if (flags.json) printJson(answer);
+  else print([`Closed ${id}.`]);
 }

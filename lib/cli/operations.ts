@@ -4,11 +4,14 @@ import type { AnswerOf, RequestOf } from "../contract/operations.ts";
 import type { Box } from "../contract/values.ts";
 import type { Outcome } from "./terminal.ts";
 
-export type CommandName = "verify" | "screenshot" | "inspect" | "sequence" | "diff" | "find-text";
+export type CommandName =
+  "open" | "act" | "observe" | "verify" | "screenshot" | "inspect" | "sequence" | "diff" | "find-text";
 
 export interface Told {
   /** Absent where an answer can neither pass nor fail. */
   outcome?: Outcome;
+  /** The exit status of an answer that has no `outcome`. */
+  exitsAs?: Outcome;
   lines: string[];
   /** Each with its bytes in base64, or else the id to fetch them by. */
   files?: { path: string; data?: string; id?: string }[];
@@ -28,7 +31,43 @@ const some = (lines: string[]) =>
 const at = ({ x, y, width, height }: Box) => `${width}x${height} at ${x},${y}`;
 const count = (number: number, one: string, many = `${one}s`) => `${number} ${number === 1 ? one : many}`;
 
+const pageLines = ({ url, title = "", outline }: { url: string; title?: string; outline: string }) => [
+  `${url}  ${title}`.trimEnd(),
+  ...outline.split("\n"),
+];
+
+/** Without a verdict, so that `act … && act …` stops where a person would. */
+const EXITS_AS: Record<AnswerOf<"act">["outcome"], Outcome> = {
+  accepted: "pass",
+  changed: "pass",
+  asks: "pass",
+  refused: "fail",
+  nothing: "fail",
+  unknown: "uncertain",
+};
+
 export const COMMANDS: { [Name in CommandName]: Operation<Name> } = {
+  open: {
+    call: (client) => client.open,
+    tell: ({ session_id, ...page }) => ({ lines: [`Session: ${session_id}`, ...pageLines(page)] }),
+  },
+  act: {
+    call: (client) => client.act,
+    tell: ({ verdict, next, outcome, summary, problems, step_results, url, outline, reportUrl }) => ({
+      outcome: verdict,
+      exitsAs: problems.some(({ code }) => code === "step_failed") ? "fail" : EXITS_AS[outcome],
+      lines: [
+        `${outcome}: ${summary}`,
+        ...(next && next !== "done" ? [`Next: ${next}`] : []),
+        ...step_results.flatMap(({ action, result }) =>
+          result === undefined ? [] : `  ${action}: ${JSON.stringify(result)}`,
+        ),
+        ...pageLines({ url, outline }),
+      ],
+      link: reportUrl,
+    }),
+  },
+  observe: { call: (client) => client.observe, tell: (page) => ({ lines: pageLines(page) }) },
   verify: {
     call: (client) => client.verify,
     tell({ verdict, next, summary, checks, problems, notes, changes, images, reportUrl, question }, _, out) {

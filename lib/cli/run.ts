@@ -6,7 +6,8 @@ import type { RequestOf } from "../contract/operations.ts";
 import type { ServiceFlags } from "./flags.ts";
 import { COMMANDS, type CommandName } from "./operations.ts";
 import { kindOf, type Prepared, prepare } from "./request.ts";
-import { existingService, type Service, temporaryService } from "./service.ts";
+import { existingService, requireService, type Service, temporaryService } from "./service.ts";
+import { stepsIn } from "./step-words.ts";
 import { EXIT, explain, interruption, mistake, type Outcome, print, printJson, showProgress } from "./terminal.ts";
 
 interface RunFlags extends ServiceFlags {
@@ -26,7 +27,9 @@ export async function run<Name extends CommandName>(name: Name, args: string[], 
   for (const target of targets) calls.push(await prepareTarget(name, target, fields));
 
   const signal = interruption();
-  await using service = existingService(flags) ?? (await startService());
+  await using service = isInSession(name, calls)
+    ? requireService(flags)
+    : (existingService(flags) ?? (await startService()));
   const outcomes: Outcome[] = [];
   for (const [index, call] of calls.entries()) {
     if (signal.aborted) throw signal.reason;
@@ -42,10 +45,14 @@ export async function run<Name extends CommandName>(name: Name, args: string[], 
   process.exitCode = EXIT[WORST_FIRST.find((outcome) => outcomes.includes(outcome)) ?? "error"];
 }
 
+const isInSession = (name: CommandName, calls: { request: object }[]): boolean =>
+  name === "open" || calls.some(({ request }) => "session_id" in request);
+
 /** The fields that a command's arguments and short flags stand for. */
-function shorthands(name: CommandName, [first = "", second]: string[], given: Fields, flags: RunFlags): Fields {
+function shorthands(name: CommandName, [first = "", ...rest]: string[], given: Fields, flags: RunFlags): Fields {
+  const [second] = rest;
   if (name === "diff" && second) return { ...side("a", first), ...side("b", second) };
-  if (name === "find-text" && second) return { query: second };
+  if ((name === "find-text" || name === "observe") && second) return { query: second };
   if (name === "screenshot") {
     const format = /\.(png|jpe?g|webp)$/i.exec(flags.out ?? "")?.[1];
     return format ? { format } : {};
@@ -53,7 +60,9 @@ function shorthands(name: CommandName, [first = "", second]: string[], given: Fi
   const { click, text } = flags;
   if ((click && given.steps) || (text && given.expect))
     throw mistake("Give --click or --steps, and --text or --expect, not both.");
+  if (name === "act" && second && given.steps) throw mistake("Give steps as words or as --steps, not both.");
   return {
+    ...(name === "act" && second && { steps: stepsIn(rest) }),
     ...(click && { steps: click.map((selector) => ({ action: "click", selector })) }),
     ...(text && { expect: text.map((words) => ({ type: "text", text: words })) }),
   };
@@ -66,6 +75,7 @@ function side(name: "a" | "b", target: string): Fields {
 }
 
 function prepareTarget<Name extends CommandName>(name: Name, target: string | undefined, fields: Fields) {
+  if (target?.startsWith("ses_") && name !== "diff") return prepare(name, undefined, { ...fields, session_id: target });
   const kind = target === undefined ? "request" : kindOf(target);
   if (kind === "request") return prepare(name, target, fields);
   if (name === "diff") throw mistake("Give two things to compare, or a request in a JSON or YAML file.");
@@ -96,7 +106,7 @@ async function perform<Name extends CommandName>(
   })();
 
   // The answer goes out first: the steps have run, even if a picture cannot be saved.
-  const { outcome, lines, files = [], link } = tell(answer, request, out);
+  const { outcome, exitsAs, lines, files = [], link } = tell(answer, request, out);
   if (json) printJson(answer);
   else print([...lines, ...answer.warnings.map(({ code, message }) => `Warning, ${code}: ${message}`)], outcome);
   for (const { path, data, id = "" } of json && !out ? [] : files) {
@@ -104,7 +114,7 @@ async function perform<Name extends CommandName>(
     if (!json) print([`Saved ${path}`]);
   }
   if (link && !json && !service.temporary) print([`Report: ${link}`]);
-  return outcome ?? "pass";
+  return outcome ?? exitsAs ?? "pass";
 }
 
 function asJobIfLong<Name extends CommandName>(name: Name, request: RequestOf<Name>): RequestOf<Name> {

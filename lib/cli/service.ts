@@ -35,6 +35,13 @@ export function existingService(flags: ServiceFlags): Service | undefined {
   return running ? elsewhere(running.baseUrl, flags.key?.trim() || running.key) : configured;
 }
 
+/** A session outlives a command, so a temporary service is no use for it. */
+export function requireService(flags: ServiceFlags): Service {
+  const service = existingService(flags);
+  if (service) return service;
+  throw mistake("A session needs a running server.", "Start one with afterimage serve, or name one with --server.");
+}
+
 /** On a free port and a folder of its own, so that any number can run beside each other and beside `serve`. */
 export async function temporaryService(): Promise<Service> {
   const [{ startServer }, { localSettingsFrom }] = await Promise.all([

@@ -79,6 +79,7 @@ export function createClient(connection: Connection): Client {
   return {
     ...(Object.fromEntries(routes) as RouteMethods),
     verify: operation("verify"),
+    open: operation("open"),
     act: operation("act"),
     observe: operation("observe"),
     screenshot: operation("screenshot", { response_type: "json" }),

@@ -5,6 +5,7 @@ import { diffAnswer, diffRequest } from "./diff.ts";
 import { findTextAnswer, findTextRequest } from "./find-text.ts";
 import { inspectAnswer, inspectRequest } from "./inspect.ts";
 import { observeAnswer, observeRequest } from "./observe.ts";
+import { openAnswer, openRequest } from "./open.ts";
 import { sequenceAnswer, sequenceRequest } from "./sequence.ts";
 import { verifyAnswer, verifyRequest } from "./verify.ts";
 import { waitForChangeAnswer, waitForChangeRequest } from "./wait-for-change.ts";
@@ -12,6 +13,7 @@ import { waitForChangeAnswer, waitForChangeRequest } from "./wait-for-change.ts"
 /** The metered operations, by their path under `/api/v1`. Routes, OpenAPI, MCP and the client derive from this. */
 export const OPERATIONS = {
   verify: { summary: "Act, and judge whether it worked", request: verifyRequest, answer: verifyAnswer },
+  open: { summary: "Open a page that stays open, and read it", request: openRequest, answer: openAnswer },
   act: { summary: "Act, and say what happened and what is new", request: actRequest, answer: actAnswer },
   observe: { summary: "Read a page as an outline, with refs", request: observeRequest, answer: observeAnswer },
   screenshot: { summary: "Take a screenshot", request: screenshotRequest, answer: screenshotAnswer },

@@ -1,30 +1,17 @@
-import type { Inspection } from "../contract/inspect.ts";
 import type { AnswerOf } from "../contract/operations.ts";
 import type { StepResult } from "../contract/sequence.ts";
-import type { Box, ImageReference, Warning } from "../contract/values.ts";
+import { type Brief, briefInspection, briefStep, capped, named, unlessEmpty } from "./brief.ts";
+import { briefAct, briefObserve, briefOpen } from "./page-briefs.ts";
 import type { TOOLS } from "./tools.ts";
-
-export interface Picture {
-  label: string;
-  image: ImageReference;
-  /** Where to look, if the image is too tall to show whole. */
-  focus?: Box[];
-  /** The image's own bytes, where the answer had them. */
-  inline?: { data?: string; content_type: string };
-}
-
-/** An answer cut down to what a model needs for its next move. */
-export interface Brief {
-  facts: { warnings?: Warning[]; [name: string]: unknown };
-  pictures?: Picture[];
-}
 
 export type ToolOperation = (typeof TOOLS)[keyof typeof TOOLS]["operation"];
 
 const MOST_LINES = 8;
-const MOST_ITEMS = 30;
 
 export const BRIEFS: { [Name in ToolOperation]: (answer: AnswerOf<Name>) => Brief } = {
+  open: briefOpen,
+  act: briefAct,
+  observe: briefObserve,
   verify({ verdict, next, summary, problems, checks, changes, images, step_results, reportUrl, ...rest }) {
     const passed = verdict === "pass";
     const failed = checks.filter((check) => !check.passed);
@@ -49,6 +36,7 @@ export const BRIEFS: { [Name in ToolOperation]: (answer: AnswerOf<Name>) => Brie
       reportUrl: passed ? undefined : reportUrl,
       question: rest.question,
       warnings: unlessEmpty(rest.warnings),
+      outline: rest.outline,
     };
     const unlike = failed.find(({ image }) => image);
     const picture = unlike?.image
@@ -104,49 +92,10 @@ export const BRIEFS: { [Name in ToolOperation]: (answer: AnswerOf<Name>) => Brie
   }),
 };
 
-const named = ({ id, width, height }: ImageReference) => ({ id, width, height });
-const unlessEmpty = <Item>(list: Item[]) => (list.length > 0 ? list : undefined);
 const isNews = ({ status, result, dialogs, downloads }: StepResult) =>
   status !== "ok" || (result ?? dialogs ?? downloads) !== undefined;
 
 function someLines(lines: string[]): string[] {
   const shown = lines.slice(0, MOST_LINES).map((line) => (line.length > 100 ? `${line.slice(0, 100)}…` : line));
   return lines.length > MOST_LINES ? [...shown, `… and ${lines.length - MOST_LINES} more`] : shown;
-}
-
-/** The start of each list, and under `omitted` how much was left off. */
-function capped(lists: Record<string, unknown[]>): object {
-  const entries = Object.entries(lists);
-  const long = entries.filter(([, list]) => list.length > MOST_ITEMS);
-  return {
-    ...Object.fromEntries(entries.map(([name, list]) => [name, list.slice(0, MOST_ITEMS)])),
-    omitted: unlessEmpty(long.map(([name, list]) => `${list.length - MOST_ITEMS} more ${name}`))?.join(", "),
-  };
-}
-
-function briefStep(step: StepResult): object {
-  const { action, result } = step;
-  if (action === "evaluate" || typeof result !== "object" || result === null) return step;
-  if (action === "inspect") return { ...step, result: briefInspection(result as Inspection) };
-  const { diff_image: _, image, ...rest } = result as { diff_image?: string; image?: ImageReference };
-  return { ...step, result: { ...rest, image: image && named(image) } };
-}
-
-function briefInspection({ url, title, metadata, elements, headings, links, images, ...rest }: Inspection): object {
-  return {
-    url,
-    title,
-    httpStatusCode: metadata.httpStatusCode,
-    elements: elements.map(({ role, tag, name, text, selector, state, attributes: { type, href } }) => ({
-      role: role || tag,
-      name,
-      text: text === name ? undefined : text,
-      selector,
-      type,
-      href,
-      state: Object.keys(state).length > 0 ? state : undefined,
-    })),
-    ...capped({ headings, links, images }),
-    ...rest,
-  };
 }

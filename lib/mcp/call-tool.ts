@@ -3,10 +3,11 @@ import type { ApiError } from "../contract/errors.ts";
 import type { AcceptedJob } from "../contract/jobs.ts";
 import { parseRequest } from "../contract/loose.ts";
 import type { AnswerOf } from "../contract/operations.ts";
-import { BRIEFS, type Brief, type ToolOperation } from "./briefs.ts";
+import type { Brief } from "./brief.ts";
+import { BRIEFS, type ToolOperation } from "./briefs.ts";
 import { showPictures, type View } from "./pictures.ts";
 import { errorResult, toolResult } from "./results.ts";
-import { TOOLS, type ToolName, viewRequest } from "./tools.ts";
+import { closeRequest, TOOLS, type ToolName, viewRequest } from "./tools.ts";
 
 /** What the tools do their work through, for one caller. */
 export interface ToolServices {
@@ -15,13 +16,16 @@ export interface ToolServices {
   view: View;
   /** For a look that is a call of its own. */
   countedView: View;
+  endSession(id: string): Promise<void>;
   toApiError(error: unknown): ApiError;
   requestId: string;
 }
 
 export async function callTool(name: ToolName, input: unknown, services: ToolServices): Promise<CallToolResult> {
   try {
-    return await (name === "view_image" ? viewImage(input, services) : run(TOOLS[name].operation, input, services));
+    if (name === "close") return await close(input, services);
+    if (name === "view_image") return await viewImage(input, services);
+    return await run(TOOLS[name].operation, input, services);
   } catch (error) {
     return errorResult({ ...services.toApiError(error).toFailure(), requestId: services.requestId });
   }
@@ -38,6 +42,11 @@ async function run<Name extends ToolOperation>(name: Name, input: unknown, servi
     const message = `${services.toApiError(error).message} Ask for the picture with view_image.`;
     return toolResult({ ...facts, warnings: [...(facts.warnings ?? []), { code: "picture_not_shown", message }] });
   }
+}
+
+async function close(input: unknown, { endSession }: ToolServices): Promise<CallToolResult> {
+  await endSession(parseRequest(closeRequest, input).request.session_id);
+  return toolResult({ closed: true });
 }
 
 async function viewImage(input: unknown, { countedView }: ToolServices): Promise<CallToolResult> {

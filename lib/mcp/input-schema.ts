@@ -4,6 +4,15 @@ import { expectation } from "../contract/expectations.ts";
 import { fieldsOf, type JsonSchema, signature, variantsOf } from "../contract/fields.ts";
 import { step } from "../contract/steps.ts";
 
+export interface Advertised {
+  /** The lists whose every kind of item is named. */
+  spelledOut?: readonly string[];
+  /** Shown as required, though the route has another way. */
+  needed?: readonly string[];
+  /** The descriptions that earlier tools have given, which are not said again. */
+  explained: Set<string>;
+}
+
 /**
  * What a tool advertises: some fields of its request, without their bounds. The exact schemas would take a model
  * tens of thousands of tokens in every conversation. A call is still checked against them, and may use any field.
@@ -11,13 +20,16 @@ import { step } from "../contract/steps.ts";
 export function inputSchema(
   request: z.ZodType,
   shown: readonly string[],
-  spelledOut: readonly string[] = [],
+  { spelledOut = [], needed = [], explained }: Advertised,
 ): Tool["inputSchema"] {
   const fields = fieldsOf(request).filter(({ name }) => shown.includes(name));
-  const required = fields.filter((field) => field.required).map(({ name }) => name);
+  const required = fields.filter((field) => field.required || needed.includes(field.name)).map(({ name }) => name);
   const properties = fields.map(({ name, schema }): [string, JsonSchema] => {
     const items = LISTS[name]?.(spelledOut.includes(name));
-    return [name, items ? { type: "array", description: schema.description, items } : compact(schema)];
+    const { description = "" } = schema;
+    const said = { description: explained.has(description) ? undefined : schema.description };
+    explained.add(description);
+    return [name, { ...(items ? { type: "array", items } : compact(schema)), ...said }];
   });
   return {
     type: "object",
@@ -32,13 +44,19 @@ function steps(spelledOut: boolean): JsonSchema {
   if (spelledOut) return flattened(step, COMMON_STEP_FIELDS);
   const text = { type: "string" } as const;
   const properties = { action: text, selector: text, value: text };
-  return { type: "object", description: "As in verify's steps.", properties, additionalProperties: true };
+  return { type: "object", description: "As in act.", properties, additionalProperties: true };
+}
+
+function expectations(spelledOut: boolean): JsonSchema {
+  if (spelledOut) return flattened(expectation, ["text", "within", "url", "selector", "not"]);
+  const properties = { type: { type: "string" }, text: { type: "string" } } as const;
+  return { type: "object", description: "As in act.", properties, additionalProperties: true };
 }
 
 const LISTS: Record<string, (spelledOut: boolean) => JsonSchema> = {
   steps,
   setup: steps,
-  expect: () => flattened(expectation, ["text", "within", "url", "selector", "not"]),
+  expect: expectations,
 };
 
 /** One object in place of a union, which some models' tool calling refuses, with each variant named in words. */
@@ -64,7 +82,9 @@ function flattened(union: typeof step | typeof expectation, typed: string[]): Js
 /** What is named of a step that has many options. */
 const KEPT = ["name", "fullPage", "selector", "mode", "text", "url_b"];
 
-function compact({ type = "string", description, enum: choices, items, properties }: JsonSchema): JsonSchema {
+/** Of a union, the first choice, which is the plainest. */
+function compact({ anyOf, description, enum: choices, items, properties, ...schema }: JsonSchema): JsonSchema {
+  const type = schema.type ?? (anyOf?.[0] as JsonSchema | undefined)?.type ?? "string";
   const inner = Object.entries(properties ?? {}).map(([name, schema]) => [name, compact(schema as JsonSchema)]);
   return {
     type,

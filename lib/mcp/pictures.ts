@@ -1,7 +1,7 @@
 import type { ContentBlock } from "@modelcontextprotocol/server";
 import { LIMITS } from "../contract/limits.ts";
 import type { Box } from "../contract/values.ts";
-import type { Picture } from "./briefs.ts";
+import type { Picture } from "./brief.ts";
 
 export type View = (id: string, region?: Box) => Promise<{ data: string; contentType: string }>;
 

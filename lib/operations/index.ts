@@ -3,12 +3,14 @@ import { act } from "./act.ts";
 import { diff } from "./diff.ts";
 import { findText } from "./find-text.ts";
 import { inspect, observe, pdf, screenshot, waitForChange } from "./one-page.ts";
+import { open } from "./open.ts";
 import { sequence } from "./sequence.ts";
 import type { Services } from "./services.ts";
 import { verify } from "./verify.ts";
 
 const RUN: { [Name in OperationName]: (request: RequestOf<Name>, services: Services) => Promise<AnswerOf<Name>> } = {
   verify,
+  open,
   act,
   observe,
   screenshot,

@@ -2,7 +2,7 @@ import type { BrowserResult, BrowserTask } from "../contract/browser-task.ts";
 import type { Deadline } from "../contract/deadline.ts";
 import type { Report } from "../contract/reports.ts";
 import type { SavedState } from "../contract/saved-state.ts";
-import type { LiveTerms } from "../contract/sessions.ts";
+import type { LiveTerms, SessionRequest } from "../contract/sessions.ts";
 import type { ImageReference } from "../contract/values.ts";
 import type { VisionResult, VisionTaskName, VisionTasks } from "../contract/vision-task.ts";
 import type { ImageSource, StoredImage } from "../contract/work.ts";
@@ -31,6 +31,9 @@ export interface Services {
   saveReport(report: Report): Promise<{ reportId: string; reportUrl: string }>;
   /** Holds a session for the rest of the call: `not_found` if it is not this account's, `in_progress` if it is held. */
   openSession(id: string): Promise<OpenSession>;
+  /** Answers with the id of a session that gives way to a new one, once its page has gone. */
+  startSession(request: SessionRequest): Promise<string>;
+  endSession(id: string): Promise<void>;
 }
 
 export interface OpenSession extends AsyncDisposable {

@@ -36,6 +36,25 @@ test.each([
   expect(await afterimage(line)).toMatchObject({ status, stdout: expect.stringMatching(output) });
 });
 
+test("open, act, observe and close work on one page, from one command to the next", async () => {
+  const { stdout } = await afterimage("open page.html");
+  const [, session] = /^Session: (\S+)\n.*\nbutton "Buy" \[e1\]\n$/.exec(stdout);
+  const acted = await afterimage(`act ${session} hover e1 click e1 --text placed`);
+  expect(acted).toMatchObject({ status: 0, stdout: expect.stringMatching(/^PASS {2}changed: .*Order placed\n/s) });
+  expect((await afterimage(`act ${session} click e9`)).status).toBe(1);
+  expect((await afterimage(`observe ${session} placed`)).stdout).toContain("Order placed");
+  expect((await afterimage(`close ${session}`)).status).toBe(0);
+  expect((await service.ok("/sessions")).sessions).toEqual([]);
+});
+
+test.each([
+  ["act ses_1 fill e1 pine needle", {}, /^Step 2 does not begin with an action(?!.*needle)/s],
+  ["act ses_1 fill e1", {}, /cut short: fill SELECTOR VALUE/],
+  ["open page.html", { env: {} }, /needs a running server/],
+])("afterimage %s says what is wrong", async (line, options, said) => {
+  expect(await afterimage(line, options)).toMatchObject({ status: 2, stderr: expect.stringMatching(said) });
+});
+
 test("pictures are saved, and then compared and read from their paths", async () => {
   await afterimage("verify pass.yaml --out shots");
   await afterimage("screenshot page.html -o small.jpg --width 300 --height 200");

@@ -77,23 +77,22 @@ async function agent(fault, ...inputs) {
 
 const save = { steps: [{ action: "click", selector: "#save" }], expect: [{ type: "text", text: "Settings saved" }] };
 
-test("the agent learns what covered the button, and tries again", async () => {
-  const blocked = { ...save, steps: [{ ...save.steps[0], timeout: 300 }] };
-  const mended = { ...save, setup: [{ action: "click", selector: "text=Not now" }] };
-  const { status, stdout, asked } = await agent("covered", blocked, mended);
-  expect(stdout).toMatch(/^retry: .*\ndone: /);
-  expect(asked[0].messages[0].content).toContain("#save");
-  expect([status, asked[1].messages.at(-1).content[0].content]).toEqual([0, expect.stringContaining("dialog#offer")]);
+test("the agent sees what covers the button, and goes on in the same page", async () => {
+  const dismiss = { steps: [{ action: "click", selector: "text=Not now" }] };
+  const { status, stdout, asked } = await agent("covered", dismiss, save);
+  expect(stdout).toMatch(/^go on: changed.*\ndone: /);
+  expect(asked[0].messages[0].content).toMatch(/button "Not now" \[e\d+\]/);
+  expect([status, await service.ok("/sessions")]).toEqual([0, { sessions: [] }]);
 });
 
 test("the agent escalates a save that only looks successful, and does not save again", async () => {
-  const { status, stdout, asked } = await agent("silent", save);
+  const { status, stdout, asked } = await agent("silent", { steps: save.steps });
   expect([status, asked.length]).toEqual([1, 1]);
   expect(stdout).toMatch(/^escalate: .*500/);
 });
 
-test("the agent gives up after five turns", async () => {
+test("the agent gives up after ten turns", async () => {
   const { status, stdout, asked } = await agent("", { ...save, steps: [{ action: "poke" }] });
-  expect([status, asked.length]).toEqual([1, 5]);
+  expect([status, asked.length]).toEqual([1, 10]);
   expect(stdout).toContain("escalate: Still not done");
 });

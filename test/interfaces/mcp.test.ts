@@ -45,14 +45,49 @@ const save = (fault = "") => ({
   expect: [{ type: "text", text: "Settings saved" }],
 });
 
-test("the tools and the instructions take under 4,000 tokens, and name every step", async () => {
+test("the tools take under 3,500 tokens, begin with the loop, and name every step", async () => {
   const { tools } = await mcp.client.listTools();
   expect(tools.map(({ name }) => name).join(" ")).toBe(
-    "verify screenshot inspect sequence wait_for_change screen_diff find_text view_image",
+    "open act observe close verify screenshot inspect sequence wait_for_change screen_diff find_text view_image",
   );
-  expect(tokens(JSON.stringify(tools) + mcp.client.getInstructions())).toBeLessThan(4000);
-  const { description } = tools[0].inputSchema.properties.steps.items;
+  expect(tokens(JSON.stringify(tools))).toBeLessThan(3500);
+  const { description } = tools[1].inputSchema.properties.steps.items;
   for (const { shape } of step.options) expect(description).toContain(`${shape.action.value}(`);
+});
+
+test("open, act, observe and close work on one page, and an act shows only what is new, with no picture", async () => {
+  const page = payPage(site);
+  const opened = await mcp.call("open", { url: page.url });
+  const { session_id, outline } = opened.structuredContent;
+  expect([outline, opened.content[1].text]).toEqual(['button "Pay" [e1]', outline]);
+  const acted = await mcp.call("act", { session_id, steps: [{ action: "click", selector: "ref=e1" }] });
+  expect(acted.structuredContent).toEqual({
+    outcome: "accepted",
+    summary: expect.stringContaining("200"),
+    url: page.url,
+    outline: expect.stringContaining("Paid"),
+  });
+  expect(imagesOf(acted)).toEqual([]);
+  const pictured = await mcp.call("act", { session_id, steps: [{ action: "screenshot" }] });
+  expect([imagesOf(pictured).length, pictured.structuredContent.outline]).toEqual([1, "(nothing new)"]);
+  expect((await mcp.call("observe", { session_id })).structuredContent.outline).toContain("Paid");
+  await mcp.call("close", { session_id });
+  expect([(await mcp.call("observe", { session_id })).structuredContent.code, page.clicks]).toEqual(["not_found", 1]);
+});
+
+test("an act that stops says which of its steps ran", async () => {
+  const steps = [CLICK, { action: "click", selector: "ref=e99" }, CLICK];
+  const { structuredContent } = await mcp.call("act", { url: payPage(site).url, steps });
+  expect(structuredContent.step_results.map(({ status }) => status)).toEqual(["ok", "error", "skipped"]);
+  expect(structuredContent.step_results[1].code).toBe("stale_ref");
+});
+
+test("a page that cannot be opened leaves no session behind, and costs nothing", async () => {
+  const account = await service.newAccount();
+  await using own = await overHttp(account.key);
+  const url = site.route("/dropped", (request) => request.socket.destroy());
+  expect((await own.call("open", { url })).isError).toBe(true);
+  expect([(await account.ok("/sessions")).sessions, (await account.ok("/usage")).usage.current]).toEqual([[], 0]);
 });
 
 test("a pass takes under 300 tokens and shows no picture", async () => {

@@ -92,6 +92,7 @@ function verdictView(answer: AnswerOf<"verify" | "act">): View {
 
 const VIEWS: { [Name in OperationName]: (answer: AnswerOf<Name>) => View } = {
   verify: verdictView,
+  open: ({ url, title, outline, session_id }) => done(dotted(title, url, session_id), { outline }),
   act: verdictView,
   screenshot: ({ image, size_bytes }) =>
     done(`${image.width}×${image.height}, ${size_bytes.toLocaleString()} bytes.`, {

@@ -1,0 +1,38 @@
+import type { OpenAnswer, OpenRequest } from "../contract/open.ts";
+import { pageFields } from "../contract/page-options.ts";
+import { sessionRequest } from "../contract/sessions.ts";
+import { browseOnce } from "./browse.ts";
+import type { Services } from "./services.ts";
+import { stepFrom } from "./step-from.ts";
+
+export async function open(request: OpenRequest, services: Services): Promise<OpenAnswer> {
+  const startedAt = Date.now();
+  // Page options go with the first call, and the page keeps them.
+  const terms = Object.fromEntries(Object.entries(request).filter(([name]) => !(name in pageFields)));
+  const session_id =
+    request.session_id ?? (await services.startSession(sessionRequest.parse({ ...terms, live: true })));
+  try {
+    const step = stepFrom("observe", { ...request, maxElements: 0 });
+    const { product, warnings, httpStatusCode } = await browseOnce(
+      { ...request, session_id },
+      step,
+      ["observation"],
+      services,
+    );
+    const { url, title, outline, truncated } = product.observation;
+    return {
+      session_id,
+      url,
+      title,
+      outline,
+      truncated,
+      httpStatusCode,
+      warnings,
+      duration_ms: Date.now() - startedAt,
+    };
+  } catch (error) {
+    // The caller never learns its id, so it could not end it.
+    if (!request.session_id) await services.endSession(session_id);
+    throw error;
+  }
+}

@@ -2,4 +2,5 @@
 export const agent: string;
 export const clipboard: string;
 export const consent: string;
+export const guestHooks: string;
 export const hooks: string;

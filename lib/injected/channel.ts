@@ -1,6 +1,7 @@
 // The page's own world and ours share no variables, but they share the `performance` object, and its events are
 // delivered synchronously. Built-ins are captured here, before a page can overwrite them.
 import type { Look } from "../contract/evidence.ts";
+import { staying } from "./leaving.ts";
 
 export interface TimerReport {
   /** The one-shot timers that the load or the action started. `mayWork` is false for one that only tidies up. */
@@ -11,8 +12,11 @@ export interface TimerReport {
   awaitsWorker: boolean;
 }
 
-/** What set off the code now running: something older than the action, a loop that has run long or is still young, typing, or the rest of the action. */
-export type CauseName = "ambient" | "loop" | "young loop" | "typing" | "action";
+/**
+ * What set off the code now running: something older than the action, a loop that has run long or is still young,
+ * typing, or the rest of the action. It is `unknown` only in a document whose scripts ran before ours.
+ */
+export type CauseName = "ambient" | "loop" | "young loop" | "typing" | "action" | "unknown";
 
 export interface Questions {
   cause(): CauseName;
@@ -21,6 +25,8 @@ export interface Questions {
   stored(): Look["stored"];
   /** From here on, whatever is already scheduled is ambient. */
   beginAction(): void;
+  /** Puts back every built-in that was wrapped, and stops listening. */
+  leave(): void;
   /** Tells of every element that a script listens to for clicks. */
   listClickable(): void;
   /** From the first of these to the last, the page is not told of content that is scrolled out of view. */
@@ -45,7 +51,7 @@ const [Message, Pointer, Parcel] = [CustomEvent, FocusEvent, DragEvent];
 
 const send = (event: Event): boolean => apply(dispatchEvent, wire, [event]);
 const listen = <E extends Event>(name: string, hear: (event: E) => void): void =>
-  apply(addEventListener, wire, [`afterimage:${name}`, hear]);
+  apply(addEventListener, wire, [`afterimage:${name}`, hear, { signal: staying }]);
 
 export function answer<Name extends keyof Questions>(name: Name, reply: Questions[Name]): void {
   listen(name, () => send(new Message("afterimage:answer", { detail: stringify(reply()) })));

@@ -17,3 +17,5 @@ export const TOP = "page";
 export const RANK = { dialog: 0, coveredDialog: 1, inView: 2, elsewhere: 3 } as const;
 /** A ref as callers write it: `ref=e12`, or as the outline shows it. The number is its first group. */
 export const REF = /^(?:\[?(?:aria-)?ref\s*=\s*["'[]?|\[|@)?e(\d{1,9})["']?\]?$/i;
+/** The binding through which the agent tells Node of input that somebody else sent. */
+export const INPUT = "__afterimageInput";

@@ -6,7 +6,7 @@ import type { Extent } from "../../injected/dom/scrolling.ts";
 import { clip, contains } from "../../vision/boxes.ts";
 import { encodePng } from "../../vision/encode.ts";
 import { topFrame } from "../page/frames.ts";
-import type { Visit } from "../page/visit.ts";
+import { StepFailure, type Visit } from "../page/visit.ts";
 
 /** Past 16,384 px Chromium repeats the top of the page, and says nothing. */
 const TALLEST_SLICE_PX = 8192;
@@ -35,6 +35,7 @@ export const viewOf = ({ scrollX: x, scrollY: y, viewWidth: width, viewHeight: h
 /** `area` is in CSS pixels from the document's top left. */
 export async function grabArea(visit: Visit, area: Box, extent: Extent): Promise<EncodedImage> {
   const scale = pixelScale(visit, extent);
+  if (visit.page.borrowed) return cutFromViewport(visit, area, extent, scale);
   const captureBeyondViewport = !contains(viewOf(extent), area);
   if (captureBeyondViewport) await (await topFrame(visit)).call("expectResizes");
   // A multiple of 8 CSS pixels is a whole number of image pixels at every usual scale.
@@ -55,6 +56,18 @@ export async function grabArea(visit: Visit, area: Box, extent: Extent): Promise
     slices.push(pngImage(Buffer.from(data, "base64")));
   }
   return stack(slices);
+}
+
+/** A capture with a clip ends whatever emulation the page's owner has set. */
+async function cutFromViewport(visit: Visit, area: Box, extent: Extent, scale: number): Promise<EncodedImage> {
+  const screen = await grabViewport(visit);
+  const [x, y, width, height] = [area.x - extent.scrollX, area.y - extent.scrollY, area.width, area.height].map(
+    (length) => Math.round(length * scale),
+  ) as [number, number, number, number];
+  const part = clip({ x, y, width, height }, screen);
+  if (part.width < 1 || part.height < 1) throw new StepFailure("not_actionable", "The area is outside the screen");
+  const cut = sharp(screen.bytes).extract({ left: part.x, top: part.y, width: part.width, height: part.height });
+  return pngImage(await cut.png({ compressionLevel: 2 }).toBuffer());
 }
 
 /** Joins slices of one width, from top to bottom. */

@@ -15,3 +15,9 @@ export interface Session {
 export interface Connection extends Session {
   session(id: string): Session | null;
 }
+
+/** A connection to a browser that somebody else runs. Closing it leaves the browser open. */
+export interface Link {
+  connection: Connection;
+  close(): Promise<void>;
+}

@@ -1,8 +1,8 @@
-// Records what a tab says, and answers its native dialogs.
+// Records what a tab says, and answers its native dialogs unless it is borrowed.
 
 import { z } from "zod";
 import { type Exception, passage } from "../../contract/evidence.ts";
-import { AMBIENT_FRAME, SIGHTING } from "../../injected/names.ts";
+import { AMBIENT_FRAME, INPUT, SIGHTING } from "../../injected/names.ts";
 import { inBackground } from "../cdp/commands.ts";
 import type { Protocol, Session } from "../cdp/session.ts";
 import type { Journal } from "./journal.ts";
@@ -22,23 +22,36 @@ const LOGGED_FAULT =
 /** Where each of a tab's script contexts runs, by its id. */
 type Contexts = Map<number, { frameId?: string; origin: string }>;
 
-export function followPageEvents(tab: Tab, journal: Journal, acceptsDialogs: () => boolean): void {
-  const { session } = tab;
+export function followDialogs(tab: Tab, journal: Journal, acceptsDialogs: () => boolean): void {
+  const { session, borrowed } = tab;
+  session.on("Page.javascriptDialogOpening", ({ type: kind, message, defaultPrompt }) => {
+    const accepted = !borrowed && (kind === "beforeunload" || acceptsDialogs());
+    const text = message.slice(0, LONGEST_TEXT);
+    if (borrowed) tab.openDialog = `A native ${kind} is open: "${text}"`;
+    else inBackground(session.send("Page.handleJavaScriptDialog", { accept: accepted, promptText: defaultPrompt }));
+    journal.add("dialogs", { step: journal.step, kind, text, accepted });
+  });
+  session.on("Page.javascriptDialogClosed", ({ result }) => {
+    const dialog = journal.dialogs.at(-1);
+    if (borrowed && dialog) dialog.accepted = result;
+    tab.openDialog = undefined;
+    journal.wake();
+  });
+}
+
+/** `session` is the tab's own, or that of a frame in another process. */
+export function followPageEvents(tab: Tab, journal: Journal, session: Session = tab.session): void {
   const contexts: Contexts = new Map();
   session.on("Runtime.executionContextCreated", ({ context: { id, origin, auxData } }) =>
     contexts.set(id, { frameId: auxData?.frameId, origin }),
   );
-  session.on("Page.javascriptDialogOpening", ({ type: kind, message, defaultPrompt }) => {
-    const accepted = kind === "beforeunload" || acceptsDialogs();
-    journal.add("dialogs", { step: journal.step, kind, text: message.slice(0, LONGEST_TEXT), accepted });
-    inBackground(session.send("Page.handleJavaScriptDialog", { accept: accepted, promptText: defaultPrompt }));
-  });
   session.on("Page.downloadWillBegin", ({ suggestedFilename, url }) =>
     journal.add("downloads", { step: journal.step, name: suggestedFilename, url: url.slice(0, LONGEST_TEXT) }),
   );
   session.on("Runtime.bindingCalled", ({ name, payload, executionContextId }) => {
-    if (name !== SIGHTING) return;
     const frameId = contexts.get(executionContextId)?.frameId;
+    if (name === INPUT) tab.onInput?.(JSON.parse(payload), frameId);
+    if (name !== SIGHTING) return;
     for (const seen of sightings.safeParse(JSON.parse(payload)).data ?? [])
       journal.add("sightings", { ...seen, step: journal.step, at: Date.now(), frameId });
   });

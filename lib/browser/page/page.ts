@@ -1,12 +1,13 @@
 import { ApiError } from "../../contract/errors.ts";
 import { LIMITS } from "../../contract/limits.ts";
 import { WORLD } from "../../injected/names.ts";
-import { inBackground } from "../cdp/commands.ts";
+import { inBackground, unlessGone } from "../cdp/commands.ts";
+import { whenDetached } from "../cdp/puppeteer.ts";
 import type { Connection, Session } from "../cdp/session.ts";
 import { type Journal, openJournal } from "./journal.ts";
-import { followPageEvents } from "./page-events.ts";
+import { followDialogs, followPageEvents } from "./page-events.ts";
 import { DEFAULT_SCREEN, type Screen } from "./screen.ts";
-import { followTab, instrument, type Tab } from "./tab.ts";
+import { followFrames, followTab, instrument, readFrameTree, type Tab } from "./tab.ts";
 import { followTraffic } from "./traffic.ts";
 
 /** Commands that every tab of a page must have before its first document. They are sent at once, in order. */
@@ -24,9 +25,14 @@ export class Page {
   keepsPopups: boolean | undefined;
   /** No number is given twice, so a ref of an earlier document names nothing in a later one. */
   nextRef = 1;
+  /** It is in somebody else's browser, where we only listen: no dialog is answered, no tab closed, no load stopped. */
+  borrowed = false;
+  onTab?: (tab: Tab) => void;
 
   readonly #connection: Connection;
   readonly #tabs: Tab[] = [];
+  /** Cross-site frames in processes of their own. Each is its tab, with another session. */
+  readonly #remoteFrames = new Set<Tab>();
   readonly #setups: Map<string, TabSetup> = new Map();
   readonly #broken = new AbortController();
   #last: Tab | undefined;
@@ -71,7 +77,7 @@ export class Page {
   /** For the tabs that are open, and for those to come in place of any earlier setup of that name. */
   async setUpTabs(name: string, setup: TabSetup): Promise<void> {
     this.#setups.set(name, setup);
-    await Promise.all(this.#tabs.flatMap(setup));
+    await Promise.all([...this.#tabs.flatMap(setup), ...[...this.#remoteFrames].flatMap(setup).map(unlessGone)]);
   }
 
   /** Runs a script beside the agent in each new document, in place of any earlier script of that name. */
@@ -85,12 +91,13 @@ export class Page {
     });
   }
 
-  /** Takes in a tab that Chromium holds paused. */
-  adopt(targetId: string, session: Session): void {
+  /** Takes in a tab that Chromium holds paused. False if it is not wanted. */
+  adopt(targetId: string, session: Session): boolean {
     const { journal } = this;
     const announced = this.#announced.shift();
     const unasked = announced !== undefined && !(this.keepsPopups ?? journal.step >= 0);
     if (unasked || !this.hasRoomForTab) {
+      if (this.borrowed) return false;
       journal.warn(
         "tab_closed",
         unasked
@@ -99,26 +106,28 @@ export class Page {
       );
       // Its opener stays blocked inside window.open until the tab is told to run.
       inBackground(session.send("Runtime.runIfWaitingForDebugger").then(() => this.#close(targetId)));
-      return;
+      return false;
     }
-    const tab = followTab(targetId, session, journal);
+    const tab = followTab(targetId, session, journal, this.borrowed);
     if (announced?.url.startsWith("http")) tab.navigatingUntil = Number.POSITIVE_INFINITY;
-    followPageEvents(tab, journal, () => this.acceptsDialogs);
+    followDialogs(tab, journal, () => this.acceptsDialogs);
+    followPageEvents(tab, journal);
+    this.onTab?.(tab);
     session.on("Page.windowOpen", ({ url }) => this.#announced.push({ url, at: Date.now() }));
     session.on("Page.downloadWillBegin", ({ frameId }) => {
       // A tab that was opened only for a download stays blank, and a browser with windows would close it.
       const isSpare = frameId === targetId && tab.url === "about:blank" && this.#tabs[0] !== tab;
       if (!isSpare) return;
       this.forget(targetId);
-      inBackground(this.#close(targetId));
+      if (!this.borrowed) inBackground(this.#close(targetId));
     });
     session.on("Inspector.targetCrashed", () =>
       this.break("The page crashed, most likely because it ran out of memory."),
     );
     const commands = [
       ...instrument(tab),
-      ...followTraffic(tab, journal, this.#connection),
-      ...[...this.#setups.values()].flatMap((setup) => setup(tab)),
+      ...followTraffic(tab, journal, this.#connection, (frame) => this.#followRemoteFrame(tab, frame)),
+      ...this.#setUp(tab),
     ];
     const ready = Promise.all([...commands, session.send("Runtime.runIfWaitingForDebugger")]);
     if (this.#last) inBackground(ready);
@@ -126,6 +135,21 @@ export class Page {
     this.#tabs.push(tab);
     this.#last = tab;
     journal.wake();
+    return true;
+  }
+
+  #setUp(tab: Tab): Promise<unknown>[] {
+    return [...this.#setups.values()].flatMap((setup) => setup(tab));
+  }
+
+  #followRemoteFrame(tab: Tab, session: Session): Promise<unknown>[] {
+    const remote: Tab = { ...tab, session, scripts: new Map() };
+    this.#remoteFrames.add(remote);
+    whenDetached(session, () => this.#remoteFrames.delete(remote));
+    followFrames(remote, this.journal, true);
+    followPageEvents(tab, this.journal, session);
+    session.on("Page.windowOpen", ({ url }) => this.#announced.push({ url, at: Date.now() }));
+    return [...instrument(remote), readFrameTree(remote), ...this.#setUp(remote)];
   }
 
   /** For a tab that has closed. */

@@ -8,12 +8,14 @@ import type { Exchange, Journal } from "./journal.ts";
 const KEEP_ALIVE = /^\W*(?:\d|(?:type\W+)?(?:ping|pong|heartbeat))?\W*$/i;
 
 /** A message sent on a socket counts as a request, and the next one received as its answer. */
-export function followSockets(session: Session, journal: Journal): void {
+export function followSockets(session: Session, journal: Journal, page: { url: string }): void {
   const sockets = new Map<string, { url: string; asked?: Exchange; isNews?: (message: unknown) => boolean }>();
   session.on("Network.webSocketCreated", ({ requestId, url }) => sockets.set(requestId, { url }));
   session.on("Network.webSocketFrameSent", ({ requestId, response: { payloadData } }) => {
-    const socket = sockets.get(requestId);
-    if (!socket || journal.step < 0 || KEEP_ALIVE.test(payloadData)) return;
+    // Chromium does not name a socket that was opened before we came.
+    const socket = sockets.get(requestId) ?? { url: `ws://${URL.parse(page.url)?.host || "unknown"}/` };
+    sockets.set(requestId, socket);
+    if (journal.step < 0 || KEEP_ALIVE.test(payloadData)) return;
     if (socket.asked) journal.inFlight.delete(socket.asked);
     socket.asked = {
       step: journal.step,

@@ -1,7 +1,8 @@
-import { agent, hooks } from "#injected";
-import { SIGHTING, WORLD } from "../../injected/names.ts";
-import { type Keyboard, keyboardOver } from "../cdp/puppeteer.ts";
-import type { Session } from "../cdp/session.ts";
+import { agent, guestHooks, hooks } from "#injected";
+import type { Heard } from "../../injected/guest/input.ts";
+import { AGENT, INPUT, SIGHTING, WORLD } from "../../injected/names.ts";
+import { type Keyboard, keyboardOver, whenDetached } from "../cdp/puppeteer.ts";
+import type { Protocol, Session } from "../cdp/session.ts";
 import { type Frame, frameOf } from "./frame.ts";
 import type { Journal } from "./journal.ts";
 
@@ -9,6 +10,10 @@ export interface Tab {
   /** Also the id of its top frame. */
   id: string;
   session: Session;
+  /** It is in somebody else's browser, where we only listen. */
+  borrowed: boolean;
+  /** Names a native dialog that waits for its owner's answer. Until then the page answers nothing. */
+  openDialog?: string;
   keyboard: Keyboard;
   frames: Map<string, Frame>;
   /** Each child frame's parent. */
@@ -28,8 +33,9 @@ export interface Tab {
   /** Where the mouse was last moved to. */
   pointer?: { x: number; y: number };
   onClosed?(): void;
+  onInput?(heard: Heard, frameId?: string): void;
   /** Takes in a worker that Chromium holds paused. */
-  followWorker?(worker: Session): void;
+  followWorker?(worker: Session, type?: string): void;
 }
 
 /** A page may ask for a navigation that never starts, such as to `mailto:`. */
@@ -41,10 +47,11 @@ export function expectNavigation(tab: Tab): void {
   tab.navigatingUntil = Math.max(tab.navigatingUntil, Date.now() + NAVIGATION_STARTS_WITHIN_MS);
 }
 
-export function followTab(id: string, session: Session, journal: Journal): Tab {
+export function followTab(id: string, session: Session, journal: Journal, borrowed: boolean): Tab {
   const tab: Tab = {
     id,
     session,
+    borrowed,
     keyboard: keyboardOver(session),
     frames: new Map(),
     parents: new Map(),
@@ -59,19 +66,25 @@ export function followTab(id: string, session: Session, journal: Journal): Tab {
 }
 
 /** Sent together and never one by one: a new tab answers nothing until it is told to run. */
-export function instrument({ session }: Tab): Promise<unknown>[] {
+export function instrument({ session, borrowed }: Tab): Promise<unknown>[] {
+  const bind = (name: string) => session.send("Runtime.addBinding", { name, executionContextName: WORLD });
+  const run = (source: string, worldName?: string) =>
+    session.send("Page.addScriptToEvaluateOnNewDocument", { source, worldName, runImmediately: true });
+  const listening = [session.send("Page.enable"), session.send("Runtime.enable"), bind(SIGHTING)];
+  if (borrowed) return [...listening, bind(INPUT), run(GUEST_AGENT, WORLD), run(guestHooks)];
   return [
-    session.send("Page.enable"),
-    session.send("Runtime.enable"),
-    session.send("Runtime.addBinding", { name: SIGHTING, executionContextName: WORLD }),
-    session.send("Page.addScriptToEvaluateOnNewDocument", { source: agent, worldName: WORLD, runImmediately: true }),
-    session.send("Page.addScriptToEvaluateOnNewDocument", { source: hooks, runImmediately: true }),
+    ...listening,
+    run(agent, WORLD),
+    run(hooks),
     session.send("Emulation.setFocusEmulationEnabled", { enabled: true }),
     session.send("Page.setInterceptFileChooserDialog", { enabled: true }),
   ];
 }
 
-function followFrames({ session, frames, parents }: Tab, journal: Journal): void {
+/** The world outlives a connection, and may still hold the agent of one that broke. */
+const GUEST_AGENT = `globalThis.${AGENT}?.leavePage(); ${agent}; ${AGENT}.beGuest()`;
+
+export function followFrames({ session, frames, parents }: Tab, journal: Journal, isRemote = false): void {
   const contexts = new Map<string, Frame>();
   session.on("Runtime.executionContextCreated", ({ context }) => {
     if (context.name !== WORLD) return;
@@ -85,12 +98,27 @@ function followFrames({ session, frames, parents }: Tab, journal: Journal): void
     contexts.delete(executionContextUniqueId);
     if (frame && frames.get(frame.id) === frame) frames.delete(frame.id);
   });
-  session.on("Runtime.executionContextsCleared", () => {
+  const clear = () => {
+    for (const frame of contexts.values()) if (frames.get(frame.id) === frame) frames.delete(frame.id);
     contexts.clear();
-    frames.clear();
-  });
+  };
+  session.on("Runtime.executionContextsCleared", clear);
+  // A tab keeps its last frames, so that asking them fails at once.
+  if (isRemote) whenDetached(session, clear);
   session.on("Page.frameAttached", ({ frameId, parentFrameId }) => parents.set(frameId, parentFrameId));
-  session.on("Page.frameDetached", ({ frameId }) => parents.delete(frameId));
+  // One that is swapped lives on in another process.
+  session.on("Page.frameDetached", ({ frameId, reason }) => reason === "swap" || parents.delete(frameId));
+}
+
+/** Learns of the frames that were there before we came. */
+export async function readFrameTree(tab: Tab): Promise<Protocol.Page.Frame> {
+  const { frameTree } = await tab.session.send("Page.getFrameTree");
+  const trees = [frameTree];
+  for (const { frame, childFrames = [] } of trees) {
+    if (frame.parentId) tab.parents.set(frame.id, frame.parentId);
+    trees.push(...childFrames);
+  }
+  return frameTree.frame;
 }
 
 function followNavigation(tab: Tab, journal: Journal): void {
@@ -110,7 +138,7 @@ function followNavigation(tab: Tab, journal: Journal): void {
   session.on("Page.navigatedWithinDocument", ({ frameId, url }) =>
     update(frameId, { url, ...(Number.isFinite(tab.navigatingUntil) && { navigatingUntil: 0 }) }),
   );
-  session.on("Page.frameNavigated", ({ frame }) => {
+  session.on("Page.frameNavigated", ({ frame, type }) => {
     if (frame.id !== tab.id) return;
     const url = frame.unreachableUrl ?? frame.url + (frame.urlFragment ?? "");
     const request = journal.requests.findLast(
@@ -119,13 +147,15 @@ function followNavigation(tab: Tab, journal: Journal): void {
     // An error status with an empty body gets Chromium's error page, and is still the server's answer.
     const status = frame.unreachableUrl && (request?.status ?? 0) < 400 ? undefined : request?.status;
     const error = frame.unreachableUrl && !status ? (request?.networkError ?? "net::ERR_FAILED") : undefined;
+    // A document that comes back from the cache fires no events again.
+    const restoredAt = type === "BackForwardCacheRestore" ? Date.now() : undefined;
     update(frame.id, {
       url,
       status,
       error,
       arrivedAt: Date.now(),
-      parsedAt: undefined,
-      loadedAt: undefined,
+      parsedAt: restoredAt,
+      loadedAt: restoredAt,
       navigatingUntil: 0,
     });
     journal.add("navigations", { step: journal.step, at: Date.now(), url, status, error });

@@ -1,5 +1,6 @@
 // Records each request that a page or its workers make, and how it ended.
 import { hash } from "node:crypto";
+import { endpointOf, isWrite } from "../../evidence/requests.ts";
 import { inBackground } from "../cdp/commands.ts";
 import type { Connection, Session } from "../cdp/session.ts";
 import { BUFFERS, readAnswer } from "./answers.ts";
@@ -14,53 +15,92 @@ const NAMES_EVENT = /"event(?:_?name|_?type)?"\s*:\s*"/i;
 const GRAPHQL_QUERY = /"query"\s*:\s*"(?:\s|\\n)*(?:query\b|\{)/;
 const READING_PATH = /^[^?]*\/_?(?:search|query|list|filter|count)\/?(?:\?|$)/;
 
-export function followTraffic(tab: Tab, journal: Journal, connection: Connection): Promise<unknown>[] {
+/** Takes in a cross-site frame that has a process of its own, and says what must be sent to it. */
+type FollowFrame = (frame: Session) => Promise<unknown>[];
+
+export function followTraffic(
+  tab: Tab,
+  journal: Journal,
+  connection: Connection,
+  followFrame: FollowFrame,
+): Promise<unknown>[] {
+  // A frame's first request begins in its parent's session and ends in its own.
   const open = new Map<string, Exchange>();
-  const watch = (session: Session) => {
-    followRequests(session, open, tab, journal);
-    followSockets(session, journal);
-    return session.send("Network.enable", { ...BUFFERS, maxPostDataSize: 65_536 });
-  };
-  tab.followWorker = (worker) => {
-    followScripts(worker, tab, journal);
-    const noteActive = () => {
-      journal.workerActiveAt = Date.now();
-    };
-    worker.on("Network.loadingFinished", noteActive);
-    worker.on("Network.loadingFailed", noteActive);
-    journal.startingWorkers++;
-    const starting = [watch(worker), worker.send("Runtime.enable"), worker.send("Runtime.runIfWaitingForDebugger")];
-    inBackground(
-      Promise.all(starting).finally(() => {
-        journal.startingWorkers--;
-        noteActive();
-      }),
-    );
-  };
-  tab.session.on("Target.attachedToTarget", ({ sessionId }) => {
-    const worker = connection.session(sessionId);
-    if (worker) tab.followWorker?.(worker);
-  });
+  const types = tab.borrowed ? ["worker", "iframe", "service_worker"] : ["worker", "iframe"];
+
+  function watch(session: Session, isRelay = false): Promise<unknown>[] {
+    followRequests(session, open, tab, journal, isRelay);
+    followSockets(session, journal, tab);
+    session.on("Target.attachedToTarget", ({ sessionId, targetInfo: { type } }) => {
+      const child = connection.session(sessionId);
+      if (!child) return;
+      if (type !== "iframe") return tab.followWorker?.(child, type);
+      const commands = [...watchDocuments(child), ...followFrame(child)];
+      inBackground(Promise.all([...commands, child.send("Runtime.runIfWaitingForDebugger")]));
+    });
+    const filter = types.map((type) => ({ type }));
+    return [
+      session.send("Network.enable", { ...BUFFERS, maxPostDataSize: 65_536 }),
+      session.send("Target.setAutoAttach", { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter }),
+    ];
+  }
+
   // Chromium says nothing of requests whose document has gone.
   const abandon = (belongs: (exchange: Exchange) => boolean) => {
     for (const [id, exchange] of open)
       if (belongs(exchange) && open.delete(id))
         end(exchange, journal, { cancelled: exchange.status === undefined || undefined });
   };
-  tab.session.on("Page.frameNavigated", ({ frame }) =>
-    abandon(({ loaderId, frameId }) => loaderId !== frame.loaderId && (!frame.parentId || frameId === frame.id)),
-  );
-  tab.session.on("Page.frameDetached", (detached) => abandon(({ frameId }) => frameId === detached.frameId));
+  function watchDocuments(session: Session): Promise<unknown>[] {
+    session.on("Page.frameNavigated", ({ frame }) =>
+      abandon(({ loaderId, frameId }) => loaderId !== frame.loaderId && (!frame.parentId || frameId === frame.id)),
+    );
+    session.on("Page.frameDetached", ({ frameId: id, reason }) => {
+      if (reason !== "swap") abandon(({ frameId }) => frameId === id);
+    });
+    return watch(session);
+  }
+
+  tab.followWorker = (worker, type) => {
+    const isRelay = type === "service_worker";
+    followScripts(worker, tab, journal);
+    const noteActive = () => {
+      journal.workerActiveAt = Date.now();
+    };
+    worker.on("Network.loadingFinished", noteActive);
+    worker.on("Network.loadingFailed", noteActive);
+    // A service worker that has stopped answers only when it next starts.
+    const count = isRelay ? 0 : 1;
+    journal.startingWorkers += count;
+    const starting = [
+      ...watch(worker, isRelay),
+      worker.send("Runtime.enable"),
+      worker.send("Runtime.runIfWaitingForDebugger"),
+    ];
+    inBackground(
+      Promise.all(starting).finally(() => {
+        journal.startingWorkers -= count;
+        noteActive();
+      }),
+    );
+  };
   tab.onClosed = () => abandon(() => true);
-  const workers = { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter: [{ type: "worker" }] };
-  return [watch(tab.session), tab.session.send("Target.setAutoAttach", workers)];
+  return watchDocuments(tab.session);
 }
 
 /** Keeps answers outside the page's process, so that one can still be read when the page has moved on. */
 export const keepBodies = ({ session }: Tab): Promise<unknown> =>
   session.send("Network.configureDurableMessages", BUFFERS);
 
-function followRequests(session: Session, open: Map<string, Exchange>, tab: Tab, journal: Journal): void {
+/** A relay is a service worker. Only its writes count, and one that the page sent it only if the server refuses it. */
+function followRequests(
+  session: Session,
+  open: Map<string, Exchange>,
+  tab: Tab,
+  journal: Journal,
+  isRelay: boolean,
+): void {
+  const relayed = new WeakSet<Exchange>();
   const take = (id: string) => {
     const exchange = open.get(id);
     open.delete(id);
@@ -90,6 +130,9 @@ function followRequests(session: Session, open: Map<string, Exchange>, tab: Tab,
         frameId,
         loaderId,
       };
+      if (isRelay && !isWrite(exchange)) return;
+      const original = isRelay && [...open.values()].find((other) => endpointOf(other) === endpointOf(exchange));
+      if (original) relayed.add(Object.assign(exchange, { ambient: original.ambient }));
       open.set(requestId, exchange);
       begin(exchange, journal);
     },
@@ -97,7 +140,10 @@ function followRequests(session: Session, open: Map<string, Exchange>, tab: Tab,
   session.on("Network.responseReceived", ({ requestId, response: { status, mimeType, headers } }) => {
     const grpcStatus = Number(Object.entries(headers).find(([name]) => /^grpc-status$/i.test(name))?.[1]) || undefined;
     const answer = { status, mimeType, grpcStatus, lastDataAt: Date.now() };
-    Object.assign(open.get(requestId) ?? {}, answer);
+    const exchange = open.get(requestId);
+    Object.assign(exchange ?? {}, answer);
+    if (exchange && relayed.has(exchange) && status < 400)
+      journal.requests = journal.requests.filter((other) => other !== exchange);
     journal.wake();
   });
   session.on("Network.dataReceived", ({ requestId, dataLength }) => {

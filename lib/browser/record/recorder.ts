@@ -2,8 +2,10 @@
 // and does not know who acts in between, or how.
 
 import { EVIDENCE_VERSION, type Evidence, type Input, type Look } from "../../contract/evidence.ts";
+import type { Account } from "../../injected/look/account.ts";
 import { unlessGone } from "../cdp/commands.ts";
 import { callInNewDocuments, inEveryFrame } from "../page/frames.ts";
+import type { Journal } from "../page/journal.ts";
 import { keepBodies } from "../page/traffic.ts";
 import type { Visit } from "../page/visit.ts";
 import { type Interest, scopesOf } from "../read/interest.ts";
@@ -39,8 +41,10 @@ export async function beginRecording(visit: Visit, terms: Omit<Recording, "befor
 
 /** Closes the account of the last input, so that what follows is put down to this one. */
 export async function closeLastInput(visit: Visit): Promise<void> {
-  const { journal } = visit.page;
-  const answers = await inEveryFrame(visit, (frame) => frame.call("beforeInput"));
+  noteAccounts(visit.page.journal, await inEveryFrame(visit, (frame) => frame.call("beforeInput")));
+}
+
+export function noteAccounts(journal: Journal, answers: Account[]): void {
   noteDomChanged(
     journal.inputs,
     answers.map(({ domChanged }) => domChanged),
@@ -50,29 +54,39 @@ export async function closeLastInput(visit: Visit): Promise<void> {
 }
 
 /** Waits until the page is done, at most until `until`, and looks again. It may be called again for a later look. */
-export async function endRecording(visit: Visit, { interest, ...start }: Recording, until: number): Promise<Recorded> {
+export async function endRecording(visit: Visit, recording: Recording, until: number): Promise<Recorded> {
   const { journal } = visit.page;
   const { pending } = await settle(visit, until);
   const settledAt = Date.now();
   if (pending.length > 0) await stopIfStuck(visit);
-  const view = await lookAt(visit, interest);
+  const view = await lookAt(visit, recording.interest);
   noteDomChanged(journal.inputs, await inEveryFrame(visit, (frame) => frame.call("takeDomChanged")));
 
   const unseen = await unseenFrames(visit, view);
-  const { requests, navigations, exceptions, dialogs, downloads, openings, inputs } = journal;
-  const sightings = journal.sightings.filter(({ frameId = "" }) => !unseen.includes(frameId));
   const decisive = pending.filter((each) => each.decisive).map(({ what }) => what);
-  const evidence: Evidence = {
+  const evidence = evidenceOf(journal, recording, view.look, decisive);
+  evidence.sightings = evidence.sightings.filter(({ frameId = "" }) => !unseen.includes(frameId));
+  return { evidence, view, settledAt };
+}
+
+/** What the journal holds now, between the recording's first look and `after`. */
+export function evidenceOf(
+  journal: Journal,
+  { interest: _, ...start }: Recording,
+  after: Look,
+  pending: string[],
+): Evidence {
+  const { requests, navigations, exceptions, dialogs, downloads, sightings, openings, inputs } = journal;
+  return {
     version: EVIDENCE_VERSION,
     dropped: [...journal.overflowed].filter((list) => list !== "console"),
     ...start,
     ...structuredClone({ requests, navigations, exceptions, dialogs, downloads, sightings, openings, inputs }),
-    after: view.look,
+    after,
     endedAt: Date.now(),
-    pending: [...new Set(decisive)].slice(0, 5),
+    pending: [...new Set(pending)].slice(0, 5),
     likeness: [],
   };
-  return { evidence, view, settledAt };
 }
 
 function noteDomChanged(inputs: Input[], inEachFrame: boolean[]): void {

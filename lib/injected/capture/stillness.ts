@@ -3,7 +3,7 @@ import { nextFrame } from "../changes/activity.ts";
 import { unobserved } from "../changes/changes.ts";
 import { isEndless, runningAnimations } from "../changes/motion.ts";
 import { ask } from "../channel.ts";
-import { keepStyles } from "../dom/styles.ts";
+import { addStyles } from "../dom/styles.ts";
 import { allRoots, focusedElement, queryAll, rootOf } from "../dom/tree.ts";
 
 const SEEKS_WITHIN_MS = 2000;
@@ -11,6 +11,7 @@ const SHOWS_WITHIN_MS = 500;
 const FRAMES_TO_DRAIN = 4;
 
 let undo: (() => void)[] = [];
+let showsCaret = false;
 
 export const undoOnRelease = (step: () => void): number => undo.push(step);
 
@@ -79,5 +80,11 @@ async function holdVideo(video: HTMLVideoElement): Promise<void> {
 export function hideCaret(): void {
   const focused = focusedElement();
   if (!focused?.matches(":read-write")) return;
-  keepStyles(":read-write:is(*, #a#a) { caret-color: transparent !important }", rootOf(focused));
+  const show = addStyles(":read-write:is(*, #a#a) { caret-color: transparent !important }", rootOf(focused));
+  if (showsCaret) undo.push(show);
+}
+
+/** A person may be typing here, so the caret is hidden only for each picture. */
+export function keepCaret(): void {
+  showsCaret = true;
 }

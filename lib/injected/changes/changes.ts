@@ -2,6 +2,7 @@
 import { ask, hear } from "../channel.ts";
 import { FIELDS, fieldValue, isChecked, TICKABLE } from "../dom/roles.ts";
 import { lineage, parentOf, queryAll, type Root, shadowRootsIn } from "../dom/tree.ts";
+import { onLeaving } from "../leaving.ts";
 
 const MOST_REMEMBERED = 2000;
 const OBSERVED = { subtree: true, childList: true, characterData: true, attributes: true, attributeOldValue: true };
@@ -35,8 +36,18 @@ const observed = new WeakSet<Root>();
 const byTyping = new WeakMap<Node, boolean>();
 let values = new Map<Element, string>();
 
+/** Where each element was scrolled to when input came. The event of a scroll that led up to it may come after it. */
+const scrolledTo = new WeakMap<Element, string>();
+const scrollOf = (element: Element): string =>
+  element === document.documentElement ? `${scrollX} ${scrollY}` : `${element.scrollLeft} ${element.scrollTop}`;
+
+export function noteScrollAround(element: Element): void {
+  for (const at of lineage(element)) scrolledTo.set(at, scrollOf(at));
+}
+
 export function followChanges(): void {
   observe(document);
+  onLeaving(() => observer.disconnect());
   hear("shadowHost", (host) => host.shadowRoot && observe(host.shadowRoot));
 }
 
@@ -61,18 +72,19 @@ function observe(root: Root): void {
   // A text field reports its change when it loses the focus, which a click on a dead button also brings about.
   on("change", (field) => field.matches(`${TICKABLE}, select, [type=file]`) && note(field, false));
   on("focusin", (target) => (changes.domChanged ||= target.matches(":read-write, select")));
-  on("scroll", (target) => (changes.domChanged ||= !isAmbient(target)));
+  on("scroll", (target) => (changes.domChanged ||= !isAmbient(target) && scrolledTo.get(target) !== scrollOf(target)));
   for (const type of ["animationstart", "transitionstart"]) on(type, tellListeners);
 }
 
 function sort(records: MutationRecord[]): void {
+  if (records.length === 0) return;
   const cause = ask("cause");
   // A long loop is no reason to go on waiting, but the "Done" at the end of a progress bar is still the action's word.
   const ambient = cause === "ambient" || cause === "loop";
-  if (records.length > 0 && (ambient || cause === "young loop")) changes.lastLoopAt = performance.now();
+  if (ambient || cause === "young loop") changes.lastLoopAt = performance.now();
   // A load makes thousands of changes, and all that matters of them is when the last one came.
   if (!changes.acting && !ambient && listeners.length === 0) {
-    if (records.length > 0) changes.lastAt = performance.now();
+    changes.lastAt = performance.now();
     return;
   }
   for (const record of records) {
@@ -81,6 +93,10 @@ function sort(records: MutationRecord[]): void {
         ? record.target
         : (parentOf(record.target) ?? (record.target as ShadowRoot).host);
     if (!element || isIdle(record, element)) continue;
+    if (cause === "unknown" && goesOnAsBefore(record, element)) {
+      note(element, true);
+      continue;
+    }
     if (cause !== "ambient" && changes.acting)
       for (const node of record.type === "characterData" ? [record.target] : record.addedNodes) {
         changes.written.add(node);
@@ -94,6 +110,10 @@ function sort(records: MutationRecord[]): void {
     if (added.length > 0 && added.length < record.addedNodes.length) tellListeners(element);
   }
 }
+
+/** It changed by itself before the action, and gains no new element now, as a region for messages would. */
+const goesOnAsBefore = ({ addedNodes }: MutationRecord, element: Element): boolean =>
+  changes.ambient.has(element) && ![...addedNodes].some((node) => node instanceof Element);
 
 function isIdle(
   { type, attributeName, oldValue, addedNodes, removedNodes }: MutationRecord,

@@ -1,4 +1,4 @@
-import type { Root } from "./tree.ts";
+import { allRoots, type Root } from "./tree.ts";
 
 const sheets = new Map<string, CSSStyleSheet>();
 
@@ -16,6 +16,12 @@ export function addStyles(css: string, root: Root = document): () => void {
   return () => {
     root.adoptedStyleSheets = root.adoptedStyleSheets.filter((other) => other !== sheets.get(css));
   };
+}
+
+export function removeStyles(): void {
+  const ours = new Set(sheets.values());
+  for (const root of allRoots().filter(({ adoptedStyleSheets }) => adoptedStyleSheets.some((each) => ours.has(each))))
+    root.adoptedStyleSheets = root.adoptedStyleSheets.filter((sheet) => !ours.has(sheet));
 }
 
 /** Overrides part of an element's own style. Answers with the way back. */

@@ -7,7 +7,7 @@ import { expectResizes, hideCaret, holdStill, release } from "../capture/stillne
 import { awaitedImages, beginTour, endTour, noteStop, returnToTop, tourGaps, tourTo } from "../capture/tour.ts";
 import { clearBarsFrom, clearPinned, growFrame, unrollAround } from "../capture/unroll.ts";
 import { activity, nextFrame, noteEarlierBusyness } from "../changes/activity.ts";
-import { beginAction, changes, followChanges, takeDomChanged } from "../changes/changes.ts";
+import { beginAction, followChanges, takeDomChanged } from "../changes/changes.ts";
 import { mark } from "../changes/mark.ts";
 import {
   ambientBoxes,
@@ -16,10 +16,10 @@ import {
   noteEarlierMotion,
   skipShortAnimations,
 } from "../changes/motion.ts";
-import { readAppearances } from "../dom/appearance.ts";
-import { addedSinceMark, idOf, keyOf } from "../dom/handles.ts";
+import { addedSinceMark, idOf } from "../dom/handles.ts";
 import { extent, screenEdges, scrollToElement, scrollToPoint } from "../dom/scrolling.ts";
-import { allRoots } from "../dom/tree.ts";
+import { hearInput } from "../guest/input.ts";
+import { beGuest, bindListenersToStay, leavePage, standing } from "../guest/stay.ts";
 import { aim, coverOfFrame, elementAt, placeOfFrame, targetFacts } from "../input/aim.ts";
 import { choose, fieldOf, focusedField, pick } from "../input/fields.ts";
 import { answerPicker, giveFiles, holdPickers, isPicking } from "../input/files.ts";
@@ -29,8 +29,8 @@ import { expectPress, guardPresses, pressMissed } from "../input/press-guard.ts"
 import { selectText } from "../input/selection.ts";
 import { followKeys, paste, selectedText } from "../input/transfer.ts";
 import { announceChange, focus, guardTyping, keyStrayed } from "../input/typing.ts";
+import { closeAccount } from "../look/account.ts";
 import { inventory, standingOfFrame } from "../look/inventory.ts";
-import { openDialogs, seenText } from "../look/landmarks.ts";
 import { boxesOf, factsOf, look } from "../look/look.ts";
 import { metadata } from "../look/metadata.ts";
 import { knowOnly, sample, watch, watchFromStart } from "../look/sightings.ts";
@@ -149,23 +149,18 @@ const agent = {
     noteEarlierMotion();
     beginAction();
   },
-  /** Closes the account of the last input, and answers with whether the DOM changed and which dialogs it has open. */
-  beforeInput() {
-    sample();
-    changes.refused.clear();
-    const appearanceOf = readAppearances();
-    const dialogs = openDialogs(allRoots(), appearanceOf).map((dialog) => ({
-      key: keyOf(dialog),
-      text: seenText(dialog, appearanceOf).slice(0, 2000),
-    }));
-    return { domChanged: takeDomChanged(), dialogs };
-  },
+  beforeInput: closeAccount,
+  beGuest,
+  hearInput,
+  leavePage,
+  standing,
 };
 
 export type Agent = typeof agent;
 
 if (!Reflect.has(globalThis, AGENT)) {
   Reflect.set(globalThis, AGENT, agent);
+  bindListenersToStay();
   followChanges();
   followMotion();
   guardPresses();

@@ -11,6 +11,8 @@ export interface Cause {
   loopStartedAt?: number;
   /** A field was edited, and nothing has been pressed or answered since. */
   typing?: boolean;
+  /** Nothing that we follow led here. */
+  unknown?: boolean;
 }
 
 /** A loop that has run this long is part of the page, whatever started it. */
@@ -28,7 +30,14 @@ export const lastInputAt = (): number => inputAt;
 
 export const currentEpoch = (): number => epoch;
 
-export const currentCause = (): Cause => running ?? { epoch, trail: [] };
+/** In a document whose scripts ran before ours: says what set off the code, given what is known of it. */
+let guess: ((known: Cause | undefined) => Cause) | undefined;
+
+export function guessCausesBy(guesser: typeof guess): void {
+  guess = guesser;
+}
+
+export const currentCause = (): Cause => guess?.(running) ?? running ?? { epoch, trail: [] };
 
 export function isAmbient({ epoch: born, loopStartedAt }: Cause): boolean {
   return born < epoch || (loopStartedAt !== undefined && now() - loopStartedAt > LOOP_TURNS_AMBIENT_MS);
@@ -38,6 +47,7 @@ export function nameCause(): CauseName {
   const cause = currentCause();
   if (isAmbient(cause)) return cause.epoch < epoch ? "ambient" : "loop";
   if (cause.typing) return "typing";
+  if (cause.unknown && cause.loopStartedAt === undefined) return "unknown";
   return cause.loopStartedAt === undefined ? "action" : "young loop";
 }
 

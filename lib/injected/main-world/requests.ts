@@ -32,7 +32,7 @@ function send(call: () => unknown): unknown {
   return runUnder(cause, call);
 }
 
-function resumeUnder(cause: Cause, promise: unknown, inspect?: (value: Response) => void): unknown {
+export function resumeUnder(cause: Cause, promise: unknown, inspect?: (value: Response) => void): unknown {
   const resolved = (value: Response) => {
     enter(cause);
     inspect?.(value);

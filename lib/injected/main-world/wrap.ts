@@ -1,14 +1,32 @@
+import { onLeaving, staying } from "../leaving.ts";
+
 export const { apply, construct } = Reflect;
 const NativeProxy = Proxy;
 
+type Builtin = (...args: unknown[]) => unknown;
 type Around = (call: (args?: unknown[]) => unknown, args: unknown[], self: unknown) => unknown;
+
+let hasLeft = false;
+onLeaving(() => {
+  hasLeft = true;
+});
+
+function replace<Owner extends object>(owner: Owner, name: keyof Owner, traps: ProxyHandler<Builtin>): void {
+  const original = owner[name];
+  if (typeof original !== "function") return;
+  const proxy = new NativeProxy(original as Builtin, traps) as Owner[keyof Owner];
+  owner[name] = proxy;
+  // One that the page has wrapped in its turn must stay, and from then on only passes calls through.
+  onLeaving(() => {
+    if (owner[name] === proxy) owner[name] = original;
+  });
+}
 
 /** Wraps a built-in in a proxy, which keeps its name, its length and its native look. */
 export function wrap<Owner extends object>(owner: Owner, name: keyof Owner, around: Around): void {
-  const original = owner[name];
-  if (typeof original !== "function") return;
-  owner[name] = new NativeProxy(original, {
-    apply: (target, self, args) => around((changed) => apply(target, self, changed ?? args), args, self),
+  replace(owner, name, {
+    apply: (target, self, args) =>
+      hasLeft ? apply(target, self, args) : around((changed) => apply(target, self, changed ?? args), args, self),
   });
 }
 
@@ -18,12 +36,10 @@ export function wrapConstructor<Owner extends object>(
   name: keyof Owner,
   made: (instance: object) => void,
 ): void {
-  const original = owner[name];
-  if (typeof original !== "function") return;
-  owner[name] = new NativeProxy(original, {
+  replace(owner, name, {
     construct(target, args, newTarget) {
       const instance = construct(target, args, newTarget);
-      made(instance);
+      if (!hasLeft) made(instance);
       return instance;
     },
   });
@@ -33,5 +49,5 @@ const { addEventListener } = EventTarget.prototype;
 
 /** Listens ahead of the page's own listeners. */
 export function listenFirst(target: unknown, type: string, hear: (event: Event) => void): void {
-  apply(addEventListener, target, [type, hear, { capture: true, passive: true }]);
+  apply(addEventListener, target, [type, hear, { capture: true, passive: true, signal: staying }]);
 }

@@ -1,0 +1,30 @@
+// The hooks for somebody else's browser. They change nothing that the page does, and can be taken out again.
+import { answer, ask } from "../channel.ts";
+import { leave } from "../leaving.ts";
+import { followCanvases } from "../main-world/canvases.ts";
+import { beginAction, followInput, nameCause } from "../main-world/cause.ts";
+import { followElements, listClickable } from "../main-world/elements.ts";
+import { joinLate } from "../main-world/latecomer.ts";
+import { followMessages } from "../main-world/messages.ts";
+import { followRequests } from "../main-world/requests.ts";
+import { followStores, storesWritten } from "../main-world/stores.ts";
+import { followTimers, reportTimers } from "../main-world/timers.ts";
+
+// Those of a listener whose connection broke may still be here.
+ask("leave");
+
+followInput();
+followTimers();
+followRequests();
+followMessages();
+followStores();
+followElements();
+followCanvases();
+if (document.querySelector("script, body *")) joinLate();
+
+answer("cause", nameCause);
+answer("timers", reportTimers);
+answer("stored", storesWritten);
+answer("beginAction", beginAction);
+answer("listClickable", listClickable);
+answer("leave", leave);

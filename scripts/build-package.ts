@@ -32,6 +32,14 @@ await build({
   splitting: true,
   plugins: [builtNames],
 });
+// Apart from the command's, so that no chunk of the server's is shared with them.
+await build({
+  ...bundling,
+  entryPoints: ["playwright", "puppeteer"].map((name) => `lib/own-browser/${name}.ts`),
+  platform: "node",
+  target: "node24",
+  splitting: true,
+});
 await build({ ...bundling, entryPoints: { client: "lib/client/index.ts" }, platform: "neutral", target: "es2023" });
 execFileSync(process.execPath, [join(root, "node_modules/typescript/bin/tsc"), "-p", join(root, "lib/client")], {
   stdio: ["ignore", 2, 2],

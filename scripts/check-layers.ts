@@ -5,7 +5,7 @@ import { dirname, join, relative } from "node:path";
 /** For each folder, its sub-folders from the top layer to the bottom. `a+b` may import each other. */
 const LAYERS: Record<string, string[]> = {
   lib: [
-    "aws+local+cli",
+    "aws+local+cli own-browser",
     "api+mcp+web",
     "jobs",
     "calls",
@@ -21,6 +21,7 @@ const LAYERS: Record<string, string[]> = {
     "live",
     "tasks",
     "steps",
+    "borrow",
     "expect",
     "record open outline",
     "read",

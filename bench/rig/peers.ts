@@ -38,6 +38,13 @@ export async function peerLaunchOptions(): Promise<{
   return { executablePath: join(folder, "chromium"), env, args };
 }
 
+/** As anybody's Chrome: a cross-site frame has a process of its own. `localhost` serves as the second site. */
+export async function isolatedLaunchOptions(): ReturnType<typeof peerLaunchOptions> {
+  const launch = await peerLaunchOptions();
+  const args = launch.args.map((flag) => flag.replace("EXCLUDE 127.0.0.1", "$&, EXCLUDE localhost"));
+  return { ...launch, args: [...args, "--site-per-process"] };
+}
+
 export async function startPeers(): Promise<Peers> {
   const launch = await peerLaunchOptions();
   const forPuppeteer = { ...launch, headless: "shell", pipe: true, defaultViewport: viewport } as const;

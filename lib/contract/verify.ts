@@ -86,10 +86,18 @@ export const recheckExpectations = ({ recheck, expect }: Pick<VerifyRequest, "re
 
 function checkRecheck(request: VerifyRequest, context: z.RefinementCtx): void {
   const refuse = (path: PropertyKey[], message: string) => context.addIssue({ code: "custom", path, message });
-  const expect = recheckExpectations(request);
   if (request.before) refuse(["recheck"], "needs a page, not images");
   else if (request.steps.length === 0) refuse(["recheck"], "needs steps, to compare the page before and after them");
-  else if (expect.length === 0)
+  else checkRecheckExpectations(request, context);
+}
+
+export function checkRecheckExpectations(
+  request: Pick<VerifyRequest, "recheck" | "expect">,
+  context: z.RefinementCtx,
+): void {
+  const refuse = (path: PropertyKey[], message: string) => context.addIssue({ code: "custom", path, message });
+  const expect = recheckExpectations(request);
+  if (expect.length === 0)
     refuse(["recheck", "expect"], "is required, since the call expects no text, element or title");
   for (const [index, each] of expect.entries())
     if (!isAboutState(each) && each.type !== "url")

@@ -1,4 +1,4 @@
-// The page's own world and ours share no variables, but they share the `performance` object, and its events are
+// The page's own world and ours share no variables, but they share the `visualViewport` object, and its events are
 // delivered synchronously. Built-ins are captured here, before a page can overwrite them.
 import type { Look } from "../contract/evidence.ts";
 import { staying } from "./leaving.ts";
@@ -43,7 +43,8 @@ export interface Questions {
 
 export type Notice = "shadowHost" | "clickable" | "animatedCanvas";
 
-const wire = performance;
+// Not `performance`, which a test's fake clock replaces.
+const wire = visualViewport;
 const { addEventListener, dispatchEvent } = EventTarget.prototype;
 const { apply } = Reflect;
 const { parse, stringify } = JSON;

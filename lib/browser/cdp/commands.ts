@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 
 const GONE =
-  /context was destroyed|Cannot find (?:default execution )?context|uniqueContextId not found|navigated or closed|Target closed|has been closed|Session already detached|Session closed|Connection closed|Session with given id not found|No frame (?:for|with) given id|Frame with the given id was not found|Not attached to an active page|No node (?:with|found for) given|does not belong to the document|Promise was collected|Could not find object with given id|No dialog is showing|Invalid InterceptionId|No target with given id|Failed to find (?:browser )?context/i;
+  /context was destroyed|Cannot find (?:default execution )?context|uniqueContextId not found|navigated or closed|Target closed|has been closed|Session already detached|No session with given id|Session closed|Connection closed|Session with given id not found|No frame (?:for|with) given id|Frame with the given id was not found|Not attached to an active page|No node (?:with|found for) given|does not belong to the document|Promise was collected|Could not find object with given id|No dialog is showing|Invalid InterceptionId|No target with given id|Failed to find (?:browser )?context/i;
 
 /** The document, frame or tab that a command was meant for is no longer there. Pages do that all the time. */
 export const isGone = (error: unknown): boolean => error instanceof Error && GONE.test(error.message);

@@ -33,3 +33,5 @@ export const keyboardOver = (session: Pick<CDPSession, "send">): Keyboard => new
 export function whenDetached(session: Pick<CDPSession, "send">, then: () => void): void {
   (session as CDPSession).once(CDPSessionEvent.Disconnected, then);
 }
+
+export const detach = (session: Pick<CDPSession, "send">): Promise<void> => (session as CDPSession).detach();

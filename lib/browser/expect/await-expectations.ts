@@ -39,6 +39,8 @@ export interface Ending {
   failure?: string;
   checks: Check[];
   shot?: Shot;
+  /** The page could not be looked at again. */
+  isHeldUp?: boolean;
   /** For each `looksLike`, the pixels that were compared. */
   compared: { index: number; pixels: Pixels; comparison: Comparison }[];
 }

@@ -27,7 +27,7 @@ export function followDialogs(tab: Tab, journal: Journal, acceptsDialogs: () => 
   session.on("Page.javascriptDialogOpening", ({ type: kind, message, defaultPrompt }) => {
     const accepted = !borrowed && (kind === "beforeunload" || acceptsDialogs());
     const text = message.slice(0, LONGEST_TEXT);
-    if (borrowed) tab.openDialog = `A native ${kind} is open: "${text}"`;
+    if (borrowed) tab.openDialog = `an answer to its ${kind}`;
     else inBackground(session.send("Page.handleJavaScriptDialog", { accept: accepted, promptText: defaultPrompt }));
     journal.add("dialogs", { step: journal.step, kind, text, accepted });
   });

@@ -89,8 +89,11 @@ export function followTraffic(
 }
 
 /** Keeps answers outside the page's process, so that one can still be read when the page has moved on. */
-export const keepBodies = ({ session }: Tab): Promise<unknown> =>
-  session.send("Network.configureDurableMessages", BUFFERS);
+export const keepBodies = ({ session, borrowed }: Tab): Promise<unknown> =>
+  session.send("Network.configureDurableMessages", BUFFERS).catch((error: Error) => {
+    // Somebody else's Chrome may be older than this command.
+    if (!(borrowed && error.message.includes("wasn't found"))) throw error;
+  });
 
 /** A relay is a service worker. Only its writes count, and one that the page sent it only if the server refuses it. */
 function followRequests(

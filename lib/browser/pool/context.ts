@@ -35,7 +35,7 @@ export class Context implements AsyncDisposable {
     }
   }
 
-  private constructor(connection: Connection, id: string, proxy: EgressProxy, guard: ContextGuard) {
+  protected constructor(connection: Connection, id: string, proxy: EgressProxy, guard: ContextGuard) {
     this.connection = connection;
     this.id = id;
     this.proxy = proxy;

@@ -4,18 +4,19 @@ import type { Gathered, StepOutcome, Verification } from "../../contract/browser
 import { remainingMs } from "../../contract/deadline.ts";
 import type { Look } from "../../contract/evidence.ts";
 import type { Step } from "../../contract/steps.ts";
-import type { EncodedImage } from "../../contract/work.ts";
+import type { EncodedImage, StoredImage } from "../../contract/work.ts";
 import { highlight } from "../../vision/highlight.ts";
+import { awaitUnlessHeldUp } from "../borrow/held-up.ts";
 import { keepInline } from "../capture/keep.ts";
 import { type Shot, shoot } from "../capture/shoot.ts";
 import { awaitExpectations } from "../expect/await-expectations.ts";
-import { openAfterSteps, openBeforeSteps } from "../expect/fresh-page.ts";
+import { openAfterSteps, openBeforeSteps, type Recheck } from "../expect/fresh-page.ts";
 import { outlineOf } from "../outline/outline.ts";
 import { placedFrames, reread } from "../page/frames.ts";
 import { findAll } from "../page/locate.ts";
 import { inspect } from "../read/inspect.ts";
 import { interestOf } from "../read/interest.ts";
-import { beginRecording, keepAnswers, lookAndWatch, watchNewDocuments } from "../record/recorder.ts";
+import { beginRecording, keepAnswers, lookAndWatch, type Recording, watchNewDocuments } from "../record/recorder.ts";
 import { judgesInterval, recordingSince } from "../record/since-mark.ts";
 import { beginAction, settle, stopIfStuck } from "../settle/settle.ts";
 import { bytesOf, type Call } from "../steps/call.ts";
@@ -33,9 +34,10 @@ const ACTS_ON_ELEMENT = /^(?:click|dblclick|hover|check|uncheck|fill|type|select
 
 export async function gatherEvidence(
   call: Call,
-  { setupSteps, expect, timeoutSec, mask, listElements, allow, recheck, outlineTokens, sparesPictures }: Verification,
+  verification: Verification,
   outcomes: StepOutcome[],
 ): Promise<Gathered> {
+  const { setupSteps, expect, mask, recheck, sparesPictures } = verification;
   const { steps } = call.task;
   const interest = interestOf(expect, mask);
   await keepAnswers(call);
@@ -64,6 +66,24 @@ export async function gatherEvidence(
   const before = first && keepInline(call.workspace, first.image);
 
   failed ??= await runSteps(call, outcomes, setupSteps, steps.length);
+  return await conclude(call, verification, { recording, first, before, fresh, film, failed: failed !== undefined });
+}
+
+/** All that was made ready before the action, which has now ended. */
+export interface Acted {
+  recording: Recording;
+  first?: Shot;
+  before?: StoredImage;
+  fresh?: Recheck;
+  film?: Awaited<ReturnType<typeof filmSteps>>;
+  failed: boolean;
+}
+
+export async function conclude(
+  call: Call,
+  { expect, timeoutSec, mask, listElements, allow, outlineTokens }: Verification,
+  { recording, first, before, fresh, film, failed }: Acted,
+): Promise<Gathered> {
   // A recheck needs its share of the time that is left.
   const waitMs = Math.min(
     failed ? AFTER_FAILURE_MS : timeoutSec * 1000,
@@ -77,27 +97,32 @@ export async function gatherEvidence(
     screen: first?.image,
     readImage: (reference: string) => bytesOf(call, reference),
     until: Date.now() + waitMs,
-    once: failed !== undefined,
+    once: failed,
   };
-  const { evidence, shot, compared } = await awaitExpectations(call, recording, wanted);
+  const awaitEnding = call.page.borrowed ? awaitUnlessHeldUp : awaitExpectations;
+  const { evidence, shot, compared, isHeldUp } = await awaitEnding(call, recording, wanted);
   const filmed = await film?.end();
   const latest = Date.now() + spareMs(call);
   const until = Math.min(latest, Date.now() + (failed ? 0 : timeoutSec * 1000));
-  const again = fresh && (await openAfterSteps(call, fresh, evidence, { until, latest }));
+  const again = !fresh || isHeldUp ? undefined : await openAfterSteps(call, fresh, evidence, { until, latest });
 
   return {
     evidence,
     recording: filmed,
-    pictures: before &&
+    pictures: first &&
+      before &&
       shot && { before, after: keepInline(call.workspace, shot.image), masked: [...first.masked, ...shot.masked] },
-    outline: outlineTokens ? (await outlineOf(call, { maxTokens: outlineTokens, onlyNews: true })).text : undefined,
+    outline:
+      outlineTokens && !isHeldUp
+        ? (await outlineOf(call, { maxTokens: outlineTokens, onlyNews: true })).text
+        : undefined,
     likenessImages: await Promise.all(
       compared.map(async ({ index, pixels, comparison }) => ({
         index,
         image: call.workspace.putImage(await highlight(pixels, comparison.regions)),
       })),
     ),
-    elements: listElements ? (await inspect(call, { limit: LISTED_ELEMENTS })).elements : undefined,
+    elements: listElements && !isHeldUp ? (await inspect(call, { limit: LISTED_ELEMENTS })).elements : undefined,
     recheck: again && { evidence: again.evidence, image: again.image && call.workspace.putImage(again.image) },
   };
 }

@@ -161,7 +161,7 @@ export function isMirrored(node: Node): boolean {
 
 const stateOf = (field: Element): string => `${fieldValue(field)} ${isChecked(field)}`;
 
-export function beginAction(): void {
+export function beginChanges(): void {
   sort(observer.takeRecords());
   observeAll();
   ask("beginAction");

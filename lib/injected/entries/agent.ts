@@ -6,16 +6,11 @@ import { showNotice } from "../capture/notice.ts";
 import { expectResizes, hideCaret, holdStill, release } from "../capture/stillness.ts";
 import { awaitedImages, beginTour, endTour, noteStop, returnToTop, tourGaps, tourTo } from "../capture/tour.ts";
 import { clearBarsFrom, clearPinned, growFrame, unrollAround } from "../capture/unroll.ts";
-import { activity, nextFrame, noteEarlierBusyness } from "../changes/activity.ts";
-import { beginAction, followChanges, takeDomChanged } from "../changes/changes.ts";
+import { beginAction } from "../changes/action.ts";
+import { activity, nextFrame } from "../changes/activity.ts";
+import { followChanges, takeDomChanged } from "../changes/changes.ts";
 import { mark } from "../changes/mark.ts";
-import {
-  ambientBoxes,
-  finishTransitions,
-  followMotion,
-  noteEarlierMotion,
-  skipShortAnimations,
-} from "../changes/motion.ts";
+import { ambientBoxes, finishTransitions, followMotion, skipShortAnimations } from "../changes/motion.ts";
 import { addedSinceMark, idOf } from "../dom/handles.ts";
 import { extent, screenEdges, scrollToElement, scrollToPoint } from "../dom/scrolling.ts";
 import { hearInput } from "../guest/input.ts";
@@ -143,12 +138,7 @@ const agent = {
     watch(scopes);
     return seen;
   },
-  /** From here on, whatever is already under way is the page's own doing. */
-  beginAction() {
-    noteEarlierBusyness();
-    noteEarlierMotion();
-    beginAction();
-  },
+  beginAction,
   beforeInput: closeAccount,
   beGuest,
   hearInput,

@@ -1,5 +1,6 @@
 // Learns of input from the events themselves, so that it does not matter who sends it.
 import type { Input } from "../../contract/evidence.ts";
+import { beginAction } from "../changes/action.ts";
 import { changes, noteScrollAround } from "../changes/changes.ts";
 import { idOf } from "../dom/handles.ts";
 import { isPassword } from "../dom/roles.ts";
@@ -23,9 +24,14 @@ let last: { action: string; commits: boolean; element: Element; at: number; type
 /** A press that may turn out to be the second half of a double click. */
 let undecided: Element | undefined;
 
+/** Where nobody has said when the action begins, it begins with its first input. */
+let hasBegun = false;
+
 const send = (heard: Heard): void => Reflect.get(globalThis, INPUT)?.(JSON.stringify(heard));
 
 function tell(action: string, element: Element, commits: boolean, typed?: string): void {
+  if (action !== "hover" && !hasBegun) beginAction();
+  hasBegun ||= action !== "hover";
   last = { action, commits, element, typed, at: performance.now() };
   noteScrollAround(element);
   const target = element.matches("html, body") ? undefined : targetFacts(idOf(element));
@@ -88,7 +94,8 @@ function hear(event: Event): void {
 }
 
 /** Asked again for each action, since `document.open()` removes every listener. */
-export function hearInput(): void {
+export function hearInput(isUnderWay = false): void {
+  hasBegun = isUnderWay;
   last = undefined;
   for (const type of Object.keys(HEAR)) addEventListener(type, hear, { capture: true, passive: true });
 }

@@ -1,0 +1,16 @@
+import type { EncodedImage } from "../../contract/work.ts";
+import { topFrame } from "../page/frames.ts";
+import type { Visit } from "../page/visit.ts";
+
+/**
+ * Only a picture tells how large pictures are: a density that the page's owner emulates does not show in ours.
+ * Answers with whether the boxes that were measured before this are wrong.
+ */
+export async function measureScreen(visit: Visit, { width, height }: EncodedImage): Promise<boolean> {
+  const { page } = visit;
+  const { windowWidth, isZoomed, hasTouch } = await (await topFrame(visit)).call("standing");
+  const earlier = page.screen;
+  const scale = isZoomed ? 1 : Math.round((100 * width) / windowWidth) / 100;
+  page.screen = { width: width / scale, height: height / scale, scale, mobile: isZoomed, touch: hasTouch };
+  return scale !== earlier.scale || isZoomed !== earlier.mobile || (isZoomed && width !== earlier.width);
+}

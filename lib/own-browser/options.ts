@@ -1,0 +1,63 @@
+// What `verify` takes and gives in the caller's own page: the fields of /verify that need no page of ours.
+import type { z } from "zod";
+import type { Expectation, ExpectationOf } from "../contract/expectations.ts";
+import { parseRequest } from "../contract/loose.ts";
+import {
+  type Check,
+  checkRecheckExpectations,
+  type VerifyAnswer,
+  type VerifyRequest,
+  verifyFields,
+} from "../contract/verify.ts";
+
+const ownFields = verifyFields.pick({
+  expect: true,
+  allow: true,
+  recheck: true,
+  timeoutSec: true,
+  mask: true,
+  expected: true,
+  observe: true,
+  maxTokens: true,
+  evidence: true,
+});
+
+const ownRequest = ownFields.superRefine((request, context) => {
+  if (request.recheck) checkRecheckExpectations(request, context);
+});
+
+/** A baseline is a picture, or the path of one. */
+type OwnExpectation =
+  | Exclude<Expectation, { type: "looksLike" }>
+  | (Omit<ExpectationOf<"looksLike">, "baseline"> & { baseline: Uint8Array | string });
+
+export interface VerifyOptions extends Omit<z.input<typeof ownFields>, "expect"> {
+  expect?: OwnExpectation[];
+  /** Leads up to the action. What it brings on is nobody's proof. */
+  setup?: () => unknown;
+}
+
+type Pictured<Part> = Omit<Part, "image"> & { image?: Buffer };
+
+export interface VerifyResult extends Omit<VerifyAnswer, "images" | "checks" | "recheck" | "reportUrl"> {
+  checks: Pictured<Check>[];
+  recheck?: Pictured<NonNullable<VerifyAnswer["recheck"]>>;
+  /** PNG files. */
+  images: Record<keyof VerifyAnswer["images"], Buffer>;
+}
+
+export function requestFrom({ setup: _, ...options }: VerifyOptions): VerifyRequest {
+  const expect = [options.expect ?? []]
+    .flat()
+    .map((each) =>
+      each?.type === "looksLike" && each.baseline instanceof Uint8Array
+        ? { ...each, baseline: `data:image/png;base64,${Buffer.from(each.baseline).toString("base64")}` }
+        : each,
+    );
+  return { ...verifyFields.parse({}), ...parseRequest(ownRequest, { ...options, expect }).request };
+}
+
+export interface Watch extends AsyncDisposable {
+  /** Takes Afterimage out of the page. Closing the page does as well. */
+  stop(): Promise<void>;
+}

@@ -1,0 +1,80 @@
+// /verify, run in this process: the same operation, with memory for its storage and the caller for its steps.
+import { readFile } from "node:fs/promises";
+import type { BorrowedContext } from "../browser/borrow/context.ts";
+import { type Actor, witness } from "../browser/tasks/witness.ts";
+import { deadlineAt } from "../contract/deadline.ts";
+import { invalidRequest } from "../contract/errors.ts";
+import type { ImageReference } from "../contract/values.ts";
+import type { VerifyRequest } from "../contract/verify.ts";
+import type { VisionResult } from "../contract/vision-task.ts";
+import type { EncodedImage, Workspace } from "../contract/work.ts";
+import type { Services } from "../operations/services.ts";
+import { answerWithPictures, browseToVerify } from "../operations/verify.ts";
+import { SHORTEST_PASSWORD, secretsInAddresses } from "../secrets/gather.ts";
+import { hideSecrets } from "../secrets/hide.ts";
+import { visionWork } from "../vision/work.ts";
+import type { VerifyResult } from "./options.ts";
+
+const DIFF_MS = 60_000;
+
+export async function verifyIn(context: BorrowedContext, request: VerifyRequest, actor: Actor): Promise<VerifyResult> {
+  const startedAt = Date.now();
+  const pictures = new Map<string, EncodedImage>();
+  const workspace: Omit<Workspace, "deadline"> = {
+    read: async (source) => Buffer.from("data" in source ? source.data : "", "base64"),
+    putImage(image) {
+      const { bytes, ...facts } = image;
+      const id = `picture-${pictures.size}`;
+      pictures.set(id, image);
+      return { ...facts, id, sizeBytes: bytes.length };
+    },
+    putProgress() {},
+  };
+  const secrets = () => [
+    ...context.hearing.secrets().filter(({ length }) => length >= SHORTEST_PASSWORD),
+    ...secretsInAddresses(context.page.tab.url),
+  ];
+  const services: Services = {
+    deadline: { at: Number.POSITIVE_INFINITY, signal: context.page.broken },
+    remainingCalls: Number.POSITIVE_INFINITY,
+    browser: ({ verify, ...task }) =>
+      verify ? witness(context, { ...task, verify }, workspace, actor) : Promise.reject(new Error("Nothing to verify")),
+    vision: (name, task) =>
+      visionWork({ task: name, ...task } as never, {
+        ...workspace,
+        deadline: deadlineAt(Date.now() + DIFF_MS),
+      }) as Promise<VisionResult<typeof name>>,
+    images: { resolve: readBaseline, reference: ({ id, width, height }) => ({ id, width, height, url: "" }) },
+    secrets,
+    saveReport: async () => "",
+    openSession: () => Promise.reject(new Error("There are no sessions here")),
+  };
+
+  const browsed = await browseToVerify(request, services);
+  const { verify } = browsed.task;
+  if (verify) verify.setupSteps = browsed.gathered?.evidence.firstStep ?? 0;
+  const { reportUrl: _, ...answer } = await answerWithPictures(request, browsed, startedAt, services);
+  const told = hideSecrets(answer, secrets());
+  const bytesOf = (image?: ImageReference) => image && pictures.get(image.id)?.bytes;
+  const { before, after, highlighted } = answer.images;
+  return {
+    ...told,
+    checks: told.checks.map((check, index) => ({ ...check, image: bytesOf(answer.checks[index]?.image) })),
+    recheck: told.recheck && { ...told.recheck, image: bytesOf(answer.recheck?.image) },
+    images: {
+      before: bytesOf(before),
+      after: bytesOf(after),
+      highlighted: bytesOf(highlighted),
+    } as VerifyResult["images"],
+  };
+}
+
+async function readBaseline(baseline: string, path: string): Promise<{ data: string }> {
+  if (baseline.startsWith("data:")) return { data: baseline.slice(baseline.indexOf(",") + 1) };
+  const data = await readFile(baseline, "base64").catch((error: NodeJS.ErrnoException) => {
+    throw invalidRequest([
+      { path, message: `give a buffer or a file: ${baseline.slice(0, 200)} cannot be read (${error.code})` },
+    ]);
+  });
+  return { data };
+}

@@ -1,0 +1,123 @@
+// Our stay in one page of the caller's: for one verification, or from `watch` until it is stopped.
+import { BorrowedContext } from "../browser/borrow/context.ts";
+import { inBackground } from "../browser/cdp/commands.ts";
+import type { Session } from "../browser/cdp/session.ts";
+import { tunnelThrough } from "../browser/cdp/tunnel.ts";
+import { turnPage } from "../browser/live/handover.ts";
+import { deadlineAt } from "../contract/deadline.ts";
+import { ApiError, invalidRequest } from "../contract/errors.ts";
+import type { Driver } from "./drivers.ts";
+import { requestFrom, type VerifyOptions, type VerifyResult, type Watch } from "./options.ts";
+import { verifyIn } from "./verify.ts";
+
+/** A DevTools session of Playwright's or Puppeteer's. Their types differ, and their behaviour does not. */
+type TheirSession = Session & { detach(): Promise<void> };
+
+interface Stay {
+  borrowing: Promise<BorrowedContext>;
+  /** Once it has been borrowed. */
+  context?: BorrowedContext;
+  users: number;
+}
+
+/** One user's share of a stay. The page is given back with the last. */
+export interface Share extends Watch {
+  context: BorrowedContext;
+}
+
+const ATTACHES_WITHIN_MS = 30_000;
+
+const targetIds = new WeakMap<object, string>();
+const stays = new Map<string, Stay>();
+const verifying = new WeakSet<object>();
+/** Told when a verification takes a page's journal over, and when it hands it back. */
+export const interruptions = new WeakMap<BorrowedContext, { begin(): void; end(): void }>();
+
+async function targetIdOf({ page, pageSession }: Driver): Promise<string> {
+  const known = targetIds.get(page);
+  if (known) return known;
+  const session = (await pageSession()) as TheirSession;
+  const { targetId } = (await session.send("Target.getTargetInfo")).targetInfo;
+  // Not awaited: Playwright first asks the page something, and a page with an open dialog does not answer.
+  session.detach().catch(() => undefined);
+  targetIds.set(page, targetId);
+  return targetId;
+}
+
+async function borrow(driver: Driver, targetId: string): Promise<BorrowedContext> {
+  // A page has room for one listener, and this one may be followed as another's popup.
+  for (const { context } of [...stays.values()]) {
+    const popup = context?.page.tabs.find(({ id }) => id === targetId);
+    if (popup) await context?.release(popup);
+  }
+  const link = await tunnelThrough((await driver.browserSession()) as TheirSession);
+  return BorrowedContext.borrow(link, targetId, deadlineAt(Date.now() + ATTACHES_WITHIN_MS).signal);
+}
+
+export async function stayIn(driver: Driver): Promise<Share> {
+  const targetId = await targetIdOf(driver);
+  const stay = stays.get(targetId) ?? { borrowing: borrow(driver, targetId), users: 0 };
+  const forget = () => stays.get(targetId) === stay && stays.delete(targetId);
+  stays.set(targetId, stay);
+  stay.users++;
+  const context = await stay.borrowing.catch((error: unknown) => {
+    forget();
+    throw error;
+  });
+  if (!stay.context)
+    context.page.broken.addEventListener("abort", () => {
+      forget();
+      inBackground(context[Symbol.asyncDispose]());
+    });
+  stay.context = context;
+  let hasStopped = false;
+  async function stop(): Promise<void> {
+    if (hasStopped) return;
+    hasStopped = true;
+    if (--stay.users > 0) return;
+    forget();
+    await context[Symbol.asyncDispose]();
+  }
+  return { context, stop, [Symbol.asyncDispose]: stop };
+}
+
+export async function watchWith(driver: Driver): Promise<Watch> {
+  const { stop } = await stayIn(driver);
+  return { stop, [Symbol.asyncDispose]: stop };
+}
+
+export async function verifyWith(driver: Driver, action: () => unknown, options: VerifyOptions): Promise<VerifyResult> {
+  for (const [path, given] of Object.entries({ action, setup: options.setup ?? action }))
+    if (typeof given !== "function")
+      throw invalidRequest([{ path, message: "must be a function, such as () => page.click(…), and not its result" }]);
+  const request = requestFrom(options);
+  if (verifying.has(driver.page))
+    throw new ApiError("in_progress", "Another verify is running in this page. Await it first.");
+  verifying.add(driver.page);
+  try {
+    await using share = await stayIn(driver);
+    return await inTurn(share.context, () => verifyIn(share.context, request, { action, setup: options.setup }));
+  } finally {
+    verifying.delete(driver.page);
+  }
+}
+
+/** A page that is watched has a past, and goes on afterwards. */
+async function inTurn<T>(context: BorrowedContext, verify: () => Promise<T>): Promise<T> {
+  const { page, hearing } = context;
+  const startAfresh = () => {
+    const { actionAt } = page.journal;
+    hearing.stop();
+    turnPage(page.journal);
+    page.journal.actionAt = actionAt;
+  };
+  interruptions.get(context)?.begin();
+  await Promise.all(page.tabs.slice(1).map((popup) => context.release(popup)));
+  startAfresh();
+  try {
+    return await verify();
+  } finally {
+    startAfresh();
+    interruptions.get(context)?.end();
+  }
+}

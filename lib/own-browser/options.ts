@@ -17,6 +17,7 @@ const ownFields = verifyFields.pick({
   timeoutSec: true,
   mask: true,
   expected: true,
+  record: true,
   observe: true,
   maxTokens: true,
   evidence: true,
@@ -39,11 +40,16 @@ export interface VerifyOptions extends Omit<z.input<typeof ownFields>, "expect">
 
 type Pictured<Part> = Omit<Part, "image"> & { image?: Buffer };
 
-export interface VerifyResult extends Omit<VerifyAnswer, "images" | "checks" | "recheck" | "reportUrl"> {
+export interface VerifyResult
+  extends Omit<VerifyAnswer, "images" | "checks" | "recheck" | "recording" | "reportId" | "reportUrl"> {
   checks: Pictured<Check>[];
   recheck?: Pictured<NonNullable<VerifyAnswer["recheck"]>>;
   /** PNG files. */
   images: Record<keyof VerifyAnswer["images"], Buffer>;
+  /** With `record`: an animated WebP. */
+  recording?: Buffer;
+  /** The report, as one HTML document with its pictures inside. */
+  report(): string;
 }
 
 export function requestFrom({ setup: _, ...options }: VerifyOptions): VerifyRequest {

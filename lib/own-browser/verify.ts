@@ -4,6 +4,7 @@ import type { BorrowedContext } from "../browser/borrow/context.ts";
 import { type Actor, witness } from "../browser/tasks/witness.ts";
 import { deadlineAt } from "../contract/deadline.ts";
 import { invalidRequest } from "../contract/errors.ts";
+import type { Report } from "../contract/reports.ts";
 import type { ImageReference } from "../contract/values.ts";
 import type { VerifyRequest } from "../contract/verify.ts";
 import type { VisionResult } from "../contract/vision-task.ts";
@@ -12,10 +13,15 @@ import type { Services } from "../operations/services.ts";
 import { answerWithPictures, browseToVerify } from "../operations/verify.ts";
 import { SHORTEST_PASSWORD, secretsInAddresses } from "../secrets/gather.ts";
 import { hideSecrets } from "../secrets/hide.ts";
+import { randomHex } from "../storage/ids.ts";
 import { visionWork } from "../vision/work.ts";
+import { renderReport } from "../web/report/render.ts";
 import type { VerifyResult } from "./options.ts";
 
 const DIFF_MS = 60_000;
+const PICTURE_FIELD = /^(?:before|after|highlighted|image|recording)$/;
+
+const noSessions = () => Promise.reject(new Error("There are no sessions here"));
 
 export async function verifyIn(context: BorrowedContext, request: VerifyRequest, actor: Actor): Promise<VerifyResult> {
   const startedAt = Date.now();
@@ -24,12 +30,13 @@ export async function verifyIn(context: BorrowedContext, request: VerifyRequest,
     read: async (source) => Buffer.from("data" in source ? source.data : "", "base64"),
     putImage(image) {
       const { bytes, ...facts } = image;
-      const id = `picture-${pictures.size}`;
+      const id = `img_${randomHex(16)}`;
       pictures.set(id, image);
       return { ...facts, id, sizeBytes: bytes.length };
     },
     putProgress() {},
   };
+  let report: Report;
   const secrets = () => [
     ...context.hearing.secrets().filter(({ length }) => length >= SHORTEST_PASSWORD),
     ...secretsInAddresses(context.page.tab.url),
@@ -46,19 +53,34 @@ export async function verifyIn(context: BorrowedContext, request: VerifyRequest,
       }) as Promise<VisionResult<typeof name>>,
     images: { resolve: readBaseline, reference: ({ id, width, height }) => ({ id, width, height, url: "" }) },
     secrets,
-    saveReport: async () => "",
-    openSession: () => Promise.reject(new Error("There are no sessions here")),
+    async saveReport(made) {
+      report = hideSecrets(made, [...secrets(), ...secretsInAddresses(made)]);
+      return { reportId: "", reportUrl: "" };
+    },
+    openSession: noSessions,
+    startSession: noSessions,
+    endSession: noSessions,
   };
 
   const browsed = await browseToVerify(request, services);
   const { verify } = browsed.task;
   if (verify) verify.setupSteps = browsed.gathered?.evidence.firstStep ?? 0;
-  const { reportUrl: _, ...answer } = await answerWithPictures(request, browsed, startedAt, services);
+  const { reportId: _, reportUrl: __, ...answer } = await answerWithPictures(request, browsed, startedAt, services);
   const told = hideSecrets(answer, secrets());
   const bytesOf = (image?: ImageReference) => image && pictures.get(image.id)?.bytes;
+  function withPictures(field: string, value: unknown): unknown {
+    const picture = PICTURE_FIELD.test(field) && pictures.get((value as ImageReference).id);
+    if (!picture) return value;
+    return {
+      ...(value as ImageReference),
+      url: `data:${picture.contentType};base64,${picture.bytes.toString("base64")}`,
+    };
+  }
   const { before, after, highlighted } = answer.images;
   return {
     ...told,
+    recording: bytesOf(answer.recording),
+    report: () => renderReport(JSON.parse(JSON.stringify(report), withPictures)),
     checks: told.checks.map((check, index) => ({ ...check, image: bytesOf(answer.checks[index]?.image) })),
     recheck: told.recheck && { ...told.recheck, image: bytesOf(answer.recheck?.image) },
     images: {

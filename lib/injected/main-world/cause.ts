@@ -51,6 +51,10 @@ export function nameCause(): CauseName {
   return cause.loopStartedAt === undefined ? "action" : "young loop";
 }
 
+export function forgetCause(): void {
+  running = undefined;
+}
+
 export function beginAction(): void {
   epoch++;
   running = undefined;

@@ -2,7 +2,16 @@
 // runs with no known cause. That is the page's own doing until the action shows a sign of life, and may be the
 // action's from then on. So a clock never makes a dead button look alive, and no error of a live one is excused.
 import { onLeaving } from "../leaving.ts";
-import { type Cause, currentCause, currentEpoch, enter, guessCausesBy, isAmbient, lastInputAt } from "./cause.ts";
+import {
+  type Cause,
+  currentCause,
+  currentEpoch,
+  enter,
+  forgetCause,
+  guessCausesBy,
+  isAmbient,
+  lastInputAt,
+} from "./cause.ts";
 import { resumeUnder } from "./requests.ts";
 import { apply, listenFirst, wrap } from "./wrap.ts";
 
@@ -17,11 +26,19 @@ const POLLED_TIMES = 2;
 
 /** The last epoch in which the action did anything. */
 let aliveIn = -1;
+/** A cause that outlasted the event's own task would take in a tick that was due meanwhile. */
+let events: Event[] = [];
+const isBeingHandled = ({ eventPhase }: Event): boolean => eventPhase !== Event.NONE;
 const asked = new Map<string, number>();
 const resources = new PerformanceObserver((list) => noteResources(list.getEntries()));
 
 export function joinLate(): void {
-  for (const type of OF_THE_ACTION) listenFirst(window, type, () => enter({ epoch: currentEpoch(), trail: [] }));
+  for (const type of OF_THE_ACTION)
+    listenFirst(window, type, (event) => {
+      events = [...events.filter(isBeingHandled), event];
+      // The page's own loops move the focus and send events too.
+      if (event.isTrusted && event.type !== "focusin") forgetCause();
+    });
   guessCausesBy(guess);
   resources.observe({ type: "resource", buffered: true });
   onLeaving(() => resources.disconnect());
@@ -29,8 +46,9 @@ export function joinLate(): void {
   followRequests();
 }
 
-function guess(known: Cause | undefined): Cause {
+function guess(running: Cause | undefined): Cause {
   const epoch = currentEpoch();
+  const known = running ?? (events.some(isBeingHandled) ? { epoch, trail: [] } : undefined);
   if (known && epoch > 0 && !isAmbient(known)) aliveIn = epoch;
   if (!known) noteResources(resources.takeRecords());
   return known ?? (aliveIn === epoch ? { epoch, trail: [], unknown: true } : OLDER);

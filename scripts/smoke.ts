@@ -1,19 +1,25 @@
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { Client, StreamableHTTPClientTransport, type VersionNegotiationMode } from "@modelcontextprotocol/client";
 import sharp from "sharp";
+import { LIMITS } from "../lib/contract/limits.ts";
 import type { AnswerOf, InputOf, OperationName } from "../lib/contract/operations.ts";
 
 const { positionals, values } = parseArgs({
   allowPositionals: true,
   // Longer than the 29 seconds at which a gateway with default settings gives up.
-  options: { "silent-sec": { type: "string", default: "35" } },
+  options: { "silent-sec": { type: "string", default: "35" }, "idle-sec": { type: "string" } },
 });
 const [address = "", key = process.env.AFTERIMAGE_API_KEY] = positionals;
 const silentSec = Number(values["silent-sec"]);
-if (!/^https?:\/\//.test(address) || !key || !(silentSec > 0)) {
-  console.error("Usage: npm run smoke -- URL KEY [--silent-sec 35]\nThe key may be in AFTERIMAGE_API_KEY instead.");
+const idleSec = values["idle-sec"] === undefined ? undefined : Number(values["idle-sec"]);
+const isIdleInRange = idleSec === undefined || (idleSec > 0 && idleSec < LIMITS.longestIdleSec);
+if (!/^https?:\/\//.test(address) || !key || !(silentSec > 0) || !isIdleInRange) {
+  console.error(`Usage: npm run smoke -- URL KEY [--silent-sec 35] [--idle-sec SEC]
+The key may be in AFTERIMAGE_API_KEY instead.
+--idle-sec, under ${LIMITS.longestIdleSec}, only finds how long a live page survives without a call, up to that long.`);
   process.exit(2);
 }
 const base = address.replace(/(\/api\/v1)?\/*$/, "");
@@ -102,7 +108,25 @@ const CHECKS: Record<string, () => Promise<void>> = {
   },
 };
 
-for (const [name, check] of Object.entries(CHECKS)) {
+/** Leaves one page alone for twice as long each time, and stops when it is lost. */
+async function findIdleLifetime(longestSec: number): Promise<void> {
+  const { session_id } = await run("open", { html: "<p>Waiting", idleSec: LIMITS.longestIdleSec });
+  try {
+    for (const share of [1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 1]) {
+      const waitSec = share * longestSec;
+      await sleep(waitSec * 1000);
+      await run("observe", { session_id }).catch((cause) => {
+        throw new Error(`after ${waitSec} s: ${cause.message}`);
+      });
+      console.log(`      it is there after ${waitSec} s`);
+    }
+  } finally {
+    await call(`${base}/api/v1/sessions/${session_id}`, { method: "DELETE", headers });
+  }
+}
+
+const chosen = idleSec ? { [`a live page survives ${idleSec} s idle`]: () => findIdleLifetime(idleSec) } : CHECKS;
+for (const [name, check] of Object.entries(chosen)) {
   const startedAt = Date.now();
   try {
     await check();

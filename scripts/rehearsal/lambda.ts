@@ -33,6 +33,10 @@ export interface LocalFunction extends AsyncDisposable {
   /** Those of all its environments. */
   processes(): ProcessFacts[];
   invoke(payload: string, tenantId?: string): Promise<Readable>;
+  /** Sends the next invocations to the tenant's second environment, as Lambda may though the first is free. */
+  divert(invocations: number): void;
+  /** Ends a tenant's environments with no warning, as Lambda does to idle ones. */
+  endEnvironments(tenantId: string): Promise<void>;
 }
 
 /** Runs a function's staged artifact with nothing but the template's variables and those that Lambda adds. */
@@ -61,6 +65,9 @@ export function localFunction(
   };
   const settings = { folder, arn, env, timeoutSec: properties.Timeout, runtimeClient };
   const sandboxes = new Map<Sandbox, string | undefined>();
+  const environmentsOf = (tenantId?: string) =>
+    [...sandboxes.keys()].filter((each) => sandboxes.get(each) === tenantId);
+  let diverted = 0;
   return {
     name,
     arn,
@@ -70,10 +77,20 @@ export function localFunction(
     statements: statementsFor(template, properties.Role),
     processes: () => [...sandboxes.keys()].flatMap((sandbox) => sandbox.processes()),
     async invoke(payload, tenantId) {
-      const warm = sandboxes.keys().find((each) => each.isIdle() && sandboxes.get(each) === tenantId);
+      const warm = environmentsOf(tenantId).filter((each) => each.isIdle())[diverted > 0 ? 1 : 0];
+      diverted = Math.max(0, diverted - 1);
       const sandbox = warm ?? (await startSandbox({ ...settings, log: (line) => log?.(name, line) }));
       sandboxes.set(sandbox, tenantId);
       return sandbox.invoke(payload);
+    },
+    divert(invocations) {
+      diverted = invocations;
+    },
+    async endEnvironments(tenantId) {
+      for (const sandbox of environmentsOf(tenantId)) {
+        sandboxes.delete(sandbox);
+        await sandbox[Symbol.asyncDispose]();
+      }
     },
     async [Symbol.asyncDispose]() {
       await Promise.all(sandboxes.keys().map((sandbox) => sandbox[Symbol.asyncDispose]()));

@@ -176,6 +176,36 @@ describe.runIf(process.platform === "linux" && process.arch === "x64")("the arti
     await operator.ok(`/sessions/${session_id}`, undefined, { method: "DELETE" });
   });
 
+  test("a live page waits in its own environment, and no step runs in another or on a page left behind", async () => {
+    const browser = rehearsal.functionNamed("browser");
+    const sent = [];
+    const site = await listen((request, response) => {
+      if (request.method === "POST") sent.push(request.url);
+      const send = "fetch('/load-' + load + '/click-' + ++clicks, { method: 'POST' })";
+      response.end(
+        `<button onclick="${send}">Go</button><script>clicks = 0; load = localStorage.n = +(localStorage.n ?? 0) + 1</script>`,
+      );
+    });
+    const account = await operator.newAccount();
+    await account.ok("/keys/current", { liveSessions: true }, { method: "PATCH" });
+    const { session_id } = await account.ok("/open", { url: site.url });
+    const click = async () => (await account.call("/act", { session_id, steps: saving.steps })).status;
+
+    expect(await click()).toBe(200);
+    browser.divert(2);
+    expect(await click()).toBe(200);
+    browser.divert(4);
+    expect([await click(), await click()]).toEqual([410, 200]);
+    // The first environment still has the first page, and the session now has the second.
+    expect([await click(), await click()]).toEqual([410, 200]);
+    await browser.endEnvironments(`${account.id}:${session_id}`);
+    expect(await click()).toBe(410);
+    expect(await account.ok("/observe", { session_id })).toMatchObject({ outline: 'button "Go" [e4]' });
+    expect(sent).toEqual(["/load-1/click-1", "/load-1/click-2", "/load-2/click-1", "/load-3/click-1"]);
+    expect((await account.ok("/usage")).usage.current).toBe(6);
+    await browser.endEnvironments(`${account.id}:${session_id}`);
+  }, 120_000);
+
   test("sign-up is closed, and an issued key is metered once for a replayed call", async () => {
     expect((await clientFor(rehearsal.url).call("/keys", {})).json).toMatchObject({ code: "signup_closed" });
     const account = await operator.newAccount();

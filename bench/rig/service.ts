@@ -20,6 +20,9 @@ export interface Caller {
 
 export interface Service extends Caller, AsyncDisposable {
   pid: number;
+  origin: string;
+  /** The operator's. */
+  key: string;
   /** Its own temporary and cache folder. */
   scratch: string;
   newAccount(plan: string): Promise<Caller>;
@@ -74,6 +77,8 @@ export async function startService(env: Record<string, string> = {}): Promise<Se
   return {
     ...operator,
     pid: child.pid,
+    origin,
+    key,
     scratch,
     newAccount: async (plan) => callerWith((await operator.json<{ key: string }>("/keys", { plan })).key),
     async [Symbol.asyncDispose]() {

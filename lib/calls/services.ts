@@ -40,6 +40,7 @@ export async function withServices<Answer>(
   const resolveImage = imageResolver(runtime, caller, invoker, deadline);
   const givenImages = new Set<string>();
   let browserCalls = 0;
+  let liveSession: string | undefined;
   let secrets: Secrets = [];
   const learn = (more: Secrets) => {
     secrets = [...new Set([...secrets, ...more])];
@@ -79,6 +80,7 @@ export async function withServices<Answer>(
       await terms.beforeSteps?.();
       const options = { progressPrefix: terms.progressPrefix, salvage: keepOutcomes, unwanted: hungUp };
       const sessionId = task.live?.sessionId;
+      liveSession = sessionId;
       const invoke = () =>
         untilPageAnswers(() => invoker.invoke(runtime.browser, task, browserResult, { ...options, sessionId }));
       try {
@@ -113,8 +115,10 @@ export async function withServices<Answer>(
     },
     secrets: () => secrets,
     // A report opens without a key, so it also loses the tokens that the site put in its own addresses.
-    saveReport: (report) =>
-      saveReport(runtime, links, account.id, hideSecrets(report, [...secrets, ...secretsInAddresses(report)])),
+    saveReport(report) {
+      const hidden = hideSecrets(report, [...secrets, ...secretsInAddresses(report)]);
+      return saveReport(runtime, links, account.id, { ...hidden, session_id: liveSession });
+    },
     openSession: (id) => openSession(runtime, caller, id, deadline.at + ABANDONED_AFTER_MS),
     startSession: async (request) => (await startSession(runtime, caller, request, { disposable: true })).session_id,
     endSession: (id) => endSession(runtime, caller, id),

@@ -13,12 +13,12 @@ export const actRequest = verifyFields
     async: true,
     webhookUrl: true,
   })
-  .extend({ images: z.boolean().optional().describe("Also take pictures, and keep a report.") })
+  .extend({ images: z.boolean().optional().describe("Also take pictures.") })
   .superRefine(checkVerification);
 export type ActRequest = z.output<typeof actRequest>;
 
 export const actAnswer = verifyAnswer
   .omit({ changes: true, question: true, elements: true, evidence: true })
-  .partial({ verdict: true, next: true, images: true, reportUrl: true })
+  .partial({ verdict: true, next: true, images: true })
   .extend({ url: z.string(), outline: z.string().describe("Whole after a new document, else what is new.") });
 export type ActAnswer = z.infer<typeof actAnswer>;

@@ -36,6 +36,7 @@ export const report = verifyAnswer
     url: z.string().optional().describe("Where the steps began, without its query."),
     session_id: z.string().optional().describe("The live session that the call was made in."),
     outcome: judgement.shape.outcome.optional(),
+    images: verifyAnswer.shape.images.optional().describe("Absent where /act took none."),
     problems: z.array(problem.partial({ rule: true, strength: true })),
     timeline: z.array(timelineStep),
   });
@@ -45,11 +46,17 @@ export const reportAnswer = report.extend({ id: z.string(), reportUrl: z.string(
 
 export const reportEntry = reportAnswer
   .pick({ id: true, url: true, verdict: true, outcome: true, summary: true, session_id: true, reportUrl: true })
-  .extend({ created_at: z.string() });
+  .extend({ created_at: z.string(), steps: z.string().describe("What was done, in a line.") });
 export type ReportEntry = z.infer<typeof reportEntry>;
 
 export const reportQuery = z.object({
   verdict: judgement.shape.verdict.optional(),
+  session_id: z
+    .string()
+    .trim()
+    .regex(/^ses_\w{1,50}$/, "must be a session's id")
+    .optional()
+    .describe("Only this live session's."),
   limit: z.int().min(1).max(100).optional().describe("50 unless given."),
   cursor: z.string().trim().regex(REPORT_ID, "must be the cursor of the page before").optional(),
 });

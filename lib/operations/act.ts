@@ -1,9 +1,10 @@
 import type { ActAnswer, ActRequest } from "../contract/act.ts";
 import { ApiError } from "../contract/errors.ts";
-import type { Judgement } from "../contract/verify.ts";
+import type { Case, Judgement } from "../contract/verify.ts";
 import { judge } from "../verdict/judge.ts";
 import { afterSteps } from "./browse.ts";
 import type { Services } from "./services.ts";
+import { storyOf } from "./story.ts";
 import { answerWithPictures, browseToVerify, stepsOf } from "./verify.ts";
 
 /** For a verdict without pictures, which then rests on the page's text, elements and requests. */
@@ -31,7 +32,7 @@ export async function act(request: ActRequest, services: Services): Promise<ActA
 
     const { expect, mask, allow } = request;
     const { step_results, failedStep } = await stepsOf(browsed, services);
-    const judged = judge({
+    const judged: Case = {
       ...evidence,
       expect,
       mask,
@@ -39,17 +40,18 @@ export async function act(request: ActRequest, services: Services): Promise<ActA
       failedStep,
       comparison: UNSEEN,
       recheck: recheck?.evidence,
-    });
-    const image = recheck?.image && services.images.reference(recheck.image);
-    return {
-      ...told(judged, request),
-      ...page,
-      recheck: judged.recheck && { ...judged.recheck, image },
-      ...(recording && { recording: services.images.reference(recording) }),
-      step_results,
-      warnings: browsed.warnings,
-      duration_ms: Date.now() - startedAt,
     };
+    const judgement = judge(judged);
+    const image = recheck?.image && services.images.reference(recheck.image);
+    const found = {
+      ...judgement,
+      recheck: judgement.recheck && { ...judgement.recheck, image },
+      recording: recording && services.images.reference(recording),
+      warnings: browsed.warnings,
+    };
+    const story = storyOf(judged, request, step_results);
+    const saved = await services.saveReport({ ...found, ...story, duration_ms: Date.now() - startedAt });
+    return { ...told(found, request), ...page, ...saved, step_results, duration_ms: Date.now() - startedAt };
   });
 }
 

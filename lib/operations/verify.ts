@@ -2,20 +2,18 @@ import { ApiError } from "../contract/errors.ts";
 import { LIMITS } from "../contract/limits.ts";
 import { OUTLINE_TOKENS } from "../contract/observe.ts";
 import type { Report } from "../contract/reports.ts";
-import { isHttpUrl } from "../contract/values.ts";
 import { type Case, recheckExpectations, type VerifyAnswer, type VerifyRequest } from "../contract/verify.ts";
 import type { StoredImage } from "../contract/work.ts";
 import { ambientBoxes } from "../evidence/places.ts";
 import { hideSecrets } from "../secrets/hide.ts";
-import { shortUrl } from "../text/short-url.ts";
 import { questionFor } from "../verdict/explain/question.ts";
-import { timelineOf } from "../verdict/explain/timeline.ts";
 import { clipped } from "../verdict/explain/wording.ts";
 import { evidenceFromImages } from "../verdict/from-images.ts";
 import { judge } from "../verdict/judge.ts";
 import { afterSteps, type Browsed, browse } from "./browse.ts";
 import { completeSteps, sourceOf } from "./products.ts";
 import type { Services } from "./services.ts";
+import { storyOf } from "./story.ts";
 
 const THRESHOLD = 0.1;
 
@@ -166,10 +164,7 @@ async function answer(
   };
   const report: Report = {
     ...shared,
-    url: addressOf(judged),
-    timeline: timelineOf(judged, [...setup, ...steps], step_results),
-    // What a script returned may be anything, a cookie included, and a report's link needs no key.
-    step_results: step_results.map(({ result: _, ...step }) => step),
+    ...storyOf(judged, { setup, steps }, step_results),
     images: references(),
     duration_ms: Date.now() - startedAt,
   };
@@ -187,10 +182,4 @@ async function answer(
     evidence: evidence ? judged : undefined,
     duration_ms: Date.now() - startedAt,
   };
-}
-
-/** Where the steps began or, on a blank page, where they led. Images have no address. */
-function addressOf({ before, after }: Case): string | undefined {
-  const address = [before.url, after.url].find(isHttpUrl);
-  return address && shortUrl(address);
 }

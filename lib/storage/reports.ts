@@ -1,4 +1,4 @@
-// A report is one object in the bucket. The table lists it, under its verdict and under its live session.
+// A report is one object in the bucket. The table lists it by its verdict: for the account, and for its live session.
 import { ApiError } from "../contract/errors.ts";
 import { KEPT_FOR_SEC } from "../contract/limits.ts";
 import { REPORT_ID, type Report, type ReportEntry, type ReportList, type ReportQuery } from "../contract/reports.ts";
@@ -11,18 +11,30 @@ import type { Table } from "./table.ts";
 
 const PAGE_SIZE = 50;
 /** With these a whole page of entries fits in the 1 MB that one query gives. */
-const LONGEST = { summary: 2000, url: 300 };
+const LONGEST = { summary: 2000, url: 300, steps: 200 };
 
 type Entry = Omit<ReportEntry, "reportUrl">;
 
 /** The start of the sort keys of one list. An id, which sorts by time, ends each. */
-const listOf = (name: string): string => `report#${name}#`;
+const listOf = (verdict: Report["verdict"], sessionId = "all"): string => `report#${sessionId}#${verdict}#`;
 
 const keysOf = (accountId: string, id: string, { verdict, session_id }: Report) =>
-  [verdict, ...(session_id ? [session_id] : [])].map((name) => ({
+  [...new Set([listOf(verdict), listOf(verdict, session_id)])].map((list) => ({
     pk: accountPartition(accountId),
-    sk: listOf(name) + id,
+    sk: list + id,
   }));
+
+function entryOf(id: string, created_at: string, report: Report): Entry {
+  const { verdict, outcome, session_id, timeline } = report;
+  const cut = (text: string, longest: number) =>
+    text.length > longest ? `${text.slice(0, longest).toWellFormed()}…` : text;
+  const steps = timeline
+    .filter(({ action, phase, status }) => action && phase !== "setup" && status !== "skipped")
+    .map(({ action, label, target = "" }) => `${action} ${label ? `“${label}”` : target}`.trim());
+  const url = report.url && cut(report.url, LONGEST.url);
+  const summary = cut(report.summary, LONGEST.summary);
+  return { id, created_at, url, verdict, outcome, summary, steps: cut(steps.join(", "), LONGEST.steps), session_id };
+}
 
 export async function saveReport(
   { bucket, table }: Stores,
@@ -39,17 +51,7 @@ export async function saveReport(
   await bucket.put(objectKey("reports", accountId, id), {
     body: JSON.stringify({ ...report, created_at }, withoutData),
   });
-  const { verdict, outcome, session_id } = report;
-  const summary = report.summary.slice(0, LONGEST.summary).toWellFormed();
-  const entry: Entry = {
-    id,
-    created_at,
-    url: report.url?.slice(0, LONGEST.url),
-    verdict,
-    outcome,
-    summary,
-    session_id,
-  };
+  const entry = entryOf(id, created_at, report);
   await Promise.all(keysOf(accountId, id, report).map((key) => table.put(key, { entry, expiresAt })));
   return { reportId: id, reportUrl: links.sign("reports", accountId, id) };
 }
@@ -78,34 +80,35 @@ export async function requireReport(bucket: Bucket, links: Links, accountId: str
   throw new ApiError("not_found", "There is no such report.", { hint: "Reports are kept for 7 days." });
 }
 
-async function readList(
+/** The entries that come after `cursor`, from the list of each verdict that is asked for. */
+async function readLists(
   table: Table,
+  links: Links,
   accountId: string,
-  name: string,
-  { from, limit, newestFirst }: { from?: string; limit: number; newestFirst: boolean },
-): Promise<Entry[]> {
-  const prefix = listOf(name);
-  const listing = { prefix, after: from && prefix + from, limit, newestFirst };
-  return (await table.list<{ entry: Entry }>(accountPartition(accountId), listing)).items.map(({ entry }) => entry);
+  { verdict, session_id, cursor, limit, newestFirst }: ReportQuery & { limit: number; newestFirst: boolean },
+): Promise<ReportEntry[]> {
+  const lists = await Promise.all(
+    (verdict ? [verdict] : judgement.shape.verdict.options).map((each) => {
+      const prefix = listOf(each, session_id);
+      const listing = { prefix, after: cursor && prefix + cursor, limit, newestFirst };
+      return table.list<{ entry: Entry }>(accountPartition(accountId), listing);
+    }),
+  );
+  const entries = lists.flatMap(({ items }) => items.map(({ entry }) => entry)).sort((a, b) => (a.id < b.id ? -1 : 1));
+  return (newestFirst ? entries.reverse() : entries)
+    .slice(0, limit)
+    .map((entry) => ({ ...entry, reportUrl: links.sign("reports", accountId, entry.id) }));
 }
-
-const linked = (links: Links, accountId: string, entry: Entry): ReportEntry => ({
-  ...entry,
-  reportUrl: links.sign("reports", accountId, entry.id),
-});
 
 export async function listReports(
   table: Table,
   links: Links,
   accountId: string,
-  { verdict, limit = PAGE_SIZE, cursor }: ReportQuery,
+  { limit = PAGE_SIZE, ...query }: ReportQuery,
 ): Promise<ReportList> {
-  const verdicts = verdict ? [verdict] : judgement.shape.verdict.options;
   // One more than is asked for tells whether there is another page.
-  const range = { from: cursor, limit: limit + 1, newestFirst: true };
-  const lists = await Promise.all(verdicts.map((name) => readList(table, accountId, name, range)));
-  const entries = lists.flat().sort((a, b) => (a.id < b.id ? 1 : -1));
-  const reports = entries.slice(0, limit).map((entry) => linked(links, accountId, entry));
+  const entries = await readLists(table, links, accountId, { ...query, limit: limit + 1, newestFirst: true });
+  const reports = entries.slice(0, limit);
   return { reports, cursor: entries.length > limit ? reports.at(-1)?.id : undefined };
 }
 
@@ -115,14 +118,11 @@ export async function neighboursOf(
   links: Links,
   accountId: string,
   id: string,
-  sessionId: string,
+  session_id: string,
 ): Promise<{ previous?: ReportEntry; next?: ReportEntry }> {
-  const [previous, next] = await Promise.all(
-    [true, false].map(async (newestFirst) => {
-      const [entry] = await readList(table, accountId, sessionId, { from: id, limit: 1, newestFirst });
-      return entry && linked(links, accountId, entry);
-    }),
-  );
+  const towards = (newestFirst: boolean) =>
+    readLists(table, links, accountId, { session_id, cursor: id, limit: 1, newestFirst });
+  const [[previous], [next]] = await Promise.all([towards(true), towards(false)]);
   return { previous, next };
 }
 
@@ -131,7 +131,7 @@ export async function deleteReport(stores: Stores, links: Links, accountId: stri
   const { bucket, table } = stores;
   const report = await requireReport(bucket, links, accountId, id);
   const { images, recording, recheck, checks } = report;
-  const all = [...Object.values(images), recording, recheck?.image, ...checks.map(({ image }) => image)];
+  const all = [...Object.values(images ?? {}), recording, recheck?.image, ...checks.map(({ image }) => image)];
   await Promise.all(all.map((image) => image && bucket.delete(objectKey("images", accountId, image.id))));
   await Promise.all(keysOf(accountId, id, report).map((key) => table.delete(key)));
   await bucket.delete(objectKey("reports", accountId, id));

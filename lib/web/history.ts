@@ -14,6 +14,9 @@ select { width: auto; padding: .3rem .5rem }
 aside .rows > li { grid-template-columns: minmax(0, 1fr) auto }
 aside .rows > li > b { grid-column: 1 / -1 }
 li a { color: inherit; text-decoration-color: var(--line); text-underline-offset: .2em }
+li a:hover { text-decoration-color: inherit }
+li small a { color: var(--accent); text-decoration-color: inherit }
+#one-session { margin: 0 0 .75rem }
 li button { font-size: .875rem }
 .rows:empty::before { content: attr(data-empty); color: var(--quiet) }
 .rows + button { margin-top: .75rem }
@@ -33,6 +36,7 @@ export function historyPage(base: string): Page {
 <div id="account" class="columns" hidden>
 <section>
   <div class="row"><h2>Verdicts</h2><select id="verdict" aria-label="Show"><option value="">All verdicts</option>${verdicts}</select></div>
+  <p id="one-session" hidden>Only the calls of the session <code id="session-id"></code>. <a href="#">Show all</a></p>
   <ul id="reports" class="rows" data-empty="No verdicts."></ul>
   <button id="more-reports" hidden>Older verdicts</button>
 </section>

@@ -14,10 +14,13 @@ const STYLE = `${FORM_STYLE}
 textarea { display: block; margin-bottom: 1rem; resize: vertical; background: var(--well) }
 #run { flex: 1; color: var(--paper); background: var(--accent) }
 #session { margin-top: 1.5rem; padding-top: 1rem; border-top: 1px solid var(--line) }
-#session small { margin-top: .3rem }
+#session .row { flex-wrap: wrap; gap: 0 1rem }
+#session b { margin-right: auto }
+.ref { padding: 0 .4rem; margin: 1px 0; border-radius: 4px }
+pre:empty { display: none }
 #links { display: flex; flex-wrap: wrap; gap: 0 1rem; margin: .75rem 0 }
 #findings { max-height: 32rem; margin-bottom: .75rem; overflow: auto }
-#outline { max-height: 24rem; overflow: auto }
+#outline, #page { max-height: 24rem; overflow: auto }
 #pictures { display: grid; grid-template-columns: 1fr 1fr; gap: .75rem; margin-bottom: .5rem }
 figure { min-width: 0; margin: 0; font-size: .875rem; color: var(--quiet) }
 figure:first-child, figure:last-child:nth-child(even) { grid-column: 1 / -1 }
@@ -54,6 +57,12 @@ Try it on the demo page, or put in an address of your own.</p>
   <div class="row"><button id="run">Run</button><button id="copy" type="button">Copy as curl</button></div>
   <small id="copy-note" role="status"></small>
   <pre id="curl" hidden></pre>
+  <section id="session" aria-label="Live session" hidden>
+    <div class="row"><b>The live page</b><button id="read-page" class="plain" type="button">Read it now</button>
+      <a id="session-calls">Its verdicts</a><button id="end-session" class="plain" type="button">End</button></div>
+    <small>Press a ref to add its step to the request, then Run. The page stays open between calls.</small>
+    <pre id="page"></pre>
+  </section>
 </form>
 <section aria-label="Answer">
   <div id="outcome" class="banner quiet" role="status">
@@ -63,7 +72,7 @@ Try it on the demo page, or put in an address of your own.</p>
   </div>
   <div id="links"></div>
   <ul id="findings" class="rows"></ul>
-  <pre id="outline" hidden></pre>
+  <pre id="outline"></pre>
   <div id="pictures"></div>
   <details id="whole" hidden><summary>The whole answer</summary><pre id="json" tabindex="0"></pre></details>
 </section>

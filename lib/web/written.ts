@@ -4,7 +4,8 @@
 export function written(request: object): string {
   const inline = (value: unknown) => JSON.stringify(value, null, 1).replace(/\n\s*/g, " ");
   const fields = Object.entries(request).map(([name, value]) => {
-    const text = Array.isArray(value) ? `[\n    ${value.map(inline).join(",\n    ")}\n  ]` : inline(value);
+    const text =
+      Array.isArray(value) && value.length > 0 ? `[\n    ${value.map(inline).join(",\n    ")}\n  ]` : inline(value);
     return `  ${JSON.stringify(name)}: ${text}`;
   });
   return `{\n${fields.join(",\n")}\n}`;

@@ -1,6 +1,5 @@
 import { html } from "hono/html";
-import type { Report } from "../../contract/reports.ts";
-import type { Changes } from "../../contract/verify.ts";
+import type { Changes, VerifyAnswer } from "../../contract/verify.ts";
 import { counted, dotted, type Row } from "../wording.ts";
 import { canOpen, type Html, rowList } from "./parts.ts";
 
@@ -8,7 +7,7 @@ import { canOpen, type Html, rowList } from "./parts.ts";
 const PAD = 6;
 
 /** The earlier picture lies over the left of the later one, as far as the slider says. */
-export function comparison({ images, changes: { regions } }: Report): Html {
+export function comparison(images: VerifyAnswer["images"], { regions }: Changes): Html {
   const { before, after } = images;
   const [width, height] = [Math.max(before.width, after.width), Math.max(before.height, after.height)];
   const changed = `${counted(regions.length, "region")} changed`;

@@ -27,7 +27,7 @@ export interface Neighbours {
 }
 
 export function renderReport(report: Report, neighbours: Neighbours = {}): string {
-  const { verdict, checks, problems, notes, timeline, recheck, recording, changes, warnings } = report;
+  const { verdict, checks, problems, notes, timeline, recheck, recording, images, changes, warnings } = report;
   const differences = checks.map(({ image }) => image && picture("How the page differs from the baseline", image));
   return String(html`<!doctype html>
 <html lang="en">
@@ -45,7 +45,7 @@ export function renderReport(report: Report, neighbours: Neighbours = {}): strin
   ${recheck && recheckSection(recheck)}
   ${listSection("Notes: found, and not counted", notes.map(noteRow))}
   ${recording && section("The film", picture("A film of the steps", recording))}
-  ${section("Before and after", comparison(report))}
+  ${images && section("Before and after", comparison(images, changes))}
   ${listSection("What changed", changeRows(changes))}
   ${listSection("Warnings", warnings.map(warningRow))}
 </main>

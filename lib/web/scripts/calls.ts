@@ -6,6 +6,7 @@ import type { AnswerOf, OperationName } from "../../contract/operations.ts";
 import { type Draft, fieldsOf } from "./editor.ts";
 import { show } from "./panel.ts";
 import { api, connection, showUsage } from "./service.ts";
+import { drive, isDriven, markAsRun, pressable, showPage } from "./session.ts";
 import { errorView, jobView, viewOf } from "./views.ts";
 
 let following = new AbortController();
@@ -20,6 +21,7 @@ export async function sendDraft(draft: Draft): Promise<void> {
   following.abort();
   show({ tone: "quiet", headline: "Running…", summary: "Chromium is at work." });
   const call = { method: "POST", path: `/${draft.route}`, body: new TextEncoder().encode(bodyOf(draft)) };
+  markAsRun(draft);
   const answer = await send<AnswerOf<OperationName> | AcceptedJob>(connection(), call);
   if ("job_id" in answer) {
     show(jobView({ id: answer.job_id, status: answer.status }));
@@ -27,7 +29,13 @@ export async function sendDraft(draft: Draft): Promise<void> {
     return;
   }
   const sides = "diff_image" in answer && (await givenSides(draft, answer));
-  show(viewOf(draft.route, { ...answer, ...sides }), answer);
+  const view = viewOf(draft.route, { ...answer, ...sides });
+  const opened = "session_id" in answer;
+  if (opened) drive(answer.session_id);
+  if (opened || (isDriven(draft) && draft.route === "observe")) {
+    showPage(view.outline ?? "");
+    show({ ...view, outline: undefined }, answer);
+  } else show(view, answer, isDriven(draft) ? pressable : undefined);
 }
 
 export async function followJob(id: string): Promise<void> {
@@ -61,7 +69,9 @@ function bodyOf(draft: Draft): string {
 /** A diff's answer has a picture of each side that was a page. A side that was an image is shown from the request. */
 async function givenSides(draft: Draft, { image_a, image_b }: DiffAnswer) {
   const { a, b } = fieldsOf(draft) ?? {};
-  return { image_a: image_a ?? (await pictureOf(a)), image_b: image_b ?? (await pictureOf(b)) };
+  // The answer is still worth showing where a side cannot be.
+  const shown = (input: unknown) => pictureOf(input).catch(() => undefined);
+  return { image_a: image_a ?? (await shown(a)), image_b: image_b ?? (await shown(b)) };
 }
 
 /** The page may load nothing from another site, so an image that was given by its URL is left out. */

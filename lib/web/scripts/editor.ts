@@ -23,7 +23,7 @@ function original(): Draft {
   return { route: route as OperationName, text };
 }
 
-export function setDraft({ route, text }: Draft): void {
+function setDraft({ route, text }: Draft): void {
   routes.value = route;
   request.value = text;
   save();
@@ -73,10 +73,13 @@ export function addExample(name: string, label: string, { route, text }: Draft):
   };
 }
 
+/** Leaves the caret where a step still lacks its value. */
 export function writeInto(name: string, draft: Draft): void {
   examples.value = name;
   setDraft(draft);
   request.focus();
+  const gap = draft.text.lastIndexOf('""') + 1;
+  if (gap) request.setSelectionRange(gap, gap);
 }
 
 export function startEditor(): void {

@@ -21,13 +21,13 @@ function figure(caption: string, url: string): HTMLElement {
 }
 
 /** `whole` is the answer as it came, once there is one. */
-export function show(view: View, whole?: unknown): void {
+export function show(view: View, whole?: unknown, drawOutline = (text: string): (Node | string)[] => [text]): void {
   const { tone, headline, summary, aside = "", links = [], rows = [], outline, pictures = [] } = view;
   byId("outcome").className = `banner ${tone}`;
   for (const [id, textContent] of Object.entries({ headline, summary, aside })) byId(id).textContent = textContent;
   byId("links").replaceChildren(...links.map(({ text, ...link }) => make("a", { ...link, target: "_blank" }, text)));
   byId("findings").replaceChildren(...rows.map(rowItem));
-  Object.assign(byId("outline"), { textContent: outline ?? "", hidden: !outline });
+  byId("outline").replaceChildren(...(outline ? drawOutline(outline) : []));
   byId("pictures").replaceChildren(
     ...pictures.flatMap(([caption, image]) => (image ? figure(caption, image.url) : [])),
   );

@@ -21,15 +21,20 @@ interface Item {
   label: string;
   text: string;
   href?: string;
-  detail: string;
+  details: (string | HTMLElement)[];
   action?: HTMLElement;
 }
 
-function item({ tone, label, text, href, detail, action }: Item): HTMLElement {
+function item({ tone, label, text, href, details, action }: Item): HTMLElement {
   const title = href ? make("a", { href }, text) : make("bdi", {}, text);
-  const body = make("div", {}, title, make("small", {}, detail));
+  const body = make("div", {}, title, ...details.map((line) => make("small", {}, line)));
   return make("li", { className: tone }, make("b", {}, label), body, action ?? "");
 }
+
+/** The filters are in the address, so that they outlast a reload and a visit to a report. */
+const filters = () => new URLSearchParams(location.hash.slice(1));
+
+const sessionLink = (id: string, text: string) => make("a", { href: `#session=${id}` }, text);
 
 /** A list that is read a page at a time. The answer starts it afresh, and what was still on its way is dropped. */
 function pagedList(id: string, read: (cursor?: string) => Promise<[HTMLElement[], cursor?: string]>) {
@@ -47,7 +52,8 @@ function pagedList(id: string, read: (cursor?: string) => Promise<[HTMLElement[]
   return () => load();
 }
 
-function reportItem({ id, verdict, outcome, summary, reportUrl, created_at, url }: ReportEntry): HTMLElement {
+function reportItem(entry: ReportEntry): HTMLElement {
+  const { id, verdict, steps, summary, reportUrl, created_at, url, session_id } = entry;
   const action = plainButton("Delete", () =>
     attempt(async () => {
       if (!confirm("Delete this report and its pictures?")) return;
@@ -55,8 +61,10 @@ function reportItem({ id, verdict, outcome, summary, reportUrl, created_at, url 
       action.closest("li")?.remove();
     }),
   );
-  const detail = dotted(when(created_at), outcome, url);
-  return item({ tone: verdict, label: VERDICTS[verdict], text: summary, href: reportUrl, detail, action });
+  const place = make("span", {}, dotted(when(created_at), url));
+  if (session_id && !filters().has("session")) place.append(" · ", sessionLink(session_id, "its session"));
+  const details = [make("bdi", {}, steps), place];
+  return item({ tone: verdict, label: VERDICTS[verdict], text: summary, href: reportUrl, details, action });
 }
 
 function jobItem({ id, type, status, progress, created_at, error }: JobSummary): HTMLElement {
@@ -66,29 +74,30 @@ function jobItem({ id, type, status, progress, created_at, error }: JobSummary):
     label: status,
     text: `/${type}: ${progress.done} of ${progress.total} steps`,
     href: `${baseUrl}/#job=${id}`,
-    detail: dotted(when(created_at), error),
+    details: [dotted(when(created_at), error)],
     action: status === "queued" ? plainButton("Cancel", cancel) : undefined,
   });
 }
 
-function sessionItem({ session_id, created_at }: SessionAnswer): HTMLElement {
+function sessionItem({ session_id, created_at, live }: SessionAnswer): HTMLElement {
   const end = async () => {
     if (confirm("End this session? Its page and its cookies are lost.")) await api().deleteSession(session_id);
     await loadSessions();
   };
+  const drive = make("a", { href: `${baseUrl}/#session=${session_id}` }, "drive it");
+  const links = [sessionLink(session_id, "Its verdicts"), " · ", drive];
   return item({
     tone: "quiet",
-    label: "saved state",
+    label: live ? "live page" : "saved state",
     text: session_id,
-    href: `${baseUrl}/#session=${session_id}`,
-    detail: `Since ${when(created_at)}`,
+    details: [`Since ${when(created_at)}`, ...(live ? [make("span", {}, ...links)] : [])],
     action: plainButton("End", () => attempt(end)),
   });
 }
 
 const loadReports = pagedList("reports", async (cursor) => {
   const verdict = (filter.value || undefined) as ReportEntry["verdict"] | undefined;
-  const page = await api().listReports({ verdict, cursor });
+  const page = await api().listReports({ verdict, session_id: filters().get("session") ?? undefined, cursor });
   return [page.reports.map(reportItem), page.cursor];
 });
 
@@ -119,12 +128,21 @@ async function loadAll(): Promise<void> {
   byId("account").hidden = key !== currentKey();
 }
 
-// The filter is in the address, so that it outlasts a reload and a visit to a report.
-filter.value = location.hash.slice(1);
-filter.selectedIndex = Math.max(0, filter.selectedIndex);
-filter.addEventListener("change", () => {
-  history.replaceState(null, "", `#${filter.value}`);
+function showFilters(): void {
+  filter.value = filters().get("verdict") ?? "";
+  filter.selectedIndex = Math.max(0, filter.selectedIndex);
+  byId("session-id").textContent = filters().get("session");
+  byId("one-session").hidden = !filters().get("session");
+}
+
+showFilters();
+addEventListener("hashchange", () => {
+  showFilters();
+  byId("verdict").scrollIntoView({ block: "nearest" });
   attempt(loadReports);
+});
+filter.addEventListener("change", () => {
+  location.replace(`#${new URLSearchParams({ ...Object.fromEntries(filters()), verdict: filter.value })}`);
 });
 byId("form").addEventListener("submit", (event) => {
   event.preventDefault();

@@ -3,6 +3,7 @@ import { copyAsCurl } from "../curl.ts";
 import { byId } from "../dom.ts";
 import { currentDraft, startEditor } from "../editor.ts";
 import { getFreeKey, requireKey, showUsage, watchKey } from "../service.ts";
+import { endSession, readingDraft, resumeSession } from "../session.ts";
 
 const runButton = byId("run");
 
@@ -27,10 +28,17 @@ byId("form").addEventListener("submit", (event) => {
 });
 byId("get-key").addEventListener("click", () => oneAtATime(getFreeKey));
 byId("copy").addEventListener("click", copyAsCurl);
+byId("read-page").addEventListener(
+  "click",
+  withKey(() => sendDraft(readingDraft())),
+);
+byId("end-session").addEventListener("click", () => oneAtATime(endSession));
 startEditor();
 watchKey(showUsage);
 
 // The history links here.
 const asked = new URLSearchParams(location.hash.slice(1));
+resumeSession(asked.get("session"));
 const job = asked.get("job");
 if (job) void followJob(job);
+if (asked.has("session")) history.replaceState(null, "", location.pathname);

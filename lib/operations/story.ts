@@ -1,0 +1,22 @@
+import type { Report } from "../contract/reports.ts";
+import type { StepResult } from "../contract/sequence.ts";
+import { isHttpUrl } from "../contract/values.ts";
+import type { Case, VerifyRequest } from "../contract/verify.ts";
+import { shortUrl } from "../text/short-url.ts";
+import { timelineOf } from "../verdict/explain/timeline.ts";
+
+/** What a report tells besides the verdict: where the steps began, and what came of each. */
+export function storyOf(
+  judged: Case,
+  { setup, steps }: Pick<VerifyRequest, "setup" | "steps">,
+  results: StepResult[],
+): Pick<Report, "url" | "timeline" | "step_results"> {
+  // A blank page has no address, so there it is where the steps led. Images have none at all.
+  const address = [judged.before.url, judged.after.url].find(isHttpUrl);
+  return {
+    url: address && shortUrl(address),
+    timeline: timelineOf(judged, [...setup, ...steps], results),
+    // What a script returned may be anything, a cookie included, and a report's link needs no key.
+    step_results: results.map(({ result: _, ...step }) => step),
+  };
+}

@@ -31,6 +31,15 @@ export function operationExamples(base: string): Examples {
           timeoutSec: 1,
         },
       },
+      forgotten: {
+        summary: "A save that does not last",
+        value: {
+          ...saveOn(url),
+          setup: [{ action: "fill", selector: "#name", value: "Ada" }],
+          recheck: { expect: [{ type: "element", selector: "#name", value: "Ada" }] },
+          timeoutSec: 1,
+        },
+      },
       filmed: { summary: "A slow save, on film", value: { ...saveOn(`${url}?fault=slow`), record: true } },
       job: { summary: "A save as a job", value: { ...saveOn(url), async: true, totalTimeoutSec: 90 } },
     },

@@ -42,8 +42,8 @@ export function framed(base: string, parts: { title: string; style?: string; mai
 <title>${title}</title>
 <link rel="icon" href="data:,">
 <style>${raw(style)}</style>
-<nav aria-label="Site"><a href="${base}/">Afterimage</a> <a href="${base}/history">History</a>
-<a href="${base}/docs">Reference</a> <a href="${base}/openapi.json">OpenAPI</a> <a href="${base}/demo">Demo</a></nav>
+<nav aria-label="Site"><a href="${base}/">Afterimage</a> <a href="${base}/">Playground</a> <a href="${base}/history">History</a>
+<a href="${base}/docs">Reference</a> <a href="${base}/demo">Demo</a></nav>
 <main>${main}</main>
 ${script && html`<script type="module">${raw(script)}</script>`}
 </html>`;

@@ -11,7 +11,7 @@ const STYLE = `${FORM_STYLE}
 .columns { display: grid; grid-template-columns: minmax(0, 5fr) minmax(0, 7fr); gap: 2rem; align-items: start }
 .pair { display: grid; grid-template-columns: minmax(0, 3fr) minmax(0, 2fr); gap: .5rem }
 .row:has(#reset) { align-items: baseline; justify-content: space-between }
-textarea { display: block; margin-bottom: 1rem; resize: vertical; background: var(--well) }
+textarea { display: block; field-sizing: content; min-height: 12rem; max-height: 70vh; margin-bottom: 1rem; resize: vertical; background: var(--well) }
 #run { flex: 1; color: var(--paper); background: var(--accent) }
 #session { margin-top: 1.5rem; padding-top: 1rem; border-top: 1px solid var(--line) }
 #session .row { flex-wrap: wrap; gap: 0 1rem }

@@ -6,5 +6,6 @@ import { REPORT_STYLE } from "./report/style.ts";
 
 /** The policy would stop a page's markup, should any get past the escaping. */
 export function reportPage(report: Report, neighbours: Neighbours, base: string): Page {
-  return { page: renderReport(report, neighbours), policy: policyFor(base, REPORT_STYLE, script) };
+  const page = renderReport(report, { ...neighbours, historyUrl: `${base}/history` });
+  return { page, policy: policyFor(base, REPORT_STYLE, script) };
 }

@@ -1,6 +1,7 @@
 // How a verdict is put to a person. The report and the playground say it alike.
 import type { Expectation } from "../contract/expectations.ts";
 import type { Report } from "../contract/reports.ts";
+import type { StepResult } from "../contract/sequence.ts";
 import type { Warning } from "../contract/values.ts";
 import type { Check, Judgement } from "../contract/verify.ts";
 
@@ -40,6 +41,8 @@ export const RECHECKS: Record<NonNullable<Judgement["recheck"]>["result"], Omit<
   absent: { tone: "fail", label: "did not last", text: "A fresh page does not show it." },
   unknown: { tone: "uncertain", label: "not known", text: "A fresh page could not tell whether it lasted." },
 };
+
+export const STEP_TONES: Record<StepResult["status"], Tone> = { ok: "pass", error: "fail", skipped: "quiet" };
 
 export const dotted = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(" · ");
 export const spaced = (code: string): string => code.replaceAll("_", " ");

@@ -19,7 +19,8 @@ export function comparison(images: VerifyAnswer["images"], { regions }: Changes)
     ([name, image]) => canOpen(image) && html` · <a href="${image.url}">${name}</a>`,
   );
   return html`<div class="slider">
-  <label>Before <input id="slider" type="range" min="0" max="100" step="any" value="0" autocomplete="off" aria-label="How much of the earlier picture to show"> After</label>
+  <input id="slider" type="range" min="0" max="100" step="any" value="0" autocomplete="off" aria-label="How much of the earlier picture to show">
+  <div id="sides"><span>Before</span><span>After</span></div>
   <svg id="comparison" viewBox="0 0 ${width} ${height}" width="${width}" role="img" aria-label="The page before and after. ${changed}.">
     <image href="${after.url}" width="${after.width}" height="${after.height}"/>
     <svg id="before" width="0" height="${height}"><image href="${before.url}" width="${before.width}" height="${before.height}"/></svg>
@@ -27,7 +28,7 @@ export function comparison(images: VerifyAnswer["images"], { regions }: Changes)
     <line id="edge" x1="0" x2="0" y1="0" y2="${height}"/>
   </svg>
 </div>
-<small>${changed}${links}</small>
+<small>Drag across it to see the page before. ${changed}${links}</small>
 ${rowList(regions.map(regionRow))}`;
 }
 

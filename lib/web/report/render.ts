@@ -3,6 +3,7 @@
 import { html, raw } from "hono/html";
 import { report as script } from "#web";
 import type { Report, ReportEntry } from "../../contract/reports.ts";
+import type { ImageReference } from "../../contract/values.ts";
 import {
   checkRow,
   dotted,
@@ -16,38 +17,30 @@ import {
   warningRow,
 } from "../wording.ts";
 import { changeRows, comparison } from "./comparison.ts";
-import { type Html, listSection, picture, rowList, section } from "./parts.ts";
+import { type Html, listSection, picture, section } from "./parts.ts";
 import { REPORT_STYLE } from "./style.ts";
 import { timelineList } from "./timeline.ts";
 
-/** The calls before and after this one in its live session. */
+/** Where a served report leads: to the history, and to the calls before and after it in its live session. */
 export interface Neighbours {
+  historyUrl?: string;
   previous?: ReportEntry;
   next?: ReportEntry;
 }
 
 export function renderReport(report: Report, neighbours: Neighbours = {}): string {
-  const { verdict, checks, problems, notes, timeline, recheck, recording, images, changes, warnings } = report;
-  const differences = checks.map(({ image }) => image && picture("How the page differs from the baseline", image));
   return String(html`<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${VERDICTS[verdict]} · Afterimage</title>
+<title>${VERDICTS[report.verdict]} · Afterimage</title>
 <link rel="icon" href="data:,">
 <style>${raw(REPORT_STYLE)}</style>
+${neighbours.historyUrl && html`<a href="${neighbours.historyUrl}">← History</a>`}
 <main>
   ${header(report)}
   ${sessionLinks(neighbours)}
-  ${listSection("Problems", problems.map(problemRow))}
-  ${checks.length > 0 && section("Checks", rowList(checks.map(checkRow)), ...differences)}
-  ${timeline.length > 0 && section("What happened", timelineList(timeline))}
-  ${recheck && recheckSection(recheck)}
-  ${listSection("Notes: found, and not counted", notes.map(noteRow))}
-  ${recording && section("The film", picture("A film of the steps", recording))}
-  ${images && section("Before and after", comparison(images, changes))}
-  ${listSection("What changed", changeRows(changes))}
-  ${listSection("Warnings", warnings.map(warningRow))}
+  <div class="columns"><div>${findings(report)}</div><div>${looks(report)}</div></div>
 </main>
 <script>${raw(script)}</script>
 </html>`);
@@ -63,17 +56,33 @@ function header({ verdict, summary, outcome, next, url, created_at, duration_ms 
   </header>`;
 }
 
+function findings({ problems, checks, timeline, recheck, notes, warnings }: Report): Html {
+  const rechecked = recheck
+    ? [{ ...RECHECKS[recheck.result], detail: recheck.url }, ...recheck.checks.map(checkRow)]
+    : [];
+  return html`${listSection("Problems", problems.map(problemRow))}
+  ${listSection("Checks", checks.map(checkRow))}
+  ${timeline.length > 0 && section("What happened", timelineList(timeline))}
+  ${listSection("Recheck", rechecked)}
+  ${listSection("Notes: found, and not counted", notes.map(noteRow))}
+  ${listSection("Warnings", warnings.map(warningRow))}`;
+}
+
+function looks({ images, changes, recording, checks, recheck }: Report): Html {
+  const shown = (title: string, image?: ImageReference) => image && section(title, picture(title, image));
+  return html`${images && section("Before and after", comparison(images, changes))}
+  ${listSection("What changed", changeRows(changes))}
+  ${checks.map(({ image }) => shown("How the page differs from the baseline", image))}
+  ${shown("The film", recording)}
+  ${shown("The fresh page of the recheck", recheck?.image)}`;
+}
+
 function sessionLinks({ previous, next }: Neighbours): Html | undefined {
   const link = (rel: string, words: string, entry?: ReportEntry) =>
     entry &&
-    html`<a rel="${rel}" href="${entry.reportUrl}">${words}<small>${VERDICTS[entry.verdict]}: ${entry.summary}</small></a>`;
+    html`<a rel="${rel}" href="${entry.reportUrl}">${words}<small>${VERDICTS[entry.verdict]}: ${entry.steps || entry.summary}</small></a>`;
   return (
     (previous ?? next) &&
     html`<nav aria-label="This live session">${link("prev", "← Previous call", previous)}${link("next", "Next call →", next)}</nav>`
   );
-}
-
-function recheckSection({ url, result, checks, image }: NonNullable<Report["recheck"]>): Html {
-  const rows = [{ ...RECHECKS[result], detail: url }, ...checks.map(checkRow)];
-  return section("Recheck", rowList(rows), image && picture("The fresh page, after the steps", image));
 }

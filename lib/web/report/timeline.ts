@@ -1,9 +1,8 @@
 import { html } from "hono/html";
 import type { TimelineEvent, TimelineStep } from "../../contract/reports.ts";
-import { counted, dotted, duration, spaced } from "../wording.ts";
+import { counted, dotted, duration, STEP_TONES, spaced } from "../wording.ts";
 import type { Html } from "./parts.ts";
 
-const STEP_TONES = { ok: "pass", error: "fail", skipped: "quiet" };
 const KINDS: Record<TimelineEvent["kind"], string> = {
   request: "request",
   navigation: "went to",
@@ -19,7 +18,8 @@ export const timelineList = (steps: TimelineStep[]): Html => html`<ol class="tim
 
 function stepItem({ action, phase, status, at, target, label, error, events, omitted }: TimelineStep): Html {
   const remarks = dotted(phase === "setup" && "setup", status === "skipped" && "not run", clock(at));
-  return html`<li class="${status ? STEP_TONES[status] : "quiet"}">
+  const tone = events.some(({ failed }) => failed) ? "fail" : STEP_TONES[status ?? "skipped"];
+  return html`<li class="${tone}">
   <p><b>${action ? spaced(action) : "The page"}</b> ${label && html`<bdi>“${label}”</bdi>`} ${target && html`<code>${target}</code>`} <small>${remarks}</small></p>
   ${error && html`<p class="error">${error}</p>`}
   ${events.length > 0 && html`<ol>${events.map(eventItem)}</ol>`}

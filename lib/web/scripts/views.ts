@@ -15,6 +15,7 @@ import {
   problemRow,
   RECHECKS,
   type Row,
+  STEP_TONES,
   spaced,
   type Tone,
   VERDICTS,
@@ -45,11 +46,10 @@ const OUTCOME_TONES: Record<AnswerOf<"act">["outcome"], Tone> = {
   nothing: "fail",
 };
 
-const STEP_TONES = { ok: "pass", error: "fail", skipped: "quiet" } as const;
 const stepRow = ({ status, action, step_index, error, phase }: StepResult): Row => ({
   tone: STEP_TONES[status],
   label: status,
-  text: `${phase === "setup" ? "Setup step" : "Step"} ${step_index + 1}: ${action}`,
+  text: `${phase === "setup" ? "Setup step" : "Step"} ${step_index}: ${action}`,
   detail: error,
 });
 

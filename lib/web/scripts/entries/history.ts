@@ -5,6 +5,8 @@ import { dotted, type Tone, VERDICTS } from "../../wording.ts";
 import { byId, make, plainButton } from "../dom.ts";
 import { api, baseUrl, currentKey, watchKey } from "../service.ts";
 
+const VERDICTS_AT_A_TIME = 20;
+
 const filter = byId("verdict", HTMLSelectElement);
 const trouble = byId("trouble");
 
@@ -21,14 +23,15 @@ interface Item {
   label: string;
   text: string;
   href?: string;
+  body?: string;
   details: (string | HTMLElement)[];
   action?: HTMLElement;
 }
 
-function item({ tone, label, text, href, details, action }: Item): HTMLElement {
+function item({ tone, label, text, href, body = "", details, action }: Item): HTMLElement {
   const title = href ? make("a", { href }, text) : make("bdi", {}, text);
-  const body = make("div", {}, title, ...details.map((line) => make("small", {}, line)));
-  return make("li", { className: tone }, make("b", {}, label), body, action ?? "");
+  const lines = [title, make("p", { dir: "auto" }, body), ...details.map((line) => make("small", {}, line))];
+  return make("li", { className: tone }, make("b", {}, label), make("div", {}, ...lines), action ?? "");
 }
 
 /** The filters are in the address, so that they outlast a reload and a visit to a report. */
@@ -63,8 +66,16 @@ function reportItem(entry: ReportEntry): HTMLElement {
   );
   const place = make("span", {}, dotted(when(created_at), url));
   if (session_id && !filters().has("session")) place.append(" · ", sessionLink(session_id, "its session"));
-  const details = [make("bdi", {}, steps), place];
-  return item({ tone: verdict, label: VERDICTS[verdict], text: summary, href: reportUrl, details, action });
+  const text = steps || "A look, with no steps";
+  return item({
+    tone: verdict,
+    label: VERDICTS[verdict],
+    text,
+    href: reportUrl,
+    body: summary,
+    details: [place],
+    action,
+  });
 }
 
 function jobItem({ id, type, status, progress, created_at, error }: JobSummary): HTMLElement {
@@ -97,7 +108,8 @@ function sessionItem({ session_id, created_at, live }: SessionAnswer): HTMLEleme
 
 const loadReports = pagedList("reports", async (cursor) => {
   const verdict = (filter.value || undefined) as ReportEntry["verdict"] | undefined;
-  const page = await api().listReports({ verdict, session_id: filters().get("session") ?? undefined, cursor });
+  const session_id = filters().get("session") ?? undefined;
+  const page = await api().listReports({ verdict, session_id, cursor, limit: VERDICTS_AT_A_TIME });
   return [page.reports.map(reportItem), page.cursor];
 });
 
@@ -114,7 +126,7 @@ async function loadUsage(): Promise<void> {
   const { plan, usage, workingTime, resetsAt } = await api().getUsage();
   const resets = new Date(resetsAt).toLocaleDateString(undefined, { dateStyle: "medium", timeZone: "UTC" });
   byId("usage").replaceChildren(
-    `${usage.current.toLocaleString()} of ${usage.limit.toLocaleString()} calls this month`,
+    make("b", {}, `${usage.current.toLocaleString()} of ${usage.limit.toLocaleString()} calls this month`),
     make("meter", { max: usage.limit, value: usage.current, ariaLabel: "Calls used" }),
     make("small", {}, dotted(`Plan: ${plan}`, `${workingTime.usedSec} s of work`, `Resets on ${resets}`)),
   );
@@ -122,10 +134,13 @@ async function loadUsage(): Promise<void> {
 
 async function loadAll(): Promise<void> {
   const key = currentKey();
-  byId("account").hidden = true;
+  const reveal = (shown: boolean) => {
+    for (const id of ["account", "usage"]) byId(id).hidden = !shown;
+  };
+  reveal(false);
   if (!key) return;
   await Promise.all([loadReports(), loadUsage(), loadSessions(), loadJobs()]);
-  byId("account").hidden = key !== currentKey();
+  if (key === currentKey()) reveal(true);
 }
 
 function showFilters(): void {

@@ -64,7 +64,7 @@ export const COMMANDS: { [Name in CommandName]: Operation<Name> } = {
         ),
         ...pageLines({ url, outline }),
       ],
-      link: reportUrl,
+      link: verdict && reportUrl,
     }),
   },
   observe: { call: (client) => client.observe, tell: (page) => ({ lines: pageLines(page) }) },

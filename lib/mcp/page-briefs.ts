@@ -52,7 +52,7 @@ export function briefAct(answer: ActAnswer): Brief {
           error: error && unsaid(error) ? error : undefined,
         })),
       ),
-      reportUrl: answer.reportUrl,
+      reportUrl: images || (verdict && verdict !== "pass") ? answer.reportUrl : undefined,
       recording: answer.recording?.url,
       warnings: unlessEmpty(answer.warnings),
       url,

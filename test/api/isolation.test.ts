@@ -11,6 +11,7 @@ const WAIT = { action: "wait", ms: 1 };
 const INVENTED = {
   image: `img_${"0".repeat(16)}0x0`,
   job: `job_${"0".repeat(25)}`,
+  report: `rep_${"0".repeat(25)}`,
   session: `ses_0_${"0".repeat(24)}`,
   account: `acct_${"0".repeat(16)}`,
 };
@@ -44,12 +45,15 @@ const PROBES = {
   deleteImage: byId("image"),
   pinImage: byId("image"),
   unpinImage: byId("image"),
+  getReport: byId("report"),
+  deleteReport: byId("report"),
   getJob: byId("job"),
   cancelJob: byId("job"),
   deleteSession: byId("session"),
   changeKey: [(ids) => ({ id: ids.account, body: { limit: 0 } })],
   revokeKey: byId("account"),
   listKeys: [(ids) => ({ query: `?cursor=${ids.account}` })],
+  listReports: [],
   listJobs: [],
   listSessions: [],
   listPins: [],
@@ -79,15 +83,18 @@ async function populate() {
   const image = (await owner.ok("/images", await solidPng("red"), REPLAY)).id;
   await owner.ok(`/images/${image}/pin`, {});
   const job = (await owner.ok("/verify", { html: "private", async: true })).job_id;
-  const { reportUrl } = (await endedJob(owner, job)).output;
+  const { reportId: report, reportUrl } = (await endedJob(owner, job)).output;
   const session = (await owner.ok("/sessions", {})).session_id;
   await stranger.ok("/sessions", {});
-  const ids = { image, job, session, account: owner.id };
+  const ids = { image, job, report, session, account: owner.id };
   return { owner, stranger, ids, reportUrl, before: await everythingOf(owner) };
 }
 
 const everythingOf = (account) =>
-  Promise.all(["/usage", "/jobs", "/sessions", "/images", "/keys/current"].map((path) => account.ok(path)));
+  Promise.all([
+    ...["/usage", "/jobs", "/sessions", "/images", "/keys/current"].map((path) => account.ok(path)),
+    account.ok("/reports").then(({ reports }) => reports.map(({ id }) => id)),
+  ]);
 
 async function answerTo(name, probe, ids) {
   const { method, path } = routeOf(name);

@@ -4,7 +4,7 @@ import { readFile } from "node:fs/promises";
 import { createServer, request } from "node:http";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { afterAll, describe, expect, test } from "vitest";
+import { afterAll, expect, test } from "vitest";
 import { operationExamples } from "../../lib/contract/examples.ts";
 import { startService } from "../support/service.ts";
 import { ANSWER, appears, choose, click, evaluate, fill, RUN, textOf, visit } from "./visitor.ts";
@@ -16,8 +16,10 @@ const SHOWS = {
   "verify/silent": { headline: "Uncertain", findings: has("Rule ") },
   "verify/dead": { headline: "Failed" },
   "verify/invalid": { headline: "Failed" },
+  "verify/forgotten": { headline: "Failed", findings: has("did not last") },
   "verify/filmed": { headline: "Passed", pictures: [...THREE, "The film"] },
   "verify/job": { headline: "Passed", links: has("report") },
+  "open/page": { page: has("Save changes") },
   "act/save": { headline: "Outcome: accepted", outline: has("Settings saved") },
   "screenshot/phone": { pictures: ["Screenshot"] },
   "pdf/letter": { links: has("page.pdf") },
@@ -49,22 +51,28 @@ afterAll(async () => {
   await Promise.all([staged.stop(), plain.stop()]);
 });
 
-describe.each([
-  ["at the root", plain, plain.origin],
-  ["behind a stage prefix, with sign-up closed", staged, publicUrl],
-])("%s", (_, service, base) => {
-  test.each(EXAMPLES)("the playground runs the example %s", async (name) => {
+/** Does the same at the root, and behind a stage prefix with sign-up closed. */
+const onBoth = (check) => Promise.all([check(plain, plain.origin), check(staged, publicUrl)]);
+
+test.each(EXAMPLES)("the playground runs the example %s", (name) =>
+  onBoth(async (service, base) => {
     const [answer] = await visit(service, base, [fill("#key", service.key), choose("#example", name), ...RUN, ANSWER]);
-    expect(answer).toMatchObject({ headline: "Done", ...SHOWS[name] });
-  });
+    expect(answer, base).toMatchObject({ headline: "Done", ...SHOWS[name] });
+  }),
+);
 
-  test("the history leads to a report", async () => {
-    const steps = [fill("#key", service.key), click("text=History"), appears("#reports a"), click("#reports a")];
-    const [title] = await visit(service, base, [...steps, appears("#comparison"), evaluate("document.title")]);
-    expect(title).toBe("Passed · Afterimage");
-  });
+test("the history leads to a report, and the report back", () =>
+  onBoth(async (service, base) => {
+    const link = "#reports li.pass a";
+    const there = [fill("#key", service.key), click("text=History"), click(link), appears("#comparison")];
+    const back = [click("text=← History"), appears(link)];
+    expect(await visit(service, base, [...there, evaluate("document.title"), ...back])).toEqual([
+      "Passed · Afterimage",
+    ]);
+  }));
 
-  test("every request in /docs runs as the browser shows it", async () => {
+test("every request in /docs runs as the browser shows it", () =>
+  onBoth(async (service, base) => {
     const [blocks] = await visit(service, `${base}/docs`, [
       evaluate(`[...document.querySelectorAll("pre")].map((block) => block.innerText)`),
     ]);
@@ -73,8 +81,7 @@ describe.each([
     const options = { cwd: service.dataDir, env: { PATH: process.env.PATH, AFTERIMAGE_API_KEY: service.key } };
     for (const command of commands) await promisify(execFile)("sh", ["-c", `${command} --fail-with-body`], options);
     expect(await readFile(join(service.dataDir, "page.pdf"), "latin1")).toMatch(/^%PDF/);
-  });
-});
+  }));
 
 test("with sign-up closed the playground offers no key, and says whom to ask", async () => {
   const offered = evaluate(`document.getElementById("get-key").checkVisibility()`);

@@ -3,7 +3,7 @@ import { reportAnswer, reportList } from "../../lib/contract/reports.ts";
 import { skipAhead } from "../support/clock.ts";
 import { serviceAndSite } from "../support/running.ts";
 import { endedJob } from "../support/until.ts";
-import { appears, choose, click, evaluate, fill, textOf, visit } from "./visitor.ts";
+import { appears, choose, click, evaluate, fill, textOf, valueIn, visit } from "./visitor.ts";
 
 const { api, site } = await serviceAndSite();
 const DELETE = { method: "DELETE" };
@@ -30,6 +30,7 @@ test("verdicts are listed newest first, a job's too, and can be filtered", async
     verdict,
     outcome,
     summary,
+    steps: "click “Save”",
   }));
   expect([reports, cursor]).toMatchObject([expected, undefined]);
   expect((await account.ok("/reports?verdict=PASS")).reports.map(({ id }) => id)).toEqual([ids[0], ids[3]]);
@@ -44,10 +45,13 @@ test.each([1, 2, 3, 4])("pages of %i hold each verdict once, and none is empty",
   ]);
 });
 
-test.each(["verdict=good", "limit=0", "limit=101", "cursor=job_1"])("?%s is refused by name", async (query) => {
-  const { status, json } = await account.call(`/reports?${query}`);
-  expect([status, json.issues[0].path]).toEqual([400, query.split("=")[0]]);
-});
+test.each(["verdict=good", "limit=0", "limit=101", "cursor=job_1", "session_id=all"])(
+  "?%s is refused by name",
+  async (query) => {
+    const { status, json } = await account.call(`/reports?${query}`);
+    expect([status, json.issues[0].path]).toEqual([400, query.split("=")[0]]);
+  },
+);
 
 test("a report is its own account's alone", async () => {
   expect(reportAnswer.parse(await account.ok(`/reports/${ids[1]}`))).toMatchObject({
@@ -84,7 +88,7 @@ test("the history page shows usage, sessions and jobs, filters, deletes, and lea
   const { session_id } = await account.ok("/sessions", {});
   const labels = evaluate(`[...document.querySelectorAll("#reports b")].map((label) => label.innerText).join()`);
   const steps = [
-    ...[fill("#key", account.key), appears("#reports li"), textOf("account"), labels],
+    ...[fill("#key", account.key), appears("#reports li"), evaluate("document.body.innerText"), labels],
     evaluate("document.documentElement.scrollWidth"),
     ...[choose("#verdict", "fail"), appears("#reports li.fail:only-child"), click("#reports button")],
     ...[appears("#reports:empty"), click("#jobs a"), appears("#whole"), textOf("headline")],
@@ -93,6 +97,37 @@ test("the history page shows usage, sessions and jobs, filters, deletes, and lea
   for (const words of ["4 of 100,000 calls", session_id, "/verify: 1 of 1 steps", url]) expect(text).toContain(words);
   expect(rest).toEqual(["Passed,Uncertain,Failed,Passed", 360, "Passed"]);
   expect((await account.ok("/reports?verdict=fail")).reports).toEqual([]);
+});
+
+test("a live session's calls are listed together and link to one another, with or without pictures", async () => {
+  const owner = await api.newAccount();
+  const { session_id } = await owner.ok("/open", { url });
+  const { url: _, ...inSession } = { ...saving("Sent"), session_id };
+  const first = await owner.ok("/act", { session_id, steps: [click("button")] });
+  await owner.ok("/verify", { html: "<p>Elsewhere" });
+  const [second, third] = [await owner.ok("/verify", inSession), await owner.ok("/act", inSession)];
+  const listed = async (query = "") =>
+    (await owner.ok(`/reports?session_id=${session_id}${query}`)).reports.map(({ id }) => id);
+  expect(await listed()).toEqual([third.reportId, second.reportId, first.reportId]);
+  expect(await listed("&verdict=uncertain")).toEqual([first.reportId]);
+  expect((await account.ok(`/reports?session_id=${session_id}`)).reports).toEqual([]);
+
+  const where = evaluate(`[/rep_\\w+/.exec(location.href)[0], document.querySelectorAll("nav a").length]`);
+  const isDated = evaluate(`document.querySelector("time").innerText !== document.querySelector("time").dateTime`);
+  const next = click("[rel=next]");
+  const history = [click("text=← History"), fill("#key", owner.key), click("text=Its verdicts")];
+  const shown = [appears("#reports li:nth-child(3):last-child"), click("text=drive it"), appears("#session")];
+  const steps = [isDated, where, next, where, next, where, ...history, ...shown, valueIn("request")];
+  expect(await visit(api, first.reportUrl, steps)).toEqual([
+    true,
+    [first.reportId, 1],
+    [second.reportId, 2],
+    [third.reportId, 1],
+    expect.stringContaining(session_id),
+  ]);
+
+  await owner.ok(`/reports/${third.reportId}`, undefined, DELETE);
+  expect(await listed()).toEqual([second.reportId, first.reportId]);
 });
 
 test("after seven days nothing is listed, and a browser is told why a link leads nowhere", async () => {

@@ -105,3 +105,21 @@ test("a diff shows both sides, also where they are images", async () => {
   const [{ pictures }] = await play([...send("diff", { a: image.id, b: data }), ANSWER]);
   expect(pictures).toEqual(["What changed", "A", "B"]);
 });
+
+test("a session is driven by its refs, outlasts a reload, repeats no step, and is ended", async () => {
+  const html = `<input aria-label=Name><select aria-label="A textbox"><option>S<option>M</select>
+    <button onclick="o.textContent += document.querySelector('input').value + ' was here'">Sign</button><p id=o>`;
+  const ref = (index) => click(`#page .ref:nth-of-type(${index})`);
+  const run = [click("#run"), appears("#run[aria-disabled=false]")];
+  const stepsNow = evaluate(`JSON.parse(request.value).steps`);
+  const [filled, next, { page }, hidden] = await play([
+    ...send("open", { html }),
+    ...[ref(1), ...[..."Ada"].map(press), stepsNow, ref(3), ...run, appears("text=Ada was here")],
+    ...[ref(2), stepsNow, { action: "reload" }, click("#read-page"), appears("#page .ref"), ANSWER],
+    ...[click("#end-session"), appears("form:has(#session[hidden])"), evaluate("request.value.includes('ses_')")],
+  ]);
+  expect(filled).toEqual([{ action: "fill", selector: "ref=e1", value: "Ada" }]);
+  expect(next).toEqual([{ action: "select", selector: "ref=e2", value: "" }]);
+  expect([page.match(/was here/g), hidden]).toEqual([["was here"], false]);
+  expect((await service.ok("/sessions")).sessions).toEqual([]);
+});

@@ -76,7 +76,10 @@ test("a page's text stays text in its report", async () => {
 test("the slider's labels stand over their own halves, and an arrow key moves it a twentieth", async () => {
   const { reportUrl } = await save("");
   const shown = evaluate(`document.getElementById("before").getAttribute("width")`);
-  const labels = evaluate(`document.querySelector(".slider label").innerText.match(/\\w+/g)`);
+  const labels = evaluate(`(({ x, width }) => [...sides.children].map((label) => {
+    const { left, right } = label.getBoundingClientRect();
+    return [label.innerText, ...[left, right].map((edge) => Math.round((100 * (edge - x)) / width))];
+  }))(comparison.getBoundingClientRect())`);
   const steps = [
     click("#comparison"),
     shown,
@@ -86,7 +89,10 @@ test("the slider's labels stand over their own halves, and an arrow key moves it
   ];
   const [middle, moved, order] = await visit(service, reportUrl, steps);
   expect([middle, moved].map((share) => Math.round(Number.parseFloat(share)))).toEqual([50, 55]);
-  expect(order).toEqual(["Before", "After"]);
+  expect(order).toEqual([
+    ["Before", 0, 55],
+    ["After", 55, 100],
+  ]);
 });
 
 const STORY = `<input id=pin type=password aria-label=PIN><p id=private></p><div id=toast role=status></div>

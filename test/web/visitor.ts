@@ -13,7 +13,7 @@ export const textOf = (id) => evaluate(`document.getElementById("${id}").innerTe
 export const RUN = [click("#run"), appears("#whole")];
 export const ANSWER = evaluate(`(async () => {
   await Promise.all([...document.images].map((image) => image.decode()));
-  const said = ["headline", "summary", "findings", "outline", "links"].map((id) => [id, document.getElementById(id).innerText]);
+  const said = ["headline", "summary", "findings", "outline", "page", "links"].map((id) => [id, document.getElementById(id).innerText]);
   return { ...Object.fromEntries(said), pictures: [...document.images].map(({ alt }) => alt) };
 })()`);
 

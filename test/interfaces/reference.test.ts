@@ -30,7 +30,15 @@ test("OpenAPI describes exactly the routes that are served, and every reference 
     expect(document.components[kind]).toHaveProperty(name);
 });
 
-const VERDICTS = { saved: "pass", silent: "uncertain", dead: "fail", invalid: "fail", filmed: "pass", job: "pass" };
+const VERDICTS = {
+  saved: "pass",
+  silent: "uncertain",
+  dead: "fail",
+  invalid: "fail",
+  forgotten: "fail",
+  filmed: "pass",
+  job: "pass",
+};
 
 test.each(Object.keys(OPERATIONS))("each example of /%s runs, and its answer fits the schema", async (name) => {
   const { requestBody, responses } = document.paths[`/api/v1/${name}`].post;

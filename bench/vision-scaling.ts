@@ -6,9 +6,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import sharp from "sharp";
-import { compare } from "../lib/vision/compare.ts";
+import { compare, compareAndDraw } from "../lib/vision/compare.ts";
 import { decode } from "../lib/vision/decode.ts";
-import { highlight } from "../lib/vision/highlight.ts";
 import { diffWithLibraries } from "./rig/library-diff.ts";
 import { hardware, race } from "./rig/turns.ts";
 
@@ -26,8 +25,7 @@ const CHANGES = {
 const load = ([a, b]: Files) => Promise.all([readFile(a).then(decode), readFile(b).then(decode)]);
 
 async function wholeDiff(files: Files): Promise<void> {
-  const [a, b] = await load(files);
-  await highlight(b, compare(a, b).regions);
+  await compareAndDraw(...(await load(files)));
 }
 
 const contendersFor = (files: Files) => ({

@@ -61,8 +61,10 @@ function tally(
   { box, mask, stride, rowStep }: { box: Box; mask: Uint8Array; stride: number; rowStep: number },
 ): Tally {
   const { colours, width } = side;
+  const [across, down] = [Int32Array.from(shifts, ({ dx }) => dx), Int32Array.from(shifts, ({ dy }) => dy)];
+  const { colours: others, width: otherWidth, height: otherHeight } = other;
   const result = { edges: 0, corners: 0, found: shifts.map(() => 0), foundFirst: shifts.map(() => 0) };
-  for (let y = Math.max(1, box.y); y < bottom(box); y += rowStep)
+  for (let y = Math.max(1, box.y), last = bottom(box); y < last; y += rowStep)
     for (let x = Math.max(1, box.x), end = right(box); x < end; x++) {
       if (!mask[y * stride + x]) continue;
       const here = colours[y * width + x];
@@ -73,11 +75,11 @@ function tally(
       result.edges++;
       if (unclaimed) result.corners++;
       for (let index = 0; index < shifts.length; index++) {
-        const { dx, dy } = shifts[index] as Shift;
-        if (x + dx < 1 || y + dy < 1 || x + dx >= other.width || y + dy >= other.height) continue;
-        const there = (y + dy) * other.width + x + dx;
-        if (other.colours[there] !== here || other.colours[there - 1] !== beside) continue;
-        if (other.colours[there - other.width] !== above) continue;
+        const toX = x + (across[index] as number);
+        const toY = y + (down[index] as number);
+        if (toX < 1 || toY < 1 || toX >= otherWidth || toY >= otherHeight) continue;
+        const there = toY * otherWidth + toX;
+        if (others[there] !== here || others[there - 1] !== beside || others[there - otherWidth] !== above) continue;
         result.found[index] = count(result.found, index) + 1;
         if (unclaimed) result.foundFirst[index] = count(result.foundFirst, index) + 1;
         unclaimed = false;

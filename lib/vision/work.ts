@@ -1,11 +1,10 @@
 import { LIMITS } from "../contract/limits.ts";
 import type { VisionResult, VisionTask, VisionTaskName } from "../contract/vision-task.ts";
 import type { EncodedImage, ImageSource, StoredImage, Work, Workspace } from "../contract/work.ts";
-import { compare } from "./compare.ts";
+import { compareAndDraw } from "./compare.ts";
 import { crop } from "./crop.ts";
 import { contentTypeOf, decode, type Pixels } from "./decode.ts";
 import { encodePng, toSharp } from "./encode.ts";
-import { highlight } from "./highlight.ts";
 import { readLines } from "./ocr/read.ts";
 
 const VIEW_PNG_BYTES = 750_000;
@@ -13,9 +12,9 @@ const VIEW_PNG_BYTES = 750_000;
 const TASKS: { [Name in VisionTaskName]: Work<VisionTask<Name>, VisionResult<Name>> } = {
   async diff(task, workspace) {
     const [a, b] = await Promise.all([load(task.a, "a", workspace), load(task.b, "b", workspace)]);
-    const comparison = compare(a, b, task);
+    const { comparison, picture } = await compareAndDraw(a, b, task);
     workspace.deadline.signal.throwIfAborted();
-    return { comparison, image: put(await highlight(b, comparison.regions), task.inline, workspace) };
+    return { comparison, image: put(picture, task.inline, workspace) };
   },
 
   async read({ image, region }, workspace) {

@@ -80,6 +80,7 @@ async function relay(
   const onward = httpRequest({ host: "127.0.0.1", port, method, path, headers, signal, agent: false });
   onward.on("error", () => response.destroy());
   onward.on("response", (answer) => {
+    if (response.destroyed) return answer.resume();
     if (fault === "reply lost") return answer.on("end", () => sendErrorPage(response, 504)).resume();
     response.writeHead(answer.statusCode ?? 502, answer.rawHeaders).flushHeaders();
     return pipeline(answer, response, () => onward.destroy());

@@ -67,6 +67,7 @@ const STILL = {
   sinceLoopChangeMs: NEVER,
   sinceProgressMs: NEVER,
 };
+const UNDO = "the end of the time to undo, with nothing sent";
 const WAITING = { waitedMs: 0, afterAction: true, hasRequests: false, sinceWorkerMs: NEVER };
 
 test.each([
@@ -76,6 +77,8 @@ test.each([
   ["the same, where it may save", { timers: [{ dueInMs: 3000, mayWork: true }] }, {}, ["a timer"]],
   ["the same, where nothing has happened yet", { timers: [{ dueInMs: 3000 }], domChanged: false }, {}, ["a timer"]],
   ["a timer that the caller wants to watch", { timers: [{ dueInMs: 10 }] }, { ignoreTimers: true }, []],
+  ["an Undo button with nothing sent", { offersUndo: true, timers: [{ dueInMs: 6000 }] }, {}, [UNDO]],
+  ["an Undo button after a write", { offersUndo: true, timers: [{ dueInMs: 6000 }] }, { hasWritten: true }, []],
   ["a clock", { loops: [{ ambient: true, ageMs: 5000, periodMs: 1000 }] }, {}, []],
   ["a short animation", { animationsMs: [300] }, {}, ["an animation"]],
   ["a long animation", { animationsMs: [9000] }, {}, []],

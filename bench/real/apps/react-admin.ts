@@ -24,6 +24,7 @@ import {
 import { npmInstall } from "../hosting/install.ts";
 import { backOffice, type Store } from "./react-admin/server.ts";
 
+const CLIENT = join(import.meta.dirname, "react-admin/client.jsx");
 const PRODUCTS = "/#/products";
 const field = (name: string) => `input[name="${name}"]`;
 const row = (name: string) => `tr:has-text("${name}")`;
@@ -38,8 +39,8 @@ export const reactAdmin: App = {
   async start({ home, data, port, cleanup }) {
     const outfile = join(data, "client.js");
     await build({
-      entryPoints: [join(import.meta.dirname, "react-admin/client.jsx")],
-      nodePaths: [join(home, "node_modules")],
+      // Read from the app's folder, so that this project's own React is not found first.
+      stdin: { contents: readFileSync(CLIENT), loader: "jsx", resolveDir: home },
       bundle: true,
       minify: true,
       jsx: "automatic",

@@ -138,7 +138,7 @@ function actions(database: Database): Action[] {
           path: "/wp-login.php",
           setup: credentials(id, refused ? WRONG_PASSWORD : PASSWORD),
           steps: [click("#wp-submit")],
-          expect: [url("/wp-admin/*")],
+          expect: [url("/wp-admin*")],
           isWrite: sends("POST", "/wp-login.php"),
           happened: () => database.has(`wp_usermeta where user_id = ${user} and meta_key = 'session_tokens'`),
         };

@@ -16,6 +16,8 @@ export const PATIENCE = {
   timer: 1600,
   /** For a timer that looks as if it sends or saves something, or when nothing else has happened. */
   workingTimer: 4000,
+  /** For the timer of an Undo button. */
+  undo: 30_000,
   animation: 2000,
   font: 3000,
   /** Images in view are waited for without limit; this is for backgrounds and the rest. */
@@ -116,6 +118,8 @@ export interface Waiting {
   /** Leave timers to run: the caller wants to see them change the page. */
   ignoreTimers?: boolean;
   hasRequests: boolean;
+  /** The action has sent a write. */
+  hasWritten: boolean;
   sinceWorkerMs: number;
 }
 
@@ -125,6 +129,9 @@ export function pendingInDocument(page: Activity, waiting: Waiting): Pending[] {
   const busy = page.acting || isLoadingBehindSpinner(page, waiting) ? page.busy : [];
   return [
     ...busy.map((element) => ({ what: `the busy indicator ${element}`, decisive: true })),
+    ...(holdsBackWrite(page, waiting)
+      ? [{ what: "the end of the time to undo, with nothing sent", decisive: true }]
+      : []),
     ...soft("a timer", !ignoreTimers && page.timers.some((timer) => timer.dueInMs < horizon(timer.mayWork, page))),
     ...soft("a script's animation", !ignoreTimers && page.loops.some((loop) => isLoopWorthWaiting(loop, page))),
     ...soft(ANIMATION, !ignoreTimers && afterAction && page.animationsMs.some((left) => left < PATIENCE.animation)),
@@ -140,6 +147,10 @@ export function pendingInDocument(page: Activity, waiting: Waiting): Pending[] {
     ),
   ];
 }
+
+/** Many apps show a change at once, and send it only when its Undo button goes. */
+const holdsBackWrite = ({ offersUndo, timers }: Activity, { hasWritten, ignoreTimers }: Waiting): boolean =>
+  offersUndo && !hasWritten && !ignoreTimers && timers.some(({ dueInMs }) => dueInMs < PATIENCE.undo);
 
 /** At load, a spinner with nothing behind it that could end it is decoration. */
 function isLoadingBehindSpinner(

@@ -1,6 +1,6 @@
 // Knows when a page is done. `waitUntil: auto`, the steps, `wait_for_change` and `/verify` all ask here.
 
-import { isTelemetry } from "../../evidence/requests.ts";
+import { isOwn, isTelemetry, isWrite } from "../../evidence/requests.ts";
 import type { Activity } from "../../injected/changes/activity.ts";
 import { LATE, unlessGone, within } from "../cdp/commands.ts";
 import { inEveryFrame } from "../page/frames.ts";
@@ -36,6 +36,7 @@ export async function settle(visit: Visit, until: number, ignoreTimers = false):
       afterAction: page.journal.actionAt !== undefined,
       ignoreTimers,
       hasRequests: page.journal.inFlight.size > 0,
+      hasWritten: hasWritten(visit),
       sinceWorkerMs: page.journal.startingWorkers > 0 ? 0 : Date.now() - page.journal.workerActiveAt,
     };
     const pending =
@@ -64,6 +65,12 @@ function madeRequestSince({ page: { journal, tab } }: Visit, since: number): boo
   const made = journal.requests.filter(({ startedAt, type }) => startedAt >= since && /Fetch|XHR|Script/.test(type));
   return made.some((request) => !request.ambient && !isTelemetry(request, tab.url));
 }
+
+const hasWritten = ({ page: { journal, tab } }: Visit): boolean =>
+  journal.requests.some(
+    (request) =>
+      request.startedAt >= (journal.actionAt ?? 0) && isWrite(request) && !request.onlyReads && isOwn(request, tab.url),
+  );
 
 const keepsMoving = (page: Activity): boolean => page.loops.length > 0 && page.sinceLoopChangeMs < 250;
 

@@ -25,6 +25,8 @@ export interface Activity extends TimerReport {
   /** Time left, for each finite animation in view. */
   animationsMs: number[];
   busy: string[];
+  /** The action brought up an Undo button, and has stored nothing in the browser. */
+  offersUndo: boolean;
 }
 
 const DECLARED_BUSY = "[aria-busy=true], progress:not([value]), [role=progressbar]:not([aria-valuenow])";
@@ -32,13 +34,19 @@ const BUSY_NAME = /spin|load|skeleton|shimmer|progress|busy|pending/i;
 const BUSY_TEXT =
   /^\s*(?:loading|saving|sending|processing|submitting|uploading|deleting|updating|signing in|logging in|please wait)\b[^.…]{0,24}(?:…|\.\.\.)\s*$/i;
 
+const UNDO =
+  /^\W*(?:undo|rückgängig(?: machen)?|annuler|annulla|deshacer|desfazer|ongedaan maken|cofnij|ångra|geri al|отменить|撤销|復原|元に戻す|실행 ?취소)\s*$/i;
+
 /** A redirect that is this late is not coming. */
 const REDIRECT_LATE_MS = 1000;
 
 let busyBefore = new Set<Element>();
+let undoBefore = new Set<Element>();
 
 export function noteEarlierBusyness(): void {
-  busyBefore = new Set(busyIndicators(allRoots()));
+  const roots = allRoots();
+  busyBefore = new Set(busyIndicators(roots));
+  undoBefore = new Set(undoButtons(roots));
 }
 
 export async function activity(afterFrame: boolean): Promise<Activity> {
@@ -71,6 +79,11 @@ export async function activity(afterFrame: boolean): Promise<Activity> {
       .filter((element) => !busyBefore.has(element))
       .slice(0, 3)
       .map(sketch),
+    offersUndo:
+      changes.acting &&
+      timers.length > 0 &&
+      undoButtons(roots).some((button) => !undoBefore.has(button)) &&
+      !ask("stored")?.length,
     imagesLoading: queryAll<HTMLImageElement>("img", roots).filter(
       (image) => due(image) && (image.loading !== "lazy" || showing(image)),
     ).length,
@@ -103,6 +116,11 @@ function busyIndicators(roots: Root[]): Element[] {
   const appearanceOf = readAppearances();
   return candidates.filter((element) => isShown(element, appearanceOf) && inViewport(element.getBoundingClientRect()));
 }
+
+const undoButtons = (roots: Root[]): Element[] =>
+  queryAll("button, a, [role=button]", roots).filter(
+    (button) => UNDO.test(button.textContent) && button.checkVisibility(),
+  );
 
 function sayingSo(): Element[] {
   if (!document.body) return [];

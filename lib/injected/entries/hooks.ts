@@ -8,7 +8,7 @@ import { followMessages } from "../main-world/messages.ts";
 import { followPickers } from "../main-world/pickers.ts";
 import { followRequests } from "../main-world/requests.ts";
 import { expectResizes, followResizes } from "../main-world/resizes.ts";
-import { followStores, storesWritten } from "../main-world/stores.ts";
+import { followStores, noteStores, storesWritten } from "../main-world/stores.ts";
 import { followTimers, reportTimers } from "../main-world/timers.ts";
 import { wrap } from "../main-world/wrap.ts";
 
@@ -37,7 +37,10 @@ ration(window, ["open"], MOST_WINDOWS);
 answer("cause", nameCause);
 answer("timers", reportTimers);
 answer("stored", storesWritten);
-answer("beginAction", beginAction);
+answer("beginAction", () => {
+  beginAction();
+  noteStores();
+});
 answer("listClickable", listClickable);
 answer("beginDescent", beginDescent);
 answer("endDescent", endDescent);

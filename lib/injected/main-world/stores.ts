@@ -6,17 +6,36 @@ import { listenFirst, wrap } from "./wrap.ts";
 
 const STORE_MS = 1500;
 
-/** The epoch of each store's last write. */
-const writtenIn = { localStorage: -1, indexedDB: -1 };
+const { stringify } = JSON;
+/** Compared whole, since a page may also write to it by assignment. */
+let localAtStart: string | undefined;
+let databaseWrittenIn = -1;
 
-export const storesWritten = (): Look["stored"] =>
-  (["localStorage", "indexedDB"] as const).filter((store) => writtenIn[store] === currentEpoch());
+function readLocal(): string | undefined {
+  try {
+    return stringify(localStorage);
+  } catch {
+    // A sandboxed frame has none.
+    return undefined;
+  }
+}
+
+export function noteStores(): void {
+  localAtStart = readLocal();
+}
+
+export function storesWritten(): Look["stored"] {
+  const local = localAtStart !== undefined && localAtStart !== readLocal();
+  return [
+    ...(local ? ["localStorage" as const] : []),
+    ...(databaseWrittenIn === currentEpoch() ? ["indexedDB" as const] : []),
+  ];
+}
 
 export function followStores(): void {
   // Libraries swallow a full local storage, and the page goes on to show what it has not kept.
   const log = console.error;
-  wrap(Storage.prototype, "setItem", (call, _, store) => {
-    noteWrite(store);
+  wrap(Storage.prototype, "setItem", (call) => {
     try {
       return call();
     } catch (error) {
@@ -24,20 +43,11 @@ export function followStores(): void {
       throw error;
     }
   });
-  for (const name of ["removeItem", "clear"] as const)
-    wrap(Storage.prototype, name, (call, _, store) => {
-      noteWrite(store);
-      return call();
-    });
   wrap(IDBFactory.prototype, "open", (call) => followStoreWork(call(), "opening", ["success", "error"]));
   wrap(IDBDatabase.prototype, "transaction", (call, [, mode]) => {
-    if (mode === "readwrite") writtenIn.indexedDB = currentEpoch();
+    if (mode === "readwrite") databaseWrittenIn = currentEpoch();
     return followStoreWork(call(), "transaction", ["complete", "abort"]);
   });
-}
-
-function noteWrite(store: unknown): void {
-  if (store === localStorage) writtenIn.localStorage = currentEpoch();
 }
 
 function followStoreWork(work: unknown, name: string, endings: string[]): unknown {

@@ -11,11 +11,16 @@ import { affirms } from "./mentions.ts";
 export function findUrl({ url }: ExpectationOf<"url">, { before, after, loaded, navigations }: Scene): Finding {
   const heldBefore = matchesUrl(url, before.url);
   const unopened = navigations.at(-1)?.error !== undefined;
+  const holds = matchesUrl(url, after.url);
+  const lacksLastPart = !holds && url.endsWith("/*") && matchesUrl(url.slice(0, -1), after.url);
+  const hint = lacksLastPart ? `, and /* asks for more after the slash: ${url.slice(0, -2)}* would match` : "";
   return {
-    holds: matchesUrl(url, after.url) && !unopened,
+    holds: holds && !unopened,
     heldBefore,
     seenEarlier: heldBefore || [...navigations, ...(loaded ? [loaded] : [])].some((each) => matchesUrl(url, each.url)),
-    actual: unopened ? `${shortUrl(after.url)} could not be opened` : `the page is at ${after.url.slice(0, 300)}`,
+    actual: unopened
+      ? `${shortUrl(after.url)} could not be opened`
+      : `the page is at ${after.url.slice(0, 300)}${hint}`,
   };
 }
 

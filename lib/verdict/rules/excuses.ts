@@ -108,13 +108,15 @@ const CIRCUMSTANCES = {
   probe: {
     strength: "fact",
     reason: "the page only asked for something more, and the action's own write was accepted",
-    applies: ({ request }, hearing) =>
-      !!request &&
-      !request.topLevel &&
-      request.type !== "Script" &&
-      hearing.writes.some(succeeded) &&
-      (!changesData(request) || isOfLaterLoad(request, hearing)) &&
-      [404, 405, 410, 501].includes(request.status ?? 0),
+    applies({ request }, hearing) {
+      if (!request || request.topLevel || request.type === "Script" || !hearing.writes.some(succeeded)) return false;
+      const status = request.status ?? 0;
+      const isMissing = [404, 405, 410, 501].includes(status);
+      if (!isOfLaterLoad(request, hearing)) return isMissing && !changesData(request);
+      // The next page's panels load by themselves. One that is turned away may mean that a sign-in did not hold.
+      const isBroken = failureOf(request)?.shownBy === "status" && ![401, 403].includes(status);
+      return isMissing || (isBroken && !changesData(request));
+    },
   },
   "failing-before": {
     strength: "fact",

@@ -8,6 +8,7 @@ import {
   neverPasses,
   onClick,
   passes,
+  request,
   saveAnswers,
   text,
   url,
@@ -20,6 +21,15 @@ const LEAVES = {
   server: { "/api/save": { status: 500, ms: 300 }, "/done": { html: "Thanks" } },
   expect: [url("/done")],
 };
+
+/** The timer's own code gives no sign that it will send anything. */
+const undoable = (ms: number, first = "") =>
+  onClick(
+    `${first}; say("Deleted"); const undo = add("<button>Undo</button>");
+    const close = () => { undo.remove(); post() }; setTimeout(() => close(), ${ms})`,
+    "",
+    "Delete",
+  );
 
 export const timing = [
   passes("a result after three seconds of nothing", onClick(`setTimeout(() => say("Saved"), 3000)`)),
@@ -120,5 +130,21 @@ export const timing = [
     ...saveAnswers({ ms: 60_000 }),
     problem: "not_settled",
     next: "escalate",
+  }),
+  passes("a write that waits behind an Undo button", undoable(2500), {
+    expect: [text("Deleted"), request("/api/save")],
+  }),
+  neverPasses("a failing write that waits behind an Undo button", undoable(2500), {
+    ...saveAnswers({ status: 500 }),
+    expect: [text("Deleted")],
+    problem: "request_failed",
+    timeoutSec: 20,
+  }),
+  neverPasses("an Undo button that outlasts the wait", undoable(20_000), {
+    expect: [text("Deleted")],
+    problem: "not_settled",
+  }),
+  passes("an Undo button after a change that is stored in the browser", undoable(25_000, "localStorage.gone = 1"), {
+    expect: [text("Deleted")],
   }),
 ];

@@ -5,9 +5,9 @@ import type { Span } from "../text/match.ts";
 
 export const signature = ({ key, text }: Passage): string => `${key} ${text}`;
 
-/** The words that an element must show: those asked for, or those that its selector finds it by. */
+/** The words that an element must show: those asked for, or those that the end of its selector finds it by. */
 export const phraseOf = ({ text, selector }: ExpectationOf<"element">): string | undefined =>
-  text ?? /(?:^text=|:has-text\()["']?(.+?)["']?\)?$/.exec(selector)?.[1];
+  text ?? (/^text=(["']?)(.+)\1$/.exec(selector) ?? /:has-text\((["']?)((?:(?!\1\)).)+)\1\)$/.exec(selector))?.[2];
 
 export type Matcher = (text: string) => Span[];
 

@@ -1,6 +1,7 @@
-/** An address without its query or credentials, which may hold secrets; only its path, where it is the page's own site. */
+/** An address without its query or credentials, which may hold secrets; only its path and route, where it is the page's own site. */
 export function shortUrl(address: string, pageUrl?: string): string {
   const url = URL.parse(address);
   if (!url) return address.slice(0, 100);
-  return `${url.origin === URL.parse(pageUrl ?? "")?.origin ? "" : url.origin}${url.pathname}`.slice(0, 200);
+  const route = /^#!?\/[^?=&]*/.exec(url.hash)?.[0] ?? "";
+  return `${url.origin === URL.parse(pageUrl ?? "")?.origin ? "" : url.origin}${url.pathname}${route}`.slice(0, 200);
 }

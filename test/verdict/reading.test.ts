@@ -1,8 +1,10 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { abridge } from "../../lib/evidence/abridge.ts";
+import { phraseOf } from "../../lib/evidence/passages.ts";
 import { isTelemetry } from "../../lib/evidence/requests.ts";
 import { textMatcher } from "../../lib/text/match.ts";
+import { shortUrl } from "../../lib/text/short-url.ts";
 import { matchesUrl, matchesWildcard } from "../../lib/text/url-pattern.ts";
 import { affirms } from "../../lib/verdict/expectations/mentions.ts";
 import { saysFailure } from "../../lib/verdict/lexicon/meaning.ts";
@@ -206,3 +208,21 @@ test.each([
 test("on a page about analytics, a path with that word is the product", () => {
   expect(isTelemetry(sent("/api/analytics/report"), "https://shop.test/analytics")).toBe(false);
 });
+
+test.each([
+  ["text=Saved", "Saved"],
+  ['text="Saved (2)"', "Saved (2)"],
+  [`li:has-text("Ann's list (old)")`, "Ann's list (old)"],
+  ["li:has-text(Ann)", "Ann"],
+  ['tr:has-text("Hose") td:has-text("No")', "No"],
+  ['tr:has-text("Hose") [aria-label="No"]', undefined],
+  ['tr:has-text("Hose") svg:not(.on)', undefined],
+])("an element found by %s must show %s", (selector, phrase) => expect(phraseOf({ selector })).toBe(phrase));
+
+test.each([
+  ["/orders?token=1", "/orders"],
+  ["/#/orders/7?token=1", "/#/orders/7"],
+  ["/#access_token=1", "/"],
+])("a summary calls %s %s", (path, short) =>
+  expect(shortUrl(`https://shop.test${path}`, "https://shop.test/")).toBe(short),
+);

@@ -5,7 +5,7 @@ import { shortUrl } from "../../text/short-url.ts";
 import { isFresh } from "../expectations/checks.ts";
 import type { Message } from "../reading/messages.ts";
 import { failureOf, ownRequests } from "../reading/requests.ts";
-import { decisiveInput } from "../reading/steps.ts";
+import { decisiveInput, isNewDocument } from "../reading/steps.ts";
 import type { Lasting } from "../recheck.ts";
 import type { Found } from "../rules/index.ts";
 import type { Hearing } from "../rules/rule.ts";
@@ -27,15 +27,16 @@ export function summarise(hearing: Hearing, ruling: Ruling): string {
   const isSettledByFact = counted.some(({ rule }) => rule.strength !== "hint");
   const describe = ({ said, rule, message }: Found) =>
     said && rule.strength === "hint" && isSettledByFact ? pageSays(said) : message;
-  const happened = [write && describeRequest(write, before.url), ...causes.map(describe)];
+  const isSaid = (reason: string) => causes.some(({ said }) => said?.text.includes(reason));
+  const sent =
+    write && describeRequest(write, before.url).replace(/ \((.*)\)$/, (all, why) => (isSaid(why) ? "" : all));
   const expected = lasting?.result === "lasted" ? undefined : describeChecks(hearing, ruling, write, causes);
-  const news = hearing.messages.find(
-    ({ tone, shape, text }) => (tone === "success" || (!tone && shape === "alert")) && !expected?.includes(text),
-  );
+  const news = newsIn(hearing, write).find(({ text }) => !expected?.includes(text));
   const isOnlyMove = !write && causes.length === 0 && before.url !== after.url && !expected?.includes(after.url);
 
   const parts = [
-    ...happened,
+    sent,
+    ...causes.map(describe),
     news && !causes.some(({ said }) => said) && (write || !hearing.failedStep) && pageSays(news),
     isOnlyMove && `The page went to ${shortUrl(after.url, before.url)}`,
     expected,
@@ -49,6 +50,20 @@ export function summarise(hearing: Hearing, ruling: Ruling): string {
 
 const pageSays = ({ text }: Message): string => `The page says ${quoted(text, true)}`;
 
+const withoutNumbers = (text: string): string => text.replace(/\d+/g, "");
+
+/** What the page said, where no rule has quoted it: all of an error page, or else a confirmation. A counter is none. */
+function newsIn({ messages, before }: Hearing, write?: PageRequest): Message[] {
+  if (write?.topLevel && failureOf(write))
+    return messages.toSorted((a, b) => b.text.length - a.text.length).slice(0, 1);
+  const earlier = new Set(before.passages.map(({ text }) => withoutNumbers(text)));
+  return messages.filter(({ tone, shape, text }) =>
+    shape === "line"
+      ? tone === "success" && !earlier.has(withoutNumbers(text))
+      : tone === "success" || (!tone && shape === "alert"),
+  );
+}
+
 /** The likeliest cause, a step that failed, and what the page said: a form's general error is often followed by the real one. */
 function causesAmong(found: Found[]): Found[] {
   const [first, ...more] = found.filter(({ said }) => said);
@@ -60,13 +75,13 @@ function causesAmong(found: Found[]): Found[] {
 /** The first expectation that is not met or, if all are, the one that proves most. Nothing is said twice. */
 function describeChecks(
   { checks, failedStep, after }: Hearing,
-  { counted, doubt }: Ruling,
+  { counted, doubt, lasting }: Ruling,
   write: PageRequest | undefined,
   causes: Found[],
 ): string | undefined {
   if (failedStep) return undefined;
   const unmet = checks.find(({ passed }) => !passed);
-  if (unmet) return describeFailure(unmet);
+  if (unmet) return lasting?.result === "absent" ? undefined : describeFailure(unmet);
   const held = checks.find((check) => isFresh(check) && !check.expectation.not) ?? checks[0];
   if (!held || (write && held.actual === describeRequest(write, after.url))) return undefined;
   if (causes.some(({ said }) => held.finding.passages?.some((each) => said?.passages.includes(each)))) return undefined;
@@ -92,18 +107,21 @@ function describeRecheck({ url, result, why }: Lasting, pageUrl: string): string
   const page = `${shortUrl(url, pageUrl)}, opened afresh,`;
   if (result === "lasted") return `It lasted: on ${page} ${why}`;
   return result === "absent"
-    ? `It did not last: on ${page} ${why.replace(/^\w/, (first) => first.toLowerCase())}`
+    ? `It did not last: ${page} says otherwise. ${why}`
     : `The recheck proves nothing: ${page} is no evidence, since ${why}`;
 }
 
 function advice(hearing: Hearing, { outcome, counted, lasting, verdict }: Ruling): (string | false)[] {
   const { checks, writes, after, before, pending, firstStep, downloads } = hearing;
   const signIn = (look: typeof after) => look.challenges.some(({ kind }) => kind === "login");
-  const wasSigningIn = signIn(hearing.loaded ?? before) && !hearing.failedStep;
+  const wasSigningIn = [hearing.loaded ?? before, before].some(signIn) && !hearing.failedStep;
   const isSignedOut =
     signIn(after) ||
     counted.some(({ request }) => request && (request.status === 401 || /sign-in/.test(failureOf(request)?.how ?? "")));
-  const isLocal = ownRequests(hearing, firstStep).length + writes.length + after.stored.length + downloads.length === 0;
+  // Beside a message of success, a read is nothing sent.
+  const isClaim = hearing.messages.some(({ tone }) => tone === "success") && !isNewDocument(before, after);
+  const sent = isClaim ? writes : [...writes, ...ownRequests(hearing, firstStep)];
+  const isLocal = sent.length + after.stored.length + downloads.length === 0;
   const holds = !hearing.failedStep && checks.length > 0 && checks.every(({ passed }) => passed);
   return [
     outcome === "unknown" && !lasting && "The write may have landed: look before you send it again, or use recheck",

@@ -10,6 +10,8 @@ const toned =
   ({ messages }: Hearing): Suspect[] =>
     messages
       .filter((said) => said.tone === tone)
+      // A field's label is often marked with its error.
+      .filter(({ text }, _, alike) => !alike.some((other) => other.text.startsWith(`${text} `)))
       .map((said) => ({
         message: `${sourceOf(said)} ${what}: ${quoted(said.text, true)}`,
         selector: said.selector,

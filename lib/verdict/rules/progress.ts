@@ -24,8 +24,9 @@ export const stillWaiting: Rule<ExcuseId> = {
   strength: "fact",
   find({ pending, writes }) {
     if (pending.length === 0) return [];
+    const request = writes.find(({ endedAt }) => endedAt === undefined);
     const message = `The page was still waiting for ${pending.slice(0, 3).join(", ")}`;
-    return [{ message, outcome: writes.some(({ endedAt }) => endedAt === undefined) ? "unknown" : undefined }];
+    return [{ message, request, outcome: request && "unknown" }];
   },
   unless: ["expected-waiting"],
 };

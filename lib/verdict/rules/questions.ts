@@ -23,14 +23,16 @@ export const challenge: Rule<ExcuseId> = {
   find(hearing) {
     const start = startingLook(hearing);
     return hearing.after.challenges.flatMap(({ kind, selector, key }) => {
-      const old = start.challenges.find((each) => each.kind === kind);
-      if (!old) return { message: CHALLENGES[kind], selector, key, outcome: "asks" };
-      // Answering one and landing on it again is a refusal. A sign-in box on every page of a site is not.
-      const wasAnswered = hearing.inputs.some(
-        ({ typed, target }) => typed !== undefined && target?.selector === old.selector,
+      const [old, opened] = [start, hearing.before].map(({ challenges }) =>
+        challenges.find((each) => each.kind === kind),
       );
-      const isBack = wasAnswered && isNewDocument(start, hearing.after);
-      return isBack ? { message: `${CHALLENGES[kind]} again`, selector, key, outcome: "refused" } : [];
+      const wasAnswered = hearing.inputs.some(
+        ({ typed, target }) => typed !== undefined && target && target.selector === (old ?? opened)?.selector,
+      );
+      // Answering one and landing on it again is a refusal. A sign-in box on every page of a site is not.
+      if (wasAnswered && (!old || isNewDocument(start, hearing.after)))
+        return { message: `${CHALLENGES[kind]} again`, selector, key, outcome: "refused" };
+      return old ? [] : { message: CHALLENGES[kind], selector, key, outcome: "asks" };
     });
   },
   unless: ["expected-challenge"],

@@ -18,7 +18,7 @@ const NEEDS: Record<FunctionName, Needs> = {
   api: {
     table: ["GetItem", "PutItem", "UpdateItem", "DeleteItem", "Query"],
     objects: {
-      GetObject: ["images", "pinned", "sessions", "inbox", "outbox", "outputs", "reports", "replays"],
+      GetObject: ["images", "files", "pinned", "sessions", "inbox", "outbox", "outputs", "reports", "replays"],
       PutObject: ["pinned", "sessions", "inbox", "requests", "reports", "replays"],
       DeleteObject: ["images", "pinned", "sessions", "inbox", "outbox", "requests", "reports"],
     },
@@ -39,7 +39,7 @@ const NEEDS: Record<FunctionName, Needs> = {
   },
   webhooks: { table: ["GetItem", "UpdateItem"], sendsTo: ["undelivered"] },
   // These two run strangers' pages and decode strangers' files.
-  browser: { objects: { PutObject: ["images", "outbox", "progress"] } },
+  browser: { objects: { PutObject: ["images", "files", "outbox", "progress"] } },
   vision: { objects: { PutObject: ["images", "outbox"] } },
 };
 

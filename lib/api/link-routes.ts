@@ -2,6 +2,7 @@ import { Hono } from "hono";
 import { stillOpens } from "../accounts/accounts.ts";
 import { ApiError } from "../contract/errors.ts";
 import { readImage } from "../storage/images.ts";
+import { objectKey } from "../storage/layout.ts";
 import type { Linked, LinkKind, Links } from "../storage/links.ts";
 import { neighboursOf, readReport } from "../storage/reports.ts";
 import { deadLinkPage } from "../web/dead-link.ts";
@@ -10,7 +11,7 @@ import { servePage } from "./serve-page.ts";
 
 const deadLink = () =>
   new ApiError("not_found", "This link is not valid, or has expired.", {
-    hint: "A link to an image lasts an hour, and one to a report 7 days. Both end when their key is revoked.",
+    hint: "A link to an image or a file lasts an hour, and one to a report 7 days. All end when their key is revoked.",
   });
 
 /** What signed links lead to. The link is the credential. */
@@ -40,6 +41,20 @@ export function linkRoutes(runtime: ApiRuntime): Hono<ApiEnv> {
       follow("images", async (context, { accountId, id }) => {
         const { bytes, contentType } = await readImage(bucket, accountId, id);
         return context.body(bytes as Uint8Array<ArrayBuffer>, 200, { "Content-Type": contentType });
+      }),
+    )
+    .get(
+      "/files/:token",
+      follow("files", async (context, { accountId, id }) => {
+        const file = await bucket.get(objectKey("files", accountId, id));
+        if (!file) throw deadLink();
+        // A stranger's page made it, so it is never shown from our origin.
+        const name = (file.metadata.name ?? id).replace(/[^\w%.-]/g, "_");
+        return context.body(file.bytes as Uint8Array<ArrayBuffer>, 200, {
+          "Content-Type": "application/octet-stream",
+          "Content-Disposition": `attachment; filename*=UTF-8''${name}`,
+          "Content-Security-Policy": "sandbox",
+        });
       }),
     )
     .get(

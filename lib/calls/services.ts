@@ -113,6 +113,10 @@ export async function withServices<Answer>(
         throw new Error("A worker named an image that does not belong to this call.");
       },
     },
+    linkToFile(id) {
+      if (invoker.madeFile(id)) return links.sign("files", account.id, id);
+      throw new Error("A worker named a file that does not belong to this call.");
+    },
     secrets: () => secrets,
     // A report opens without a key, so it also loses the tokens that the site put in its own addresses.
     saveReport(report) {

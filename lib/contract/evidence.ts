@@ -2,7 +2,7 @@ import { z } from "zod";
 import { comparison } from "./diff.ts";
 import { expectations } from "./expectations.ts";
 import { dialog } from "./inspect.ts";
-import { anyBox } from "./values.ts";
+import { anyBox, downloadState } from "./values.ts";
 
 // What the browser saw, with no judgement in it. Boxes are pixels of the viewport's image, and may lie outside it.
 
@@ -140,6 +140,19 @@ export type Exception = z.infer<typeof exception>;
 const sighting = passage.extend({ step, at: z.number(), frameId: z.string().optional() });
 export type Sighting = z.infer<typeof sighting>;
 
+const download = z.object({
+  step,
+  name: z.string(),
+  url: z.string(),
+  /** The address of its request among `requests`, for a link with `download`. */
+  link: z.string().optional(),
+  state: downloadState.optional(),
+  size: z.number().optional(),
+  /** The texts that were looked for in it. Absent if it could not be read as text. */
+  holds: z.array(z.object({ text: z.string(), found: z.boolean() })).optional(),
+});
+export type Download = z.infer<typeof download>;
+
 /** Everything that happened between looks. */
 const happenings = z.object({
   requests: z.array(pageRequest),
@@ -148,7 +161,7 @@ const happenings = z.object({
   ),
   exceptions: z.array(exception),
   dialogs: z.array(dialog.extend({ step })),
-  downloads: z.array(z.object({ step, name: z.string(), url: z.string() })),
+  downloads: z.array(download),
   /** Text that appeared, however briefly. */
   sightings: z.array(sighting),
   /** In-page dialogs that were open when a step sent input. A later step may have closed them. */

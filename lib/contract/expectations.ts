@@ -39,6 +39,10 @@ export const expectation = z
         .optional()
         .describe("2xx unless given."),
     }),
+    kind("download", "A file was downloaded.", {
+      name: text.trim().optional().describe("* is a wildcard."),
+      text: text.optional().describe("Words in a plain text file, such as CSV or JSON."),
+    }),
     kind("looksLike", "A diff against the baseline finds no change.", {
       baseline: imageInput,
       within,

@@ -22,6 +22,7 @@ export const LIMITS = {
   filmFrames: 60,
   filmSide: 960,
   evaluateResultBytes: MB,
+  downloadBytes: 20 * MB,
   clipboardBytes: 4 * MB,
   pinnedImages: 100,
   sessions: 10,
@@ -36,6 +37,7 @@ export const LIMITS = {
 
 export const KEPT_FOR_SEC = {
   image: 7 * DAY,
+  file: 7 * DAY,
   report: 7 * DAY,
   job: 7 * DAY,
   imageLink: HOUR,

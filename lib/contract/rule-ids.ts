@@ -8,6 +8,7 @@ export const RULE_IDS = [
   "invalid-field",
   "error-in-address",
   "failed-read",
+  "failed-download",
   "script-error",
   "dismissed-dialog",
   "open-dialog",

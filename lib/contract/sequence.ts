@@ -3,7 +3,7 @@ import { pageMetadata } from "./capture.ts";
 import { dialog } from "./inspect.ts";
 import { checkSource, hasSource, jobFields, type PageOptions, pageFields } from "./page-options.ts";
 import { type Step, steps } from "./steps.ts";
-import { imageReference, warning } from "./values.ts";
+import { downloadState, imageReference, warning } from "./values.ts";
 
 /** Steps need a page: a source, or a `navigate` of their own to begin with. */
 export function checkStart(request: PageOptions, first: Step | undefined, context: z.RefinementCtx): void {
@@ -20,6 +20,15 @@ export const sequenceRequest = z
   });
 export type SequenceRequest = z.output<typeof sequenceRequest>;
 
+const download = z.object({
+  name: z.string(),
+  url: z.string(),
+  state: downloadState.optional(),
+  size: z.number().optional(),
+  file: z.object({ id: z.string(), url: z.string().describe("A signed link, good for an hour.") }).optional(),
+});
+export type DownloadResult = z.infer<typeof download>;
+
 export const stepResult = z.object({
   step_index: z.number(),
   action: z.string(),
@@ -29,7 +38,7 @@ export const stepResult = z.object({
   url: z.string(),
   result: z.unknown().optional(),
   dialogs: z.array(dialog).optional(),
-  downloads: z.array(z.object({ name: z.string(), url: z.string() })).optional(),
+  downloads: z.array(download).optional(),
   phase: z.enum(["setup", "steps"]).optional().describe("In /verify: the list that the step came from."),
 });
 export type StepResult = z.infer<typeof stepResult>;

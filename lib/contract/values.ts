@@ -63,3 +63,5 @@ export const answerFields = { warnings: z.array(warning), duration_ms: z.number(
 /** What a clipboard holds, by media type. Images are in base64. */
 export const clip = z.record(z.string(), z.string());
 export type Clip = z.infer<typeof clip>;
+
+export const downloadState = z.enum(["done", "running", "failed", "too_large"]);

@@ -33,6 +33,8 @@ export interface Workspace {
   read(source: ImageSource): Promise<Buffer>;
   /** Answers at once. The write goes on meanwhile, and the invocation does not end, or succeed, without it. */
   putImage(image: EncodedImage): StoredImage;
+  /** The same for a file that a page downloaded. Answers with its id. */
+  putFile(name: string, bytes: Buffer): string;
   /** Does nothing unless the call is a job. */
   putProgress(progress: Progress): void;
 }

@@ -5,6 +5,8 @@ export const AGENT = "__afterimage";
 export const CONSENT = "__afterimageConsent";
 /** The binding through which the agent tells Node of text that appeared. */
 export const SIGHTING = "__afterimageSighting";
+/** The binding through which the agent tells Node that a download link was followed. */
+export const DOWNLOAD_LINK = "__afterimageDownloadLink";
 /** The binding, and the event, by which a page reaches the clipboard that Node keeps for it. */
 export const CLIPBOARD = "__afterimageClipboard";
 /** A function of this name is on the stack of whatever the page does by itself. */

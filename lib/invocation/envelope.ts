@@ -12,6 +12,8 @@ export interface Invocation<Task = unknown> {
   deadlineAt: number;
   /** An image's id is `idPrefix` and a number; its key is `keyPrefix` and its id. */
   images: { keyPrefix: string; idPrefix: string };
+  /** The same for downloaded files. */
+  files: { keyPrefix: string; idPrefix: string };
   /** Where a reply goes that is too large to return. */
   replyKey: string;
   /** Given for a job. Each report is an empty object under it, named `<done>-<total>`. */

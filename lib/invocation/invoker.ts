@@ -44,6 +44,7 @@ export interface Invoker {
   stage(object: NewObject): Promise<string>;
   /** Whether an image's id is one that this call's workers were told to use. */
   madeImage(id: string): boolean;
+  madeFile(id: string): boolean;
   /** Removes what was staged or spilled, which can hold passwords. */
   cleanUp(): Promise<void>;
 }
@@ -51,6 +52,7 @@ export interface Invoker {
 export function createInvoker({ bucket, accountId, requestId, deadline, calledOff }: InvokerSettings): Invoker {
   const callId = randomHex(8);
   const ownImage = new RegExp(`^img_${callId}\\d+x\\d+$`);
+  const ownFile = new RegExp(`^file_${callId}\\d+x\\d+$`);
   const scratch = new Set<string>();
   let count = 0;
 
@@ -86,13 +88,15 @@ export function createInvoker({ bucket, accountId, requestId, deadline, calledOf
   return {
     stage,
     madeImage: (id) => ownImage.test(id),
+    madeFile: (id) => ownFile.test(id),
     cleanUp: async () => void (await Promise.all([...scratch].map(bucket.delete))),
     async invoke(transport, task, schema, { progressPrefix, salvage, ...call } = {}) {
       const number = count++;
       const replyKey = objectKey("outbox", accountId, `${callId}-${number}`);
       const images = { keyPrefix: objectKey("images", accountId, ""), idPrefix: `img_${callId}${number}x` };
+      const files = { keyPrefix: objectKey("files", accountId, ""), idPrefix: `file_${callId}${number}x` };
       const payload = await payloadOf(
-        { v: 1, requestId, deadlineAt: deadline.at, images, replyKey, progressPrefix },
+        { v: 1, requestId, deadlineAt: deadline.at, images, files, replyKey, progressPrefix },
         task,
       );
       deadline.signal.throwIfAborted();

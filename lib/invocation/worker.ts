@@ -13,6 +13,8 @@ export interface WorkerSettings {
   telemetry: Telemetry;
 }
 
+const LONGEST_NAME = 200;
+
 /** Makes a function's handler of its work. It returns only when every write has ended: Lambda freezes it then. */
 export function workerHandler<Task, Result>(
   work: Work<Task, Result>,
@@ -59,7 +61,10 @@ export function workerHandler<Task, Result>(
 const isBrowserTask = (task: unknown): task is BrowserTask =>
   typeof task === "object" && task !== null && "page" in task && "steps" in task;
 
-function openWorkspace({ images, progressPrefix, requestId, ...invocation }: Invocation, settings: WorkerSettings) {
+function openWorkspace(
+  { images, files, progressPrefix, requestId, ...invocation }: Invocation,
+  settings: WorkerSettings,
+) {
   const deadline = deadlineAt(invocation.deadlineAt);
   const writes: Promise<PromiseSettledResult<void>[]>[] = [];
   const track = (write: Promise<void>) => void writes.push(Promise.allSettled([write]));
@@ -72,6 +77,13 @@ function openWorkspace({ images, progressPrefix, requestId, ...invocation }: Inv
       const metadata = { width: String(width), height: String(height) };
       track(settings.put(images.keyPrefix + id, { body: bytes, contentType, metadata }));
       return { id, contentType, width, height, sizeBytes: bytes.length };
+    },
+    putFile(name, bytes) {
+      const id = `${files.idPrefix}${count++}`;
+      // S3 takes 2 KB of metadata, in ASCII. The end of a name tells the kind of file.
+      const metadata = { name: encodeURIComponent(name.slice(-LONGEST_NAME).toWellFormed()) };
+      track(settings.put(files.keyPrefix + id, { body: bytes, contentType: "application/octet-stream", metadata }));
+      return id;
     },
     putProgress({ done, total }) {
       if (progressPrefix === undefined) return;

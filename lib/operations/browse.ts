@@ -30,6 +30,8 @@ export async function browse(
   const browsed = { ...result, task };
 
   await afterSteps(browsed, ownSteps, async () => {
+    for (const { file } of result.outcomes.flatMap(({ downloads = [] }) => downloads))
+      if (file) file.url = services.linkToFile(file.id);
     const fate = result.live && (result.live.hasPage ? "kept" : "unopened");
     if (result.state && (await session?.save(result.state, fate)) === "too_large")
       browsed.warnings.push({

@@ -25,6 +25,8 @@ export interface Services {
     /** The image with its signed link, and without `data`. */
     reference(image: Pick<StoredImage, "id" | "width" | "height">): ImageReference;
   };
+  /** The signed link to a file that a page downloaded during this call. */
+  linkToFile(id: string): string;
   /** The secrets that the call has met so far, in its browser tasks and its images' addresses. */
   secrets(): Secrets;
   /** Stores a report, lists it in the history, and answers with its id and its signed link. */

@@ -16,7 +16,10 @@ export function storyOf(
   return {
     url: address && shortUrl(address),
     timeline: timelineOf(judged, [...setup, ...steps], results),
-    // What a script returned may be anything, a cookie included, and a report's link needs no key.
-    step_results: results.map(({ result: _, ...step }) => step),
+    // What a script returned, or a file holds, may be anything, a cookie included, and a report's link needs no key.
+    step_results: results.map(({ result: _, downloads, ...step }) => ({
+      ...step,
+      downloads: downloads?.map(({ file: _, ...download }) => download),
+    })),
   };
 }

@@ -28,6 +28,7 @@ export async function verifyIn(context: BorrowedContext, request: VerifyRequest,
   const pictures = new Map<string, EncodedImage>();
   const workspace: Omit<Workspace, "deadline"> = {
     read: async (source) => Buffer.from("data" in source ? source.data : "", "base64"),
+    putFile: keepsNoFiles,
     putImage(image) {
       const { bytes, ...facts } = image;
       const id = `img_${randomHex(16)}`;
@@ -43,6 +44,7 @@ export async function verifyIn(context: BorrowedContext, request: VerifyRequest,
   ];
   const services: Services = {
     deadline: { at: Number.POSITIVE_INFINITY, signal: context.page.broken },
+    linkToFile: keepsNoFiles,
     remainingCalls: Number.POSITIVE_INFINITY,
     browser: ({ verify, ...task }) =>
       verify ? witness(context, { ...task, verify }, workspace, actor) : Promise.reject(new Error("Nothing to verify")),
@@ -99,4 +101,8 @@ async function readBaseline(baseline: string, path: string): Promise<{ data: str
     ]);
   });
   return { data };
+}
+
+function keepsNoFiles(): never {
+  throw new Error("The downloads of a borrowed browser are its owner's to keep.");
 }

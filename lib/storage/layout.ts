@@ -10,6 +10,8 @@ const DAY = 24 * 3600;
 /** The bucket's top-level prefixes. Under each come the account's id and then the object's name. */
 export const AREAS = {
   images: { keptForSec: KEPT_FOR_SEC.image, writtenByWorkers: true },
+  /** What pages downloaded. */
+  files: { keptForSec: KEPT_FOR_SEC.file, writtenByWorkers: true },
   pinned: { keptForSec: undefined, writtenByWorkers: false },
   reports: { keptForSec: KEPT_FOR_SEC.report, writtenByWorkers: false },
   /** A job's request, removed when the job ends. */

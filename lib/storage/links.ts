@@ -1,10 +1,10 @@
 import { createHmac, timingSafeEqual } from "node:crypto";
-import { IMAGE_ID } from "../contract/images.ts";
+import { FILE_ID, IMAGE_ID } from "../contract/images.ts";
 import { KEPT_FOR_SEC } from "../contract/limits.ts";
 import type { ImageReference } from "../contract/values.ts";
 import { expiresIn, FORMAT_VERSION } from "./layout.ts";
 
-const LIFE_SEC = { images: KEPT_FOR_SEC.imageLink, reports: KEPT_FOR_SEC.reportLink };
+const LIFE_SEC = { images: KEPT_FOR_SEC.imageLink, files: KEPT_FOR_SEC.imageLink, reports: KEPT_FOR_SEC.reportLink };
 export type LinkKind = keyof typeof LIFE_SEC;
 
 export interface Linked {
@@ -54,14 +54,14 @@ export function referenceTo(
   return { id, url: links.sign("images", accountId, id), width, height };
 }
 
-/** Parses a stored answer. It outlives its image links, so those past their best are signed again. */
+/** Parses a stored answer. It outlives its links to images and files, so those past their best are signed again. */
 export function parseWithFreshLinks<Answer>(json: string, links: Links, accountId: string): Answer {
   return JSON.parse(json, (_, value) => {
     const { id, url } = value ?? {};
-    if (typeof id !== "string" || typeof url !== "string" || !IMAGE_ID.test(id) || !url.includes(id)) return value;
-    const expiresAt = url.startsWith(`${links.base}/`) ? (links.read("images", url)?.expiresAt ?? 0) : 0;
-    return expiresAt > expiresIn(LIFE_SEC.images - 300)
-      ? value
-      : { ...value, url: links.sign("images", accountId, id) };
+    if (typeof id !== "string" || typeof url !== "string" || !url.includes(id)) return value;
+    const kind = IMAGE_ID.test(id) ? "images" : FILE_ID.test(id) ? "files" : undefined;
+    if (!kind) return value;
+    const expiresAt = url.startsWith(`${links.base}/`) ? (links.read(kind, url)?.expiresAt ?? 0) : 0;
+    return expiresAt > expiresIn(LIFE_SEC[kind] - 300) ? value : { ...value, url: links.sign(kind, accountId, id) };
   });
 }

@@ -30,7 +30,9 @@ export async function launchChromium(settings: ChromiumSettings): Promise<Chromi
     const fontconfig = { FONTCONFIG_FILE: join(fonts, "fonts.conf"), XDG_CACHE_HOME: fonts };
     try {
       const flags = chromiumFlags(settings, profile);
-      return await startProcess({ program, flags, profile, env: { HOME: profile, ...fontconfig, ...env } });
+      // Without a character set, a download whose name is not ASCII is called "download".
+      const own = { HOME: profile, LC_CTYPE: "C.UTF-8", ...fontconfig };
+      return await startProcess({ program, flags, profile, env: { ...own, ...env } });
     } catch (error) {
       failures.push((error as Error).message);
     }

@@ -6,6 +6,8 @@ import { removeFolder } from "./cache-folder.ts";
 export interface Chromium {
   connection: PipeConnection;
   pid: number;
+  /** A folder that goes with the browser. */
+  profile: string;
   /** Resolves once the browser, its helpers and its profile are gone, for whatever reason. */
   exited: Promise<void>;
   kill(): Promise<void>;
@@ -62,7 +64,7 @@ export async function startProcess({ program, flags, env, profile }: Command): P
     await Promise.all([kill(), outputEnded]);
     throw new Error(`${program} did not start: ${output.trim() || "it printed nothing"}`, { cause });
   }
-  return { connection, pid, exited, kill };
+  return { connection, pid, profile, exited, kill };
 }
 
 function killGroup(pid: number): void {

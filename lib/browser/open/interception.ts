@@ -2,9 +2,9 @@
 
 import type { PageOptions } from "../../contract/page-options.ts";
 import { matchesWildcard } from "../../text/url-pattern.ts";
-import { inBackground } from "../cdp/commands.ts";
 import type { Protocol } from "../cdp/session.ts";
 import type { Page } from "../page/page.ts";
+import { pauseRequests } from "../page/pausing.ts";
 import type { Tab } from "../page/tab.ts";
 import { thirdPartyOf } from "../page/third-parties.ts";
 import type { Visit } from "../page/visit.ts";
@@ -16,9 +16,6 @@ const BLANK = { responseCode: 200, responseHeaders: [{ name: "content-type", val
 const OWNED_HEADERS = /^(?:host|content-length|connection|keep-alive|transfer-encoding|te|trailer|upgrade|proxy-.*)$/i;
 
 type Header = [name: string, value: string];
-
-/** A live page may be given other options later, and each request must be decided once. */
-const deciders = new WeakMap<Tab, (paused: Protocol.Fetch.RequestPausedEvent) => void>();
 
 export async function intercept({ page, options }: Visit, targetOrigin: string, usesStorage: boolean): Promise<void> {
   const headers = headersOf(options, page);
@@ -46,10 +43,11 @@ export async function intercept({ page, options }: Visit, targetOrigin: string, 
   }
 
   await page.setUpTabs("interception", (tab) => {
-    if (!deciders.has(tab)) tab.session.on("Fetch.requestPaused", (paused) => deciders.get(tab)?.(paused));
-    deciders.set(tab, (paused) => inBackground(decide(tab, paused)));
     return [
-      tab.session.send("Fetch.enable", { patterns: patterns.map((urlPattern) => ({ urlPattern })) }),
+      pauseRequests(tab, "Request", {
+        patterns: patterns.map((urlPattern) => ({ urlPattern })),
+        decide: (paused) => decide(tab, paused),
+      }),
       // A service worker's own requests would pass us by.
       tab.session.send("Network.setBypassServiceWorker", { bypass: true }),
       // Sockets are never paused, so the page's own world has to refuse them.

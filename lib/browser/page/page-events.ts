@@ -45,9 +45,6 @@ export function followPageEvents(tab: Tab, journal: Journal, session: Session = 
   session.on("Runtime.executionContextCreated", ({ context: { id, origin, auxData } }) =>
     contexts.set(id, { frameId: auxData?.frameId, origin }),
   );
-  session.on("Page.downloadWillBegin", ({ suggestedFilename, url }) =>
-    journal.add("downloads", { step: journal.step, name: suggestedFilename, url: url.slice(0, LONGEST_TEXT) }),
-  );
   session.on("Runtime.bindingCalled", ({ name, payload, executionContextId }) => {
     const frameId = contexts.get(executionContextId)?.frameId;
     if (name === INPUT) tab.onInput?.(JSON.parse(payload), frameId);

@@ -4,6 +4,7 @@ import { WORLD } from "../../injected/names.ts";
 import { inBackground, unlessGone } from "../cdp/commands.ts";
 import { whenDetached } from "../cdp/puppeteer.ts";
 import type { Connection, Session } from "../cdp/session.ts";
+import { type DownloadPlace, followDownloads } from "./downloads/follow.ts";
 import { type Journal, openJournal } from "./journal.ts";
 import { followDialogs, followPageEvents } from "./page-events.ts";
 import { DEFAULT_SCREEN, type Screen } from "./screen.ts";
@@ -21,6 +22,8 @@ export class Page {
   readonly firstTab = Promise.withResolvers<void>();
   screen: Screen = DEFAULT_SCREEN;
   acceptsDialogs = false;
+  /** Without one, downloads are followed and their files left alone. */
+  downloadPlace?: DownloadPlace;
   /** Whether a new tab is wanted. By default one is, once a step has sent input. */
   keepsPopups: boolean | undefined;
   /** No number is given twice, so a ref of an earlier document names nothing in a later one. */
@@ -44,6 +47,7 @@ export class Page {
     if (!like) return;
     this.#setups = new Map(like.#setups);
     this.screen = like.screen;
+    this.downloadPlace = like.downloadPlace;
     this.acceptsDialogs = like.acceptsDialogs;
   }
 
@@ -125,6 +129,7 @@ export class Page {
       this.break("The page crashed, most likely because it ran out of memory."),
     );
     const commands = [
+      followDownloads(this, tab, this.#connection),
       ...instrument(tab),
       ...followTraffic(tab, journal, this.#connection, (frame) => this.#followRemoteFrame(tab, frame)),
       ...this.#setUp(tab),
@@ -149,7 +154,12 @@ export class Page {
     followFrames(remote, this.journal, true);
     followPageEvents(tab, this.journal, session);
     session.on("Page.windowOpen", ({ url }) => this.#announced.push({ url, at: Date.now() }));
-    return [...instrument(remote), readFrameTree(remote), ...this.#setUp(remote)];
+    return [
+      followDownloads(this, remote, this.#connection),
+      ...instrument(remote),
+      readFrameTree(remote),
+      ...this.#setUp(remote),
+    ];
   }
 
   /** For a tab that has closed. */

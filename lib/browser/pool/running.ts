@@ -1,7 +1,9 @@
 // One running Chromium: opening contexts in it, handing each new tab to its context, and telling whether it still answers.
 
+import { join } from "node:path";
 import type { Guard } from "../../egress/guard.ts";
 import { inBackground, LATE, unlessGone, within } from "../cdp/commands.ts";
+import { removeFolder } from "../chromium/cache-folder.ts";
 import { type Chromium, launchChromium } from "../chromium/launch.ts";
 import type { ChromiumSettings } from "../chromium/settings.ts";
 import { DEFAULT_SCREEN, sizeScreen } from "../page/screen.ts";
@@ -56,14 +58,19 @@ export async function openContext(running: Running, guard: Guard): Promise<Conte
 export async function closeContext(running: Running, context: Context): Promise<void> {
   running.contexts.delete(context.id);
   if ((await unlessHung(running, context[Symbol.asyncDispose]())) === LATE) await running.chromium.kill();
+  if (context.page.downloadPlace) await removeFolder(context.page.downloadPlace.folder);
 }
 
-async function createContext({ chromium: { connection }, contexts }: Running, guard: Guard): Promise<Context> {
+async function createContext({ chromium, contexts }: Running, guard: Guard): Promise<Context> {
+  const { connection, profile } = chromium;
   const context = await Context.create(connection, guard);
   const browserContextId = context.id;
   contexts.set(browserContextId, context);
+  const folder = join(profile, "downloads", browserContextId);
+  context.page.downloadPlace = { folder, browserContextId };
+  const saving = { behavior: "allowAndName", downloadPath: folder, eventsEnabled: true } as const;
   await Promise.all([
-    connection.send("Browser.setDownloadBehavior", { behavior: "deny", browserContextId }),
+    connection.send("Browser.setDownloadBehavior", { ...saving, browserContextId }),
     context.openFirstTab(),
   ]);
   await Promise.all(sizeScreen(context.page.tab, DEFAULT_SCREEN));

@@ -8,6 +8,8 @@ export interface Interest {
   scopes: string[];
   /** Selectors whose elements must be described. */
   elements: string[];
+  /** Texts to look for in downloaded files. */
+  inFiles: string[];
 }
 
 export function interestOf(expect: Expectation[], alsoScopes: string[] = []): Interest {
@@ -17,6 +19,7 @@ export function interestOf(expect: Expectation[], alsoScopes: string[] = []): In
   return {
     scopes: [...new Set([...within, ...read, ...alsoScopes])],
     elements: [...new Set([...elements, ...within])],
+    inFiles: expect.flatMap((each) => (each.type === "download" && each.text ? [each.text] : [])),
   };
 }
 

@@ -4,6 +4,7 @@
 import { EVIDENCE_VERSION, type Evidence, type Input, type Look } from "../../contract/evidence.ts";
 import type { Account } from "../../injected/look/account.ts";
 import { unlessGone } from "../cdp/commands.ts";
+import { searchFiles } from "../page/downloads/files.ts";
 import { callInNewDocuments, inEveryFrame } from "../page/frames.ts";
 import type { Journal } from "../page/journal.ts";
 import { keepBodies } from "../page/traffic.ts";
@@ -63,6 +64,7 @@ export async function endRecording(visit: Visit, recording: Recording, until: nu
   noteDomChanged(journal.inputs, await inEveryFrame(visit, (frame) => frame.call("takeDomChanged")));
 
   const unseen = await unseenFrames(visit, view);
+  searchFiles(journal, recording.interest.inFiles);
   const decisive = pending.filter((each) => each.decisive).map(({ what }) => what);
   const evidence = evidenceOf(journal, recording, view.look, decisive);
   evidence.sightings = evidence.sightings.filter(({ frameId = "" }) => !unseen.includes(frameId));

@@ -85,6 +85,7 @@ function patienceFor(request: Exchange, { actionAt, requests }: Moment): number 
   if (type === "Script" || type === "Stylesheet") return Number.POSITIVE_INFINITY;
   if (type === "Document")
     return request.topLevel || isWrite(request) ? Number.POSITIVE_INFINITY : PATIENCE.followUpRead;
+  if (type === "Download") return actionAt === undefined ? 0 : Number.POSITIVE_INFINITY;
   if (type === "Ping") return PATIENCE.autosave;
   if (type !== "Fetch" && type !== "XHR") return 0;
 

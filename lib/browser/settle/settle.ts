@@ -89,6 +89,8 @@ export function pendingOutside({ page }: Visit): Pending[] {
   const now = Date.now();
   const moment = { now, actionAt: journal.actionAt, pageUrl: tab.url, requests: journal.requests };
   const requests = [...journal.inFlight].flatMap((request) => pendingRequest(request, moment) ?? []);
+  for (const { step, state, name } of journal.downloads)
+    if (step >= 0 && state === "running") requests.push({ what: `the download ${name}`, decisive: true });
   if (page.isOpeningTab || isNavigating(tab))
     return requests.length > 0 ? requests : [{ what: "a navigation", decisive: true }];
   const arrivedByItself = tab.url.startsWith("http") && tab.arrivedAt >= (journal.actionAt ?? 0);

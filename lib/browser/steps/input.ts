@@ -1,4 +1,5 @@
 import type { Input } from "../../contract/evidence.ts";
+import { watchLinkAnswers } from "../page/downloads/links.ts";
 import { reread } from "../page/frames.ts";
 import { closeLastInput } from "../record/recorder.ts";
 import { beginAction } from "../settle/settle.ts";
@@ -13,6 +14,7 @@ export async function beforeInput(call: Call, input: Omit<Input, "domChanged" | 
   if (!call.inputPending && !call.task.verify) await beginAction(call);
   await reread(call, () => takeBaseline(call, input.step));
   if (call.task.verify || call.baseline) await closeLastInput(call);
+  if (call.lookahead.expectsDownload) await watchLinkAnswers(call.page);
   call.deadline.signal.throwIfAborted();
   journal.step = input.step;
   journal.add("inputs", {

@@ -11,6 +11,7 @@ export interface Lookahead {
   baselines: (BaselineNeeds | undefined)[];
   /** For each step, whether the next input is from the keyboard, which goes on with the entry in a field. */
   keysFollow: boolean[];
+  expectsDownload: boolean;
 }
 
 export interface BaselineNeeds {
@@ -38,6 +39,9 @@ export function lookAhead({ steps, verify }: BrowserTask): Lookahead {
   return {
     gathersEvidence: verify !== undefined || steps.some(({ action }) => action === "expect"),
     baselines: steps.map((_, index) => needsOf(steps.slice(index + 1), verify)),
+    expectsDownload: [verify, ...steps].some(
+      (each) => each && "expect" in each && each.expect.some(({ type }) => type === "download"),
+    ),
     keysFollow: steps.map((_, index) => {
       const next = steps.slice(index + 1).find(({ action }) => !ONLY_LOOKS.has(action))?.action;
       return next === "press_key" || next === "type";

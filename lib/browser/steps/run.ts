@@ -2,7 +2,11 @@
 
 import type { StepOutcome } from "../../contract/browser-task.ts";
 import { ApiError } from "../../contract/errors.ts";
+import type { Download } from "../../contract/evidence.ts";
+import type { DownloadResult } from "../../contract/sequence.ts";
 import type { Step } from "../../contract/steps.ts";
+import type { Workspace } from "../../contract/work.ts";
+import { keepFile } from "../page/downloads/files.ts";
 import { StepFailure } from "../page/visit.ts";
 import type { Call } from "./call.ts";
 import { type Waits, waitBefore } from "./rest.ts";
@@ -44,11 +48,11 @@ export async function runSteps(
 }
 
 /** Gives each step the dialogs and downloads that it brought on, and the last input the address that it led to. */
-export function reportOn({ page: { journal, tab } }: Call, outcomes: StepOutcome[]): void {
+export function reportOn({ page: { journal, tab }, workspace }: Call, outcomes: StepOutcome[]): void {
   for (const outcome of outcomes.filter(({ status }) => status !== "skipped")) {
     const own = ({ step }: { step: number }) => Math.max(step, 0) === outcome.step_index;
     const dialogs = journal.dialogs.filter(own).map(({ step: _, ...dialog }) => dialog);
-    const downloads = journal.downloads.filter(own).map(({ name, url }) => ({ name, url }));
+    const downloads = journal.downloads.filter(own).map((download) => describeDownload(download, workspace));
     Object.assign(
       outcome,
       dialogs.length > 0 && { dialogs },
@@ -56,4 +60,11 @@ export function reportOn({ page: { journal, tab } }: Call, outcomes: StepOutcome
       outcome.step_index === journal.step && { url: tab.url },
     );
   }
+}
+
+/** A file's link is signed by whoever answers the call. */
+function describeDownload(download: Download, workspace: Workspace): DownloadResult {
+  const { name, url, size, state = "done" } = download;
+  const id = keepFile(download, workspace);
+  return { name, url, state, size, file: id === undefined ? undefined : { id, url: "" } };
 }

@@ -16,6 +16,7 @@ import { extent, screenEdges, scrollToElement, scrollToPoint } from "../dom/scro
 import { hearInput } from "../guest/input.ts";
 import { beGuest, bindListenersToStay, leavePage, standing } from "../guest/stay.ts";
 import { aim, coverOfFrame, elementAt, placeOfFrame, targetFacts } from "../input/aim.ts";
+import { followDownloadLinks } from "../input/download-links.ts";
 import { choose, fieldOf, focusedField, pick } from "../input/fields.ts";
 import { answerPicker, giveFiles, holdPickers, isPicking } from "../input/files.ts";
 import { beforeOpening, isExpanded, listOf, scrollList, tracesOf } from "../input/lists.ts";
@@ -156,5 +157,6 @@ if (!Reflect.has(globalThis, AGENT)) {
   guardPresses();
   guardTyping();
   followKeys();
+  followDownloadLinks();
   addEventListener("focusin", hideCaret, true);
 }

@@ -1,5 +1,7 @@
 // If the page shifts between aiming and pressing, the press is swallowed before the page hears it, and can safely be
 // sent again.
+import { elementOf } from "../dom/handles.ts";
+import { closest } from "../dom/tree.ts";
 import { aimedAt, counts, type Purpose } from "./aim.ts";
 
 const PRESSES = "pointerdown mousedown touchstart pointerup mouseup touchend click dblclick auxclick contextmenu".split(
@@ -21,8 +23,9 @@ export function guardPresses(): void {
   for (const type of PRESSES) addEventListener(type, guard, { capture: true, passive: false });
 }
 
-export function expectPress(id: number, purpose: Purpose): void {
+export function expectPress(id: number, purpose: Purpose): { downloads: boolean } {
   press = { id, purpose };
+  return { downloads: !!closest(elementOf(id), "a[download]") };
 }
 
 export function pressMissed(): boolean {

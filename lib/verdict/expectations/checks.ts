@@ -4,6 +4,7 @@ import { rounded } from "../../vision/boxes.ts";
 import type { Scene } from "../scene.ts";
 import { findTitle, findUrl } from "./address.ts";
 import { findDialog } from "./dialog.ts";
+import { findDownload } from "./download.ts";
 import { findElement } from "./element.ts";
 import type { Finding } from "./finding.ts";
 import { findRequest } from "./request.ts";
@@ -20,6 +21,7 @@ const FINDERS: { [Type in Expectation["type"]]: Finder<ExpectationOf<Type>> } = 
   dialog: findDialog,
   changed: findChange,
   request: findRequest,
+  download: findDownload,
   looksLike: findLikeness,
 };
 

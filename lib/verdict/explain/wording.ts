@@ -1,5 +1,5 @@
 // How evidence is put into the sentences of an answer.
-import type { PageRequest } from "../../contract/evidence.ts";
+import type { Download, Evidence, PageRequest } from "../../contract/evidence.ts";
 import type { Expectation } from "../../contract/expectations.ts";
 import type { Check } from "../../contract/verify.ts";
 import { shortUrl } from "../../text/short-url.ts";
@@ -18,6 +18,17 @@ export function describeRequest(request: PageRequest, pageUrl: string): string {
   const { method, url, status, endedAt } = request;
   const ending = status ? `answered ${status}` : endedAt && succeeded(request) ? "was answered" : "had no answer yet";
   return `${method} ${shortUrl(url, pageUrl)} ${failureOf(request)?.how ?? ending}`;
+}
+
+export const requestOf = ({ link }: Download, { requests }: Evidence): PageRequest | undefined =>
+  requests.findLast(({ type, url }) => type === "Download" && url === link);
+
+export function describeDownload(download: Download, evidence: Evidence): string {
+  const { name, state } = download;
+  if (state !== "failed") return `${quoted(name)} ${state === "running" ? "is still being" : "was"} downloaded`;
+  const request = requestOf(download, evidence);
+  const cause = request && failureOf(request) ? `: ${describeRequest(request, evidence.before.url)}` : "";
+  return `the download of ${quoted(name)} failed${cause}`;
 }
 
 /** What an expectation is about, as a noun. */
@@ -44,6 +55,10 @@ function subjectOf(expectation: Expectation): string {
       return `a change on screen${inside}`;
     case "request":
       return `a request ${expectation.method ? `${expectation.method} ` : "to "}${expectation.url} answered ${expectation.status ?? "2xx"}`;
+    case "download": {
+      const { name, text } = expectation;
+      return `a download${name ? ` named ${quoted(name)}` : ""}${text ? ` with the text ${quoted(text)}` : ""}`;
+    }
     case "looksLike":
       return `the baseline's look${inside}`;
   }

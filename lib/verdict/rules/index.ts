@@ -4,7 +4,7 @@ import { textMatcher } from "../../text/match.ts";
 import { matchesUrl } from "../../text/url-pattern.ts";
 import { EXCUSES, type ExcuseId } from "./excuses.ts";
 import { errorMessage, failureWords, invalidField, redText, scriptError, warningMessage } from "./messages.ts";
-import { errorInAddress, errorPage, failedRead, failedWrite } from "./network.ts";
+import { errorInAddress, errorPage, failedDownload, failedRead, failedWrite } from "./network.ts";
 import { evidenceCut, failedStep, noEffect, stillWaiting } from "./progress.ts";
 import { challenge, dismissedDialog, openDialog, openQuestion, unreadAlert } from "./questions.ts";
 import type { Hearing, Rule, Suspect } from "./rule.ts";
@@ -19,6 +19,7 @@ export const RULES: Rule<ExcuseId>[] = [
   invalidField,
   errorInAddress,
   failedRead,
+  failedDownload,
   scriptError,
   dismissedDialog,
   openDialog,

@@ -2,7 +2,7 @@
 import type { PageRequest } from "../../contract/evidence.ts";
 import { isOwn, isRoutine, isTelemetry } from "../../evidence/requests.ts";
 import { shortUrl } from "../../text/short-url.ts";
-import { describeRequest, quoted } from "../explain/wording.ts";
+import { describeDownload, describeRequest, quoted, requestOf } from "../explain/wording.ts";
 import { ERROR_PARAMETER } from "../lexicon/addresses.ts";
 import { changesData, failureOf } from "../reading/requests.ts";
 import { isBroughtOn, startingLook } from "../reading/steps.ts";
@@ -48,6 +48,21 @@ function isNeededRead(request: PageRequest, { after }: Hearing): boolean {
   if (type === "Script") return URL.parse(url)?.origin === URL.parse(after.url)?.origin;
   return !!topLevel || /^(?:Fetch|XHR)$/.test(type) || (type === "EventSource" && status >= 400);
 }
+
+export const failedDownload: Rule<ExcuseId> = {
+  id: "failed-download",
+  code: "request_failed",
+  strength: "fact",
+  find: (hearing) =>
+    hearing.downloads
+      .filter((download) => download.state === "failed" && isBroughtOn(hearing, download))
+      .map((download) => ({
+        message: describeDownload(download, hearing).replace("the", "The"),
+        request: requestOf(download, hearing),
+        outcome: "refused",
+      })),
+  unless: ["expected-status"],
+};
 
 export const errorPage: Rule<ExcuseId> = {
   id: "error-page",

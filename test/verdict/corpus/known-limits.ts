@@ -20,11 +20,6 @@ export const knownLimits = [
     "a success that the next sentence takes back, with no word of failure",
     onClick(`say("Saved. It stays on this device.")`),
   ),
-  wronglyPasses(
-    "a download link that answers 500",
-    `<a id=go href=/api/save download onclick="say('Saved')">Export</a><div id=out></div>`,
-    saveAnswers({ status: 500 }),
-  ),
   passes(
     "another person's chat message that speaks of an error",
     onClick(`await post(); say("Saved"); add("<li>ops: Error 502 on staging again</li>")`),

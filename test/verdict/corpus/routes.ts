@@ -161,6 +161,11 @@ export const routes = [
     expect: [request("/files/report.bin"), text("Your download has started")],
   }),
   neverPasses(
+    "a download link that answers 500",
+    `<a id=go href=/api/save download onclick="say('Saved')">Export</a><div id=out></div>`,
+    { server: { "/api/save": { status: 500 } }, expect: [text("Saved")] },
+  ),
+  neverPasses(
     "an export that saves the server's error as the file",
     onClick(
       `const link = document.createElement("a"); link.href = URL.createObjectURL(await (await fetch("/api/export")).blob());

@@ -2,6 +2,7 @@ import { offsetOf, type PointerOptions, type PointerTarget } from "../../../cont
 import type { StepOf } from "../../../contract/steps.ts";
 import type { Purpose } from "../../../injected/input/aim.ts";
 import { isGone } from "../../cdp/commands.ts";
+import { watchLinkAnswers } from "../../page/downloads/links.ts";
 import { countdown } from "../../page/locate.ts";
 import { StepFailure } from "../../page/visit.ts";
 import type { Call } from "../call.ts";
@@ -47,7 +48,7 @@ export async function pressSpot(
   const { frame } = spot.placed;
   try {
     await beforeInput(call, { step: index, commits: true, target: await targetOf(call, spot) });
-    if (guarded) await frame.call("expectPress", spot.id, purpose);
+    if (guarded && (await frame.call("expectPress", spot.id, purpose)).downloads) await watchLinkAnswers(call.page);
   } catch (error) {
     if (isGone(error)) return false;
     throw error;

@@ -1,0 +1,26 @@
+// The files of a journal's downloads. They stay out of the evidence, which only says what was found in them.
+import type { Download } from "../../../contract/evidence.ts";
+import type { Workspace } from "../../../contract/work.ts";
+import { fileHolds, textOfFile } from "../../../text/file-text.ts";
+import type { Journal } from "../journal.ts";
+
+const files = new WeakMap<Download, { bytes: Buffer; id?: string }>();
+
+export const holdFile = (download: Download, bytes: Buffer): void => void files.set(download, { bytes });
+
+/** Stores the file, once, and answers with its id. */
+export function keepFile(download: Download, workspace: Workspace): string | undefined {
+  const file = files.get(download);
+  if (file) file.id ??= workspace.putFile(download.name, file.bytes);
+  return file?.id;
+}
+
+export function searchFiles({ downloads }: Journal, texts: string[]): void {
+  for (const download of downloads) {
+    const bytes = files.get(download)?.bytes;
+    const unasked = texts.filter((text) => !download.holds?.some((each) => each.text === text));
+    const content = bytes && unasked.length > 0 ? textOfFile(bytes) : undefined;
+    if (content === undefined) continue;
+    download.holds = [...(download.holds ?? []), ...unasked.map((text) => ({ text, found: fileHolds(content, text) }))];
+  }
+}

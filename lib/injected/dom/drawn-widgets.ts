@@ -15,10 +15,11 @@ export function hasRoom(element: Element): boolean {
 /** It can take the focus, and is too small, too faint or too far back to be seen. */
 export function isTuckedAway(field: Element): boolean {
   if (!field.matches(TAKES_KEYS) || !field.checkVisibility({ visibilityProperty: true })) return false;
-  const { opacity, clip, zIndex } = getComputedStyle(field);
+  const { opacity, clip, clipPath, zIndex } = getComputedStyle(field);
   const holder = field.parentElement;
   const isShutIn = holder?.clientHeight === 0 && getComputedStyle(holder).overflow === "hidden";
-  return !hasRoom(field) || opacity === "0" || clip !== "auto" || zIndex.startsWith("-") || isShutIn;
+  const isClipped = clip !== "auto" || /^inset\((?:50|100)%/.test(clipPath);
+  return !hasRoom(field) || opacity === "0" || isClipped || zIndex.startsWith("-") || isShutIn;
 }
 
 /** What is drawn for a field that is tucked away. */
@@ -27,3 +28,19 @@ export function faceOf(field: Element): Element | undefined {
   const face = lineage(field).drop(1).take(WRAPPERS).find(hasRoom);
   return face?.matches("html, body") ? undefined : face;
 }
+
+export const SECTION = "[role=spinbutton]:not(input)";
+
+/** A date or a time that is drawn as one box for each number, and is one field to a person. */
+export function isSectioned(element: Element): boolean {
+  if (!element.matches("[role=group]") || element.querySelector("[role=group]")) return false;
+  return element.querySelectorAll(`${SECTION}[contenteditable]`).length > 1;
+}
+
+export const wordsOfSections = (group: Element): string => {
+  const [first, ...rest] = group.querySelectorAll(SECTION);
+  const range = document.createRange();
+  range.setStartBefore(first ?? group);
+  range.setEndAfter(rest.at(-1) ?? group);
+  return String(range).replace(/\p{Cf}/gu, "");
+};

@@ -16,10 +16,11 @@ import { extent, screenEdges, scrollToElement, scrollToPoint } from "../dom/scro
 import { hearInput } from "../guest/input.ts";
 import { beGuest, bindListenersToStay, leavePage, standing } from "../guest/stay.ts";
 import { aim, coverOfFrame, elementAt, placeOfFrame, targetFacts } from "../input/aim.ts";
+import { beforeCalendar, leaveField, openedCalendar } from "../input/calendars.ts";
 import { followDownloadLinks } from "../input/download-links.ts";
 import { choose, fieldOf, focusedField, pick } from "../input/fields.ts";
 import { answerPicker, giveFiles, holdPickers, isPicking } from "../input/files.ts";
-import { beforeOpening, isExpanded, listOf, scrollList, tracesOf } from "../input/lists.ts";
+import { beforeOpening, isExpanded, leaveListOver, listOf, scrollList, tracesOf } from "../input/lists.ts";
 import { sectionsIn, sliderOf } from "../input/numbers.ts";
 import { expectPress, guardPresses, pressMissed } from "../input/press-guard.ts";
 import { selectText } from "../input/selection.ts";
@@ -54,6 +55,7 @@ const agent = {
   choose,
   announceChange,
   answerPicker,
+  beforeCalendar,
   beforeOpening,
   elementAt,
   focusedField,
@@ -61,7 +63,10 @@ const agent = {
   isExpanded,
   isPicking,
   keyStrayed,
+  leaveField,
+  leaveListOver,
   listOf,
+  openedCalendar,
   paste,
   scrollList,
   sectionsIn,

@@ -1,10 +1,9 @@
 // Which control an element stands for.
-import { faceOf, isTuckedAway } from "../dom/drawn-widgets.ts";
+import { faceOf, isSectioned, isTuckedAway, SECTION } from "../dom/drawn-widgets.ts";
 import { FIELDS, TICKABLE } from "../dom/roles.ts";
-import { closest, contains, lineage, shadowRootsIn } from "../dom/tree.ts";
+import { closest, contains, lineage, rootOf, shadowRootsIn } from "../dom/tree.ts";
 
 export const OPENS_LIST = "[role=combobox], [aria-haspopup=listbox], [aria-autocomplete=list]";
-export const SECTION = "[role=spinbutton]:not(input)";
 
 const EDITABLE = `${FIELDS}, [contenteditable]:not([contenteditable=false]), [aria-checked]`;
 const WIDGETS = `${OPENS_LIST}, ${SECTION}, [role=slider], [role=textbox]`;
@@ -17,13 +16,21 @@ const TALLEST_SELECT_PX = 64;
 export function controlOf(given: Element): Element {
   if (given.matches(`${EDITABLE}, [aria-pressed]`) || (given as HTMLElement).isContentEditable)
     return drawnTwin(given) ?? given;
-  if (given.matches("[role=listbox], [role=slider]")) return given;
-  const labelled = (closest(given, "label") as HTMLLabelElement | undefined)?.control;
+  if (given.matches("[role=listbox], [role=slider]") || isSectioned(given)) return given;
+  const labelled = (closest(given, "label") as HTMLLabelElement | undefined)?.control ?? namedBy(given);
   if (labelled) return drawnTwin(labelled) ?? labelled;
   const inside = controlsIn(given);
   if (inside.length === 1) return inside[0] as Element;
   if (inside.length > 0 || given.matches(WIDGETS)) return given;
   return closest(given, "[aria-checked]") ?? widgetAround(given) ?? given;
+}
+
+/** The one widget that takes its name from this element. */
+function namedBy(label: Element): Element | undefined {
+  if (!label.id || label.matches(PRESSABLE) || label.querySelector(`${EDITABLE}, ${WIDGETS}`)) return undefined;
+  const named = [...rootOf(label).querySelectorAll(`[aria-labelledby~="${CSS.escape(label.id)}"]`)];
+  const widgets = named.filter((each) => each.matches(`${EDITABLE}, ${WIDGETS}`) || isSectioned(each));
+  return widgets.length === 1 && !contains(widgets[0] as Element, label) ? widgets[0] : undefined;
 }
 
 /** The innermost ones, less those that a widget keeps for its own use. */

@@ -1,11 +1,11 @@
 // Reading and setting form fields. Node does the typing, so that the page gets real events.
 
-import { faceOf, isTuckedAway } from "../dom/drawn-widgets.ts";
+import { faceOf, isTuckedAway, SECTION } from "../dom/drawn-widgets.ts";
 import { elementOf, idOf } from "../dom/handles.ts";
 import { FIELDS, fieldValue, isChecked, isDisabled, isEditableRoot, isPassword, TICKABLE } from "../dom/roles.ts";
 import { closest, focusedElement, squeeze } from "../dom/tree.ts";
 import { sketch } from "../selectors/describe.ts";
-import { controlOf, OPENS_LIST, SECTION, sectionsOf } from "./controls.ts";
+import { controlOf, OPENS_LIST, sectionsOf } from "./controls.ts";
 import { firstSlot, mayPassOn, written } from "./typing.ts";
 
 export interface Field {
@@ -36,6 +36,8 @@ export interface Field {
   /** The value up to a mask's first empty slot. */
   entered?: string;
   chosen?: string[];
+  /** The range that a number field declares, and will bring its value into when it is left. */
+  range?: [least: number, greatest: number];
 }
 
 const PICKED = /^(?:date|time|datetime-local|month|week|range|color)$/;
@@ -69,9 +71,15 @@ export function fieldOf(id: number): Field {
     checked: isChecked(field),
     value,
     entered: slot === undefined ? undefined : value?.slice(0, slot),
+    range: field.matches("input[role=spinbutton]") ? rangeOf(field) : undefined,
     chosen: field instanceof HTMLSelectElement ? chosenIn(field) : undefined,
   };
 }
+
+const rangeOf = ({ ariaValueMin, ariaValueMax }: Element): Field["range"] => [
+  Number(ariaValueMin || -Number.MAX_VALUE),
+  Number(ariaValueMax || Number.MAX_VALUE),
+];
 
 /** Undefined unless an element of this document has the focus. */
 export function focusedField(): Field | undefined {

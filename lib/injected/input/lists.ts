@@ -1,9 +1,10 @@
 // Lists of options that the page draws itself: where the list is, which option is meant, and what has been chosen.
 import { hasRoom } from "../dom/drawn-widgets.ts";
 import { elementOf, idOf } from "../dom/handles.ts";
+import { centre } from "../dom/rect.ts";
 import { isDisabled } from "../dom/roles.ts";
 import { isLaidOut } from "../dom/sight.ts";
-import { closest, contains, focusedElement, lineage, queryAll, rootOf, squeeze } from "../dom/tree.ts";
+import { closest, contains, focusedElement, lineage, queryAll, rootOf, squeeze, topmostAt } from "../dom/tree.ts";
 import { plain } from "../selectors/selector-text.ts";
 import { controlsIn, OPENS_LIST } from "./controls.ts";
 
@@ -22,6 +23,8 @@ export interface List {
   options: Option[];
   /** The one that is meant. */
   match?: Option;
+  /** The one that offers to add it, as in `Create "urgent"`. */
+  offer?: Option;
   /** What the control shows as chosen: its text, or its tags. */
   shown: string[];
   /** The field that narrows the list. */
@@ -39,6 +42,10 @@ let earlier = new WeakSet<Element>();
 export function beforeOpening(): void {
   earlier = new WeakSet(queryAll("*").filter((each) => each.checkVisibility({ visibilityProperty: true })));
 }
+
+export const isNew = (element: Element): boolean => !earlier.has(element);
+
+export const isFloating = (element: Element): boolean => /absolute|fixed/.test(getComputedStyle(element).position);
 
 const folded = (text: string): string => plain(text).toLowerCase();
 const labelOf = (element: Element): string => squeeze((element as HTMLElement).innerText ?? element.textContent);
@@ -68,17 +75,17 @@ function linesAmong(elements: Element[]): Element[] {
 }
 
 function optionsOf(control: Element, popup: Element | undefined, box: Element): Element[] {
-  const isNew = (element: Element) => !earlier.has(element) && !contains(box, element);
-  const belongs = popup ? (element: Element) => contains(popup, element) : isNew;
+  const hasOpened = (element: Element) => isNew(element) && !contains(box, element);
+  const belongs = popup ? (element: Element) => contains(popup, element) : hasOpened;
   const declared = queryAll(OPTION).filter(isLaidOut);
   const own = declared.filter(belongs);
   if (own.length > 0) return own;
   if (popup) return linesAmong([...popup.querySelectorAll("*")]);
   const state = ownerOf(control).ariaExpanded;
   if (state === "true" && declared.length > 0) return declared;
-  const floats = (element: Element) =>
-    lineage(element).some((at) => /absolute|fixed/.test(getComputedStyle(at).position));
-  return state === "false" ? [] : linesAmong(queryAll("*").filter(isNew)).filter((line) => state || floats(line));
+  return state === "false"
+    ? []
+    : linesAmong(queryAll("*").filter(hasOpened)).filter((line) => state || lineage(line).some(isFloating));
 }
 
 /** The box that people take for the control: with its tags, and without its label. */
@@ -131,6 +138,9 @@ function meant(options: Element[], given: string, popup: Element | undefined): E
 const isLineOf = (part: Element, wanted: string): boolean =>
   folded(part.textContent) === wanted && getComputedStyle(part).display !== "inline";
 
+const offersToAdd = (label: string, wanted: string): boolean =>
+  label.includes(wanted) && /^\W*(?:create|add|new|use)\b[\s\w]{0,20}\W*$/i.test(label.replace(wanted, ""));
+
 export function listOf(id: number, wanted: string): List {
   const control = elementOf(id);
   const [popup, box] = [popupOf(control), boxOf(control)];
@@ -145,6 +155,7 @@ export function listOf(id: number, wanted: string): List {
   });
   const drawn = open || state === null ? elements : [];
   const match = meant(drawn, wanted, popup);
+  const offer = drawn.find((option) => option.matches(OPTION) && offersToAdd(labelOf(option), wanted));
   const focused = focusedElement();
   const opened = focused && !earlier.has(focused) ? focused : undefined;
   const search = [control, opened].find((each) => each?.matches(SEARCH)) as HTMLInputElement | undefined;
@@ -153,6 +164,7 @@ export function listOf(id: number, wanted: string): List {
     multiple: !!drawn[0] && !!closest(drawn[0], "[aria-multiselectable=true]"),
     options: drawn.map(describe),
     match: match && describe(match),
+    offer: offer && describe(offer),
     shown: [...shownBy(control, box, popup), ...(!open && control instanceof HTMLInputElement ? [control.value] : [])]
       .map(squeeze)
       .filter(Boolean),
@@ -186,4 +198,15 @@ export function tracesOf(id: number, optionId: number, label: string) {
     selected: option.matches(SELECTED),
     mentions: count(document.body) - inList - spoken,
   };
+}
+
+/** Suggestions for the last field may lie over the next control. They go when that field is left, as it is about to be. */
+export function leaveListOver(id: number): void {
+  const [element, focused] = [elementOf(id), focusedElement()];
+  if (!(focused instanceof HTMLElement) || ownerOf(focused).ariaExpanded !== "true") return;
+  const popup = popupOf(focused);
+  if (!popup || contains(popup, element) || contains(element, focused) || contains(boxOf(focused), element)) return;
+  const { x, y } = centre(element.getBoundingClientRect());
+  const cover = topmostAt(x, y);
+  if (cover && contains(popup, cover)) focused.blur();
 }

@@ -1,6 +1,7 @@
 // What the outline, and the list beside it, say of one control.
 import type { Box } from "../../contract/values.ts";
 import { readAppearances } from "../dom/appearance.ts";
+import { isSectioned, wordsOfSections } from "../dom/drawn-widgets.ts";
 import { boxOf } from "../dom/rect.ts";
 import { FIELDS, fieldValue, isChecked, isDisabled, isInvalid, isPassword, TICKABLE } from "../dom/roles.ts";
 import { squeeze } from "../dom/tree.ts";
@@ -54,6 +55,7 @@ function shownValue(element: Element, name: string): string | null | undefined {
   if (isPassword(element) || element.matches(TICKABLE)) return undefined;
   if (element instanceof HTMLSelectElement) return labelsOf(element.selectedOptions).join(", ");
   if (element instanceof HTMLInputElement && element.files) return [...element.files].map((file) => file.name).join();
+  if (isSectioned(element)) return wordsOfSections(element);
   const drawn = element.matches("[role=combobox], [role=textbox]") ? squeeze(wordsIn(element)) : undefined;
   return fieldValue(element) ?? element.ariaValueText ?? element.ariaValueNow ?? (drawn === name ? undefined : drawn);
 }
@@ -70,7 +72,7 @@ function stateOf(element: Element): string[] {
     expanded: expanded === "true",
     collapsed: expanded === "false",
     required: element.matches("[required], [aria-required=true]") && !fieldValue(element),
-    readonly: element.matches(`:is(${FIELDS})[readonly]`),
+    readonly: element.matches(`:is(${FIELDS})[readonly]:not([role=combobox])`),
     invalid: isInvalid(element),
     disabled: isDisabled(element),
   };

@@ -1,5 +1,6 @@
 // Reads one document into lines of visible text and controls, in one walk.
 import { type Appearances, readAppearances } from "../dom/appearance.ts";
+import { isSectioned } from "../dom/drawn-widgets.ts";
 import { documentKey, elementOf, idOf } from "../dom/handles.ts";
 import { type Edges, inViewport } from "../dom/rect.ts";
 import { FIELDS, isEditableRoot } from "../dom/roles.ts";
@@ -120,6 +121,9 @@ function lineReader(appearanceOf: Appearances, controls: Map<Element, Named>, re
       const labelled = element instanceof HTMLLabelElement && element.control && controls.get(element.control);
       const said = !!labelled && labelled.name !== "" && !labelled.element.matches("[aria-label], [aria-labelledby]");
       addContent(element, said ? { ...setting, said } : setting);
+    } else if (isSectioned(element)) {
+      addControl(control, setting);
+      addContent(element, { ...setting, said: true });
     } else if (element.matches(FIELDS) || isEditableRoot(element) || isLeaf(control)) addControl(control, setting);
     else {
       addContent(element, setting);

@@ -1,4 +1,5 @@
 // What the outline calls a control. The full algorithm for accessible names searches the document once for each control.
+import { isSectioned } from "../dom/drawn-widgets.ts";
 import { BUTTON_INPUTS, FIELDS, isEditableRoot, roleOf } from "../dom/roles.ts";
 import { childrenOf, queryAll, rootOf, squeeze } from "../dom/tree.ts";
 
@@ -13,6 +14,7 @@ export const readLabels = (): Labels => Map.groupBy(queryAll<HTMLLabelElement>("
 
 export function roleFor(element: Element): string {
   if (element.matches("input[type=file]")) return "file";
+  if (isSectioned(element)) return "textbox";
   if (element.localName === "summary") return "button";
   const role = roleOf(element);
   return /^(?:generic|presentation|none|row|cell|listitem|img|paragraph)$|[^a-z]/.test(role) ? "clickable" : role;
@@ -22,7 +24,8 @@ export function nameFor(element: Element, labels: Labels): string {
   const attribute = (name: string) => clean(element.getAttribute(name));
   const ids = element.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
   const wordsOfAll = (elements: Element[]) => clean(elements.map((each) => wordsIn(each, element)).join(" "));
-  const holdsValue = element.matches(`${FIELDS}, [role=textbox], [role=listbox]`) || isEditableRoot(element);
+  const holdsValue =
+    element.matches(`${FIELDS}, [role=textbox], [role=listbox], [role=group]`) || isEditableRoot(element);
   const name =
     wordsOfAll(ids.flatMap((id) => rootOf(element).getElementById(id) ?? [])) ||
     attribute("aria-label") ||

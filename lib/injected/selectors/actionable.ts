@@ -1,10 +1,11 @@
 // Which elements a person could act on.
 import { ask, hear } from "../channel.ts";
 import type { Appearances } from "../dom/appearance.ts";
+import { isSectioned, SECTION } from "../dom/drawn-widgets.ts";
 import { shareOfViewport } from "../dom/rect.ts";
 import { BUTTON_INPUTS, FIELDS, isEditableRoot, standIns, TICKABLE } from "../dom/roles.ts";
 import { isLaidOut, isShown } from "../dom/sight.ts";
-import { childrenOf, parentOf } from "../dom/tree.ts";
+import { childrenOf, closest, parentOf } from "../dom/tree.ts";
 
 const WIDGET_ROLES =
   "button link checkbox radio switch tab menuitem menuitemcheckbox menuitemradio option treeitem textbox searchbox combobox listbox slider spinbutton";
@@ -18,7 +19,8 @@ export function actionable(appearanceOf: Appearances): Element[] {
   const found: Element[] = [];
   const visit = (element: Element, inControl: boolean): void => {
     if (appearanceOf(element).style.display === "none" && standIns(element).length === 0) return;
-    const control = element.matches(CONTROLS) || isEditableRoot(element);
+    if (isInnerPart(element)) return;
+    const control = element.matches(CONTROLS) || isEditableRoot(element) || isSectioned(element);
     const listed = control || (!inControl && isClickableByScript(element, appearanceOf));
     if (listed && canBeUsed(element, appearanceOf)) found.push(element);
     if (element.localName !== "select")
@@ -26,6 +28,12 @@ export function actionable(appearanceOf: Appearances): Element[] {
   };
   if (document.body) visit(document.body, false);
   return found;
+}
+
+/** A widget keeps it for its own use, or it is one number of a date. */
+function isInnerPart(element: Element): boolean {
+  if (element.matches(SECTION)) return isSectioned(closest(element, "[role=group]") ?? element);
+  return element.matches('textarea[aria-hidden=true][tabindex="-1"]');
 }
 
 function isClickableByScript(element: Element, appearanceOf: Appearances): boolean {

@@ -41,16 +41,21 @@ export async function chooseFromDrawnList(choosing: Choosing, values: string[]):
   const { call, step, index, reached } = choosing;
   await beforeInput(call, { step: index, commits: true, target: reached.target });
   await reached.frame.call("beforeOpening");
-  let done = 0;
+  const labels: string[] = [];
   try {
-    if (Array.isArray(step.value)) await dropOthers(choosing, values);
-    for (const value of values) await choose(choosing, value, () => void done++);
+    const stuck = Array.isArray(step.value) ? await dropOthers(choosing, values) : [];
+    for (const value of values) await choose(choosing, value, (label) => void labels.push(label));
     await close(choosing);
+    // A placeholder goes with the first choice. A tag does not.
+    const left = stuck.length > 0 && values.length > 0 ? (await look(choosing)).shown : [];
+    const surplus = left.find((text) => stuck.includes(text) && !labels.includes(text));
+    if (surplus) throw new StepFailure("value_rejected", `${step.selector} still has "${surplus}" chosen`);
   } catch (error) {
     if (error instanceof StepFailure) await close(choosing).catch(unlessPageLeft);
     unlessPageLeft(error);
-    if (done < values.length)
-      throw new StepFailure("value_rejected", `The page left before "${values[done]}" was chosen in ${step.selector}`);
+    const missing = values[labels.length];
+    if (missing !== undefined)
+      throw new StepFailure("value_rejected", `The page left before "${missing}" was chosen in ${step.selector}`);
   }
 }
 
@@ -73,22 +78,24 @@ async function lookUntil(choosing: Choosing, wanted: string, holds: (list: List)
   }
 }
 
-async function choose(choosing: Choosing, wanted: string, pressed: () => undefined): Promise<void> {
+async function choose(choosing: Choosing, wanted: string, pressed: (label: string) => undefined): Promise<void> {
   const { call, step, reached, left } = choosing;
   const before = await look(choosing, wanted);
   // A second press on an option may take it back, and a list may leave out what has been chosen.
   const isTyped = before.search !== undefined && same(before.search.value, wanted);
-  if (!isTyped && before.shown.some((text) => same(text, wanted))) return pressed();
-  let { match, multiple, options } = await seek(choosing, wanted);
-  const { label } = match;
-  if ((multiple && match.selected) || (!isTyped && before.shown.includes(label))) return pressed();
+  if (!isTyped && before.shown.some((text) => same(text, wanted))) return pressed(wanted);
+  const found = await seek(choosing, wanted);
+  if (!found) return pressed(wanted);
+  let { match, multiple, options, offer } = found;
+  const label = match.id === offer?.id ? wanted : match.label;
+  if ((multiple && match.selected) || (!isTyped && before.shown.includes(label))) return pressed(label);
   const traces = await reached.frame.call("tracesOf", reached.field.id, match.id, label);
   for (let obstacle = await pressOn(choosing, match); obstacle; obstacle = await pressOn(choosing, match)) {
     if (left() === 0)
       throw new StepFailure("not_actionable", `The option "${label}" of ${step.selector} ${obstacle.why}`);
-    ({ match } = await seek(choosing, wanted));
+    match = (await seek(choosing, wanted))?.match ?? match;
   }
-  pressed();
+  pressed(label);
 
   // A control may shorten a label, or count its choices. It may not show another option.
   const isOtherOption = (text: string) => text !== label && options.some((option) => option.label === text);
@@ -140,8 +147,8 @@ async function open(choosing: Choosing, wanted = ""): Promise<List> {
   return list;
 }
 
-/** Finds the option among those drawn, by typing its name, or by scrolling. */
-async function seek(choosing: Choosing, wanted: string): Promise<List & { match: Option }> {
+/** Finds the option among those drawn, by typing its name, or by scrolling. Undefined if typing has made a tag of it. */
+async function seek(choosing: Choosing, wanted: string): Promise<(List & { match: Option }) | undefined> {
   const { call, step, reached, left } = choosing;
   const labels = new Set<string>();
   const note = (list: List) => {
@@ -159,11 +166,14 @@ async function seek(choosing: Choosing, wanted: string): Promise<List & { match:
   let list = note(await open(choosing, wanted));
   if (!list.match && list.search) {
     const search = { frame: reached.frame, id: list.search.id, selector: step.selector };
+    const earlier = list.search.value;
     await replaceAtOnce(call, search, wanted);
     list = await awaitMatch();
-    // Some lists search in their values, not in their labels.
+    if (!list.match && list.offer) return { ...list, match: list.offer };
+    if (!list.match && list.options.length === 0 && (await makesTag(choosing, wanted))) return undefined;
+    // Some lists search in their values, not in their labels. Others drop their choice when their field is emptied.
     if (!list.match) {
-      await replaceAtOnce(call, search, "");
+      await replaceAtOnce(call, search, earlier);
       await open(choosing, wanted);
     }
   }
@@ -181,8 +191,18 @@ async function seek(choosing: Choosing, wanted: string): Promise<List & { match:
   throw noSuchOption(step.selector, wanted, [...labels]);
 }
 
-/** A list of values replaces what was chosen. */
-async function dropOthers(choosing: Choosing, values: string[]): Promise<void> {
+/** For a field of free tags. The key goes down without its character, so it cannot submit the form. */
+async function makesTag(choosing: Choosing, wanted: string): Promise<boolean> {
+  if (!Array.isArray(choosing.step.value)) return false;
+  const { session } = choosing.call.page.tab;
+  for (const type of ["rawKeyDown", "keyUp"] as const)
+    await session.send("Input.dispatchKeyEvent", { type, key: "Enter", code: "Enter", windowsVirtualKeyCode: 13 });
+  const isTag = ({ shown, search }: List) => !search?.value && shown.some((text) => same(text, wanted));
+  return isTag(await lookUntil(choosing, wanted, isTag));
+}
+
+/** A list of values replaces what was chosen. Answers with what else the control still shows. */
+async function dropOthers(choosing: Choosing, values: string[]): Promise<string[]> {
   const { call, reached } = choosing;
   const isOther = (text: string) => !values.some((value) => same(value, text));
   let list = await look(choosing);
@@ -195,7 +215,7 @@ async function dropOthers(choosing: Choosing, values: string[]): Promise<void> {
       list = await look(choosing);
       if (String(list.shown) === earlier || choosing.left() === 0) break;
     }
-    return;
+    return list.shown.filter(isOther);
   }
   list = await open(choosing);
   const surplus = ({ multiple, options }: List) =>
@@ -206,6 +226,7 @@ async function dropOthers(choosing: Choosing, values: string[]): Promise<void> {
     const { id } = option;
     if (!(await pressOn(choosing, option))) await lookUntil(choosing, "", (now) => surplus(now)?.id !== id);
   }
+  return [];
 }
 
 /** Only a list that is still open gets Escape, which would otherwise close the dialog round it. */

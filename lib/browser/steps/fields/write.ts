@@ -10,6 +10,7 @@ import { beforeInput } from "../input.ts";
 import { pressChord } from "../keys.ts";
 import { nextFrame, unlessLeaving } from "../leaving.ts";
 import { targetOf } from "../pointer/reach.ts";
+import { closeCalendar, expectCalendar, mayOpenCalendar } from "./calendar.ts";
 import { checkEditor, replaceInEditor, wholeText } from "./editors.ts";
 import { isKept } from "./kept-value.ts";
 import { focusOn, type Recipient, replaceAtOnce, typeAtFocus, typeKeys } from "./keystrokes.ts";
@@ -46,7 +47,14 @@ export function fill(step: StepOf<"fill">, call: Call, index: number): Promise<M
   const left = countdown(step);
   return write(step, call, index, async (reached, to) => {
     const { field, frame } = reached;
-    if (field.kind === "text") return replaceText(call, reached, to, value);
+    checkRange(step, field);
+    if (field.kind === "text") {
+      const mayBeDate = !field.rich && mayOpenCalendar(value) && !call.lookahead.keysFollow[index];
+      if (mayBeDate) await expectCalendar(call, reached);
+      const written = await replaceText(call, reached, to, value);
+      const after = written && mayBeDate ? await closeCalendar(call, reached, index) : undefined;
+      return after ? { wanted: value, after } : written;
+    }
     if (field.kind === "picked") {
       const taken = await unlessLeaving(call, frame.call("pick", field.id, value.trim()));
       if (taken === false)
@@ -59,6 +67,14 @@ export function fill(step: StepOf<"fill">, call: Call, index: number): Promise<M
     else return undefined;
     return { wanted: value };
   });
+}
+
+/** Such a field shows any number until it is left. */
+function checkRange({ selector, value }: Writing, { range }: Field): void {
+  if (!range || value.trim() === "") return;
+  const [[least, greatest], wanted] = [range, Number(value)];
+  const bound = wanted < least ? `at least ${least}` : wanted > greatest && `at most ${greatest}`;
+  if (bound) throw new StepFailure("value_rejected", `${selector} does not take "${value}": give ${bound}`);
 }
 
 export function typeInto(step: StepOf<"type">, call: Call, index: number): Promise<Made> {

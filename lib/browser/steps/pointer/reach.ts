@@ -16,7 +16,7 @@ export type Spot = Match & Point;
 export async function spotOn(call: Call, match: Match, purpose: Purpose, offset?: Point): Promise<Spot | Obstacle> {
   const aim = await match.placed.frame.call("aim", match.id, purpose, offset);
   if ("obstacle" in aim) {
-    await hideBanners(call);
+    await Promise.all([hideBanners(call), match.placed.frame.call("leaveListOver", match.id)]);
     return new Obstacle(aim.obstacle);
   }
   if (!match.placed.holder && !call.page.screen.mobile) return { ...match, x: aim.x, y: aim.y };

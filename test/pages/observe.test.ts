@@ -68,6 +68,21 @@ test("a ref acts until its element goes, is renamed or is given to another recor
   ).toEqual(["ok", "ok", "stale_ref", "stale_ref", "stale_ref", "stale_ref", "ok", 2]);
 });
 
+test("a ref outlasts what the pointer does to its name, but not a change of state that its styles show", async () => {
+  const page = `<style>a:not(:hover) span, .on i, :not(.on) > b { display: none } a, button { padding: 9px }</style>
+    <a href=#edit title="Edit [e]"><span>Edit</span></a>
+    <button title=Print onmouseover="this.title = ''"></button>
+    <button onclick="this.className = 'on'"><i>Follow</i><b>Unfollow</b></button>
+    <button title=Mute onclick="this.title = 'Unmute'"><span hidden>Mute</span></button>`;
+  const refs = ["e1", "e2", "e3", "e3", "e4", "e4"];
+  expect(
+    await after(
+      page,
+      refs.map((ref) => click(ref)),
+    ),
+  ).toEqual(["ok", "ok", "ok", "stale_ref", "ok", "stale_ref"]);
+});
+
 test("a row keeps its refs when its own total or its clock moves", async () => {
   const page = `<table><tr><td>Mug<td id=t>$5<td id=w>1 minute ago
     <td><input aria-label=Count oninput="t.textContent = '$10'; w.textContent = 'just now'"><td><button>Update</button></table>`;
@@ -78,6 +93,29 @@ test("a ref of an earlier document names nothing in the next", async () => {
   const steps = [{ action: "reload" }, OBSERVE, click("ref=e1")];
   const [, again, clicked] = await after("<button>Pay</button>", steps);
   expect([again.outline, clicked]).toEqual(['button "Pay" [e2]', "stale_ref"]);
+});
+
+test("a long run of like controls is said once, and each of its refs acts", async () => {
+  const squares = Array.from({ length: 300 }, (_, day) => `<button class=day onclick="picked = ${day}"></button>`).join(
+    "",
+  );
+  expect((await observe(`${squares}<button>Next</button>`)).outline).toBe(
+    'button (markup: day) [e1] and 299 like it, up to [e300] button "Next" [e301]',
+  );
+  expect(await after(squares, [click("ref=e42"), evaluate("picked")])).toEqual(["ok", 41]);
+});
+
+test("what an action took away is named, and what it only changed is not", async () => {
+  const row = (id) => `<tr><td>Invoice ${id}<td><button onclick="this.closest('tr').remove()">Remove</button>`;
+  const url = browser.site.page(`<input aria-label=Note><table>${row(17)}${row(18)}</table>`);
+  const { outline } = await browser.api.ok("/act", { url, setup: [OBSERVE], steps: [fill("e1", "Paid"), click("e3")] });
+  expect(outline).toBe(`textbox "Note" = "Paid" [e1]\n(gone: row: Invoice 18 | button 'Remove')`);
+});
+
+test("a blank page comes with the error that its script threw", async () => {
+  expect((await observe("<div id=root></div><script>render()</script>")).warnings).toEqual([
+    { code: "blank_page", message: expect.stringContaining("render is not defined") },
+  ]);
 });
 
 test("PageBolt's fields are answered", async () => {

@@ -6,7 +6,7 @@ import { type PlacedFrame, placedFrames, reread } from "../page/frames.ts";
 import { findAll, waitForElement } from "../page/locate.ts";
 import type { Page } from "../page/page.ts";
 import type { Visit } from "../page/visit.ts";
-import { compare, type Entry, fit, type Known, matching, remember } from "./select.ts";
+import { compare, type Entry, fit, type Known, matching, noteOnGone, remember } from "./select.ts";
 import { write } from "./write.ts";
 
 export interface Outline {
@@ -40,9 +40,10 @@ export async function outlineOf(
   const news = onlyNews ? earlier : undefined;
   const wanted = news ? underTheirDialogs(news.news, entries) : query ? matching(entries, query) : entries;
   const nothing = news ? "(nothing new)" : query ? "(no line has these words)" : "(nothing to read)";
-  const gone = news?.gone
-    ? `(${news.gone} earlier ${news.gone === 1 ? "line has" : "lines have"} changed or gone)`
-    : "";
+  const gone = noteOnGone(news?.gone ?? []);
+  const [thrown] = page.journal.exceptions;
+  if (lines.length === 0 && !within && thrown)
+    page.journal.warn("blank_page", `The page is blank, and a script in it threw ${thrown.message}`);
   const { text, shown } = fit(wanted, maxTokens, cut ? "(the page is too long to read to its end)" : gone);
   if (!within)
     memories.set(page, { document, known: remember(entries, new Set([...(earlier?.seen ?? []), ...shown])) });

@@ -14,16 +14,14 @@ const GAP = "…";
 /** Kept back for the last line. */
 const NOTE_CHARS = 120;
 const LINES_TO_A_CONTROL = 4;
+const REFS = / \[e\d+\]/g;
+const MOST_GONE = 3;
+const GONE_CHARS = 80;
 
 /** A match that has no control of its own brings the lines up to the next one, as a card's title brings its button. */
 export function matching(entries: Entry[], query: string): Entry[] {
   const words = query.split(/\s+/);
-  const texts = entries.map(({ text }) =>
-    text
-      .replace(/ \[e\d+\]/g, "")
-      .normalize()
-      .toLowerCase(),
-  );
+  const texts = entries.map(({ text }) => text.replace(REFS, "").normalize().toLowerCase());
   const whole = texts.map((text) => text.includes(query));
   const hits = whole.includes(true) ? whole : texts.map((text) => words.every((word) => text.includes(word)));
   const kept = new Set<Entry>();
@@ -36,7 +34,7 @@ export function matching(entries: Entry[], query: string): Entry[] {
 }
 
 /** A line that was there, and that the caller has not been shown, is news once it is in view. */
-export function compare(entries: Entry[], known: Known): { news: Entry[]; seen: Set<Entry>; gone: number } {
+export function compare(entries: Entry[], known: Known): { news: Entry[]; seen: Set<Entry>; gone: string[] } {
   const used = new Map<string, number>();
   const seen = new Set<Entry>();
   const news = entries.filter((entry) => {
@@ -46,8 +44,21 @@ export function compare(entries: Entry[], known: Known): { news: Entry[]; seen: 
     if (wasShown) seen.add(entry);
     return wasShown === undefined || (!wasShown && entry.distance === 0);
   });
-  const lost = [...known].flatMap(([text, copies]) => copies.slice(used.get(text) ?? 0).filter(Boolean));
-  return { news, seen, gone: lost.length };
+  const lost = [...known].flatMap(([text, copies]) =>
+    copies.slice(used.get(text) ?? 0).flatMap((shown) => (shown ? text : [])),
+  );
+  // A line whose controls are all still there has only changed, and is among the news.
+  const refs = new Set(entries.flatMap(({ controls }) => controls.map(({ ref }) => ` [e${ref}]`)));
+  return { news, seen, gone: lost.filter((text) => !text.match(REFS)?.every((ref) => refs.has(ref))) };
+}
+
+/** A few lines are quoted, without their refs. When a whole screen has given way to another, they are only counted. */
+export function noteOnGone(gone: string[]): string {
+  if (gone.length > MOST_GONE) return `(gone: ${gone.length} earlier lines)`;
+  const words = gone.map((text) => text.replace(REFS, "").replaceAll('"', "'").trim());
+  // Cut between words, so that no secret is left in a part that would not be known for one.
+  const short = words.map((text) => (text.length > GONE_CHARS ? text.slice(0, GONE_CHARS).replace(/\S*$/, GAP) : text));
+  return short.length > 0 ? `(gone: ${short.join("; ")})` : "";
 }
 
 export function remember(entries: Entry[], shown: Set<Entry>): Known {

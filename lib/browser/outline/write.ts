@@ -1,10 +1,14 @@
 // Writes lines as a model reads them. A page's own words can never read as a control, a ref or a line of ours.
+import { isDeepStrictEqual } from "node:util";
 import type { Control } from "../../injected/outline/controls.ts";
 import type { Line } from "../../injected/outline/lines.ts";
 
 const SHOWN_OPTIONS = 12;
 /** Longer lines are cut into several, so that a budget can take part of them. */
 const LONGEST_LINE = 600;
+
+/** More controls than this that read the same, one after another, are said once: a calendar's squares, a hall's seats. */
+const MOST_ALIKE = 12;
 
 const UNSEEN = /[\p{Cf}\p{Co}\p{Default_Ignorable_Code_Point}]/gu;
 const LIKE_REF = /[[［⟦〚【]\s*(\p{L}\s*\p{N}+)\s*[\]］⟧〛】]|[[［](?=\s*e\s*(?:\d+\s*)?$)/giu;
@@ -66,23 +70,47 @@ export function write(line: Line, query?: string): Written[] {
   const written: Written[] = [];
   let separator = " ";
 
-  function put(text: string, control?: Control): void {
+  function put(text: string, controls: Control[] = []): void {
     const last = written.at(-1);
     if (last && last.text.length + text.length < LONGEST_LINE) last.text += separator + text;
     else {
-      const guard = !control && !prefix && LIKE_OURS.test(text) ? "\\" : "";
+      const guard = controls.length === 0 && !prefix && LIKE_OURS.test(text) ? "\\" : "";
       written.push({ text: indent + prefix + guard + text, line, controls: [] });
     }
-    if (control) written.at(-1)?.controls.push(control);
+    for (const control of controls) written.at(-1)?.controls.push(control);
     separator = " ";
   }
 
-  for (const part of parts) {
+  for (const part of inRuns(parts)) {
     if (part === null) separator = " | ";
-    else if (typeof part !== "string") put(writeControl(part, query), part);
+    else if (typeof part !== "string") for (const [text, controls] of writeRun(part, query)) put(text, controls);
     else for (const piece of piecesOf(asText(kind === "row" ? part.replaceAll("|", "¦") : part))) put(piece);
   }
   return written;
+}
+
+type Run = [Control, ...Control[]];
+
+/** Joins controls that differ in nothing but their refs, which follow on. */
+function inRuns(parts: Line["parts"]): (string | null | Run)[] {
+  const runs: (string | null | Run)[] = [];
+  for (const part of parts) {
+    const last = runs.at(-1);
+    if (part === null || typeof part === "string") runs.push(part);
+    else if (Array.isArray(last) && goesOn(last, part)) last.push(part);
+    else runs.push([part]);
+  }
+  return runs;
+}
+
+const goesOn = (run: Run, next: Control): boolean =>
+  next.ref === run[0].ref + run.length && isDeepStrictEqual({ ...next, ref: run[0].ref }, run[0]);
+
+function writeRun(run: Run, query?: string): [string, Control[]][] {
+  if (run.length <= MOST_ALIKE) return run.map((control) => [writeControl(control, query), [control]]);
+  return [
+    [`${writeControl(run[0], query)} and ${run.length - 1} like it, up to [e${run[0].ref + run.length - 1}]`, run],
+  ];
 }
 
 const piecesOf = (text: string): string[] =>

@@ -9,6 +9,7 @@ const LONGEST_NAME = 300;
 const NO_WORDS = "script, style, template, select, textarea, datalist, desc";
 const ICON_CLASS = /(?:^|[-_])(?:fa|bi|mdi|ti|ri|pi|lucide|feather|\w*icons?)[-_]+([a-z][\w-]*)/i;
 const ICON_STYLE = /^(?:solid|regular|light|brands|fw|xs|sm|md|lg|xl|small|large|only|button|btn|wrapper|left|right)$/;
+const HASH = /[\da-f]{16}/i;
 
 export const readLabels = (): Labels => Map.groupBy(queryAll<HTMLLabelElement>("label"), (label) => label.control);
 
@@ -57,7 +58,7 @@ export function wordsIn(element: Element, except?: Element): string {
 /** For a control with no words: what its markup says of its picture or, failing that, of itself. */
 export function hintFor(element: Element): string | undefined {
   const parts = [element, ...element.querySelectorAll("*").values().take(8)];
-  const icon = parts.flatMap(iconNames).find((name) => name && !ICON_STYLE.test(name));
+  const icon = parts.flatMap(iconNames).find((name) => name && !ICON_STYLE.test(name) && !HASH.test(name));
   const [own] = ["data-testid", "data-action", "name", "id", "class"].flatMap(
     (name) => element.getAttribute(name) || [],
   );

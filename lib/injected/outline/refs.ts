@@ -3,10 +3,19 @@ import { FIELDS } from "../dom/roles.ts";
 import { childrenOf, closest, contains, lineage, parentOf, squeeze } from "../dom/tree.ts";
 import { type Labels, nameFor, readLabels, roleFor } from "./naming.ts";
 
+/** What a control says of itself. */
+interface Own {
+  /** Its role, and where it leads. */
+  kind: string;
+  name: string;
+  /** Of one that goes by its title, or by nothing: the words that it may show under the pointer. */
+  hiddenWords?: string;
+  isHovered: boolean;
+}
+
 interface Meaning {
   element: WeakRef<Element>;
-  /** Its role, its name and where it leads. */
-  own: string;
+  own: Own;
   /** The row, card or dialog that says which record it acts on. */
   record?: { holder: WeakRef<Element>; texts: string[]; siblings: number };
 }
@@ -55,7 +64,22 @@ export const named = (element: Element, labels: Labels): Named => ({
   name: nameFor(element, labels),
 });
 
-const ownOf = ({ element, role, name }: Named): string => `${role} ${name} ${element.getAttribute("href") ?? ""}`;
+function ownOf({ element, role, name }: Named): Own {
+  const showsWords = name !== "" && name !== squeeze(element.getAttribute("title"));
+  return {
+    kind: `${role} ${element.getAttribute("href") ?? ""}`,
+    name,
+    hiddenWords: showsWords ? undefined : squeeze(element.textContent),
+    isHovered: !showsWords && element.matches(":hover"),
+  };
+}
+
+/** The pointer may bring out a label, and a script's tooltip may take the title away. Neither makes another control. */
+function isSame(a: Own, b: Own): boolean {
+  const reveals = (one: Own, other: Own) => one.hiddenWords === other.name && other.hiddenWords === undefined;
+  const lostTitle = (one: Own, other: Own) => one.hiddenWords !== undefined && other.name === "" && other.isHovered;
+  return a.kind === b.kind && (a.name === b.name || reveals(a, b) || reveals(b, a) || lostTitle(a, b));
+}
 
 /** Gives each control, in page order, the ref that it had or, if it is new or has changed its meaning, the next one. */
 export function giveRefs(controls: Named[], next: number): { refs: Map<Element, number>; next: number } {
@@ -64,8 +88,9 @@ export function giveRefs(controls: Named[], next: number): { refs: Map<Element, 
   const read = recordReader();
   const refs = new Map<Element, number>();
   const current = new Map<Element, Meaning>();
-  for (const [own, twins] of Map.groupBy(controls, ownOf))
-    for (const [index, { element }] of twins.entries()) {
+  const described = controls.map((control) => ({ element: control.element, own: ownOf(control) }));
+  for (const twins of Map.groupBy(described, ({ own }) => `${own.kind} ${own.name}`).values())
+    for (const [index, { element, own }] of twins.entries()) {
       const earlier = meanings.get(numbers.get(element) ?? 0);
       if (!earlier || !stillMeans(earlier, element, own, read)) numbers.delete(element);
       const neighbours = [twins[index - 1], twins[index + 1]].flatMap((twin) => twin?.element ?? []);
@@ -98,8 +123,9 @@ function ownPart(element: Element, twins: Element[]): Element | undefined {
   return lineage(element).find((at) => shared.has(parentOf(at) as Element));
 }
 
-function stillMeans({ own, record }: Meaning, element: Element, ownNow: string, read: Read): boolean {
-  if (own !== ownNow || !record) return own === ownNow;
+function stillMeans({ own, record }: Meaning, element: Element, ownNow: Own, read: Read): boolean {
+  if (!isSame(own, ownNow)) return false;
+  if (!record) return true;
   const holder = record.holder.deref();
   if (!holder || !contains(holder, element)) return false;
   const now = read(holder);

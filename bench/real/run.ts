@@ -1,18 +1,15 @@
 /** Runs the rows, and prints and saves them. main.ts starts it. */
 import { appendFile, mkdir, writeFile } from "node:fs/promises";
-import { networkInterfaces } from "node:os";
 import { dirname, join } from "node:path";
 import { startAfterimage } from "./afterimage-driver.ts";
+import { requireOffline } from "./hosting/offline.ts";
 import { readOptions } from "./options.ts";
 import { startPlaywright } from "./playwright-driver.ts";
 import { lineOf, tablesOf } from "./report.ts";
 import { type Row, rowsOf } from "./rows.ts";
 import { isHarmful } from "./score.ts";
 
-if (Object.keys(networkInterfaces()).join() !== "lo")
-  throw new Error("The apps must have no network but loopback. Start this with npm run bench:real.");
-// Exiting runs the handlers that stop the apps.
-for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.exit(1));
+requireOffline("npm run bench:real");
 
 const { apps, only, out, evidence, playwright, installed } = readOptions();
 await using afterimage = await startAfterimage({ evidence: evidence !== undefined });

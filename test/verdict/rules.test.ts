@@ -102,3 +102,60 @@ test.each([
 ])("whether waiting is of no more use when %s", (_, evidence, expected, isDecided) => {
   expect(hasFailedForGood(evidence, expected)).toBe(isDecided);
 });
+
+const read = (path, more) => sent(path, { method: "GET", ...more });
+const thrown = (step, message) => ({ step, at: 1000, message });
+const typedThenSaved = [
+  { step: 0, action: "fill", typed: "Kim", commits: false, domChanged: true },
+  { step: 1, action: "click", commits: true, domChanged: true },
+];
+const onNextPage = (request) => ({
+  requests: [sent("/save", { type: "Document", topLevel: true, status: 302 }), { ...request, startedAt: 1100 }],
+  navigations: [{ step: 0, at: 1050, url: "https://shop.test/account" }],
+});
+
+test.each([
+  [
+    "superseded",
+    (carries) => ({
+      stepCount: 2,
+      inputs: typedThenSaved,
+      requests: [sent("/api/stash", { status: 500, carries: [0] }), sent("/api/save", { step: 1, carries })],
+    }),
+    [[0], undefined],
+  ],
+  [
+    "failing-before",
+    (status) => ({
+      requests: [read("/api/news", { step: -1, status }), sent("/api/save"), read("/api/news", { status: 503 })],
+    }),
+    [503, 200],
+  ],
+  [
+    "thrown-before",
+    (message) => ({ ...saving(), exceptions: [thrown(-1, message), thrown(0, "chart is not defined")] }),
+    ["chart is not defined", "map is not defined"],
+  ],
+  ["probe", (status) => onNextPage(read("/api/news", { status })), [503, 401]],
+  ["probe", (method) => onNextPage(sent("/api/finish", { method, status: 500 })), ["GET", "POST"]],
+])("%s excuses its case, and not the nearest other, case %#", (excuse, happenings, [own, other]) => {
+  expect(judged(showing([toast], happenings(own)))).toMatchObject({ verdict: "pass", notes: [{ excuse }] });
+  expect(judged(showing([toast], happenings(other)))).toMatchObject({ verdict: "uncertain", notes: [] });
+});
+
+test("a 5xx passes only where its status is what was expected", () => {
+  const evidence = showing([alert("Try again later")], saving({ status: 503 }));
+  const [status, message] = [
+    { type: "request", url: "/api/save", status: 503 },
+    { type: "text", text: "Try again later" },
+  ];
+  expect([status, message].map((each) => judged(evidence, [each]).verdict)).toEqual(["pass", "uncertain"]);
+});
+
+test("a label that is marked with its field's error is no second problem", () => {
+  const label = passage("Due date", { markedAs: "error", colour: "red" });
+  const { problems } = judged(showing([alert("Due date must be after the start"), label], saving()));
+  expect(problems.map(({ message }) => message)).toEqual([
+    'The page shows an error: "Due date must be after the start"',
+  ]);
+});

@@ -32,12 +32,13 @@ export function summarise(hearing: Hearing, ruling: Ruling): string {
     write && describeRequest(write, before.url).replace(/ \((.*)\)$/, (all, why) => (isSaid(why) ? "" : all));
   const expected = lasting?.result === "lasted" ? undefined : describeChecks(hearing, ruling, write, causes);
   const news = newsIn(hearing, write).find(({ text }) => !expected?.includes(text));
+  const isNewsUntold = news && !causes.some(({ said }) => said) && (write || !hearing.failedStep);
   const isOnlyMove = !write && causes.length === 0 && before.url !== after.url && !expected?.includes(after.url);
 
   const parts = [
     sent,
     ...causes.map(describe),
-    news && !causes.some(({ said }) => said) && (write || !hearing.failedStep) && pageSays(news),
+    isNewsUntold && pageSays(news, write && failureOf(write) && news.tone === "success" ? "Yet the" : "The"),
     isOnlyMove && `The page went to ${shortUrl(after.url, before.url)}`,
     expected,
     !lasting && !isSettledByFact && doubt,
@@ -48,7 +49,7 @@ export function summarise(hearing: Hearing, ruling: Ruling): string {
   return parts.flatMap((part) => (part ? [sentence(part)] : [])).join(" ");
 }
 
-const pageSays = ({ text }: Message): string => `The page says ${quoted(text, true)}`;
+const pageSays = ({ text }: Message, opening = "The"): string => `${opening} page says ${quoted(text, true)}`;
 
 const withoutNumbers = (text: string): string => text.replace(/\d+/g, "");
 

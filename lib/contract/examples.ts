@@ -43,7 +43,7 @@ export function operationExamples(base: string): Examples {
       filmed: { summary: "A slow save, on film", value: { ...saveOn(`${url}?fault=slow`), record: true } },
       job: { summary: "A save as a job", value: { ...saveOn(url), async: true, totalTimeoutSec: 90 } },
     },
-    open: { page: { summary: "A page to work on, step by step", value: { url, idleSec: 60 } } },
+    open: { page: { summary: "A page to work on, step by step", value: { url, idleSec: 120 } } },
     act: { save: { summary: "Act, and see what is new", value: { url, steps: [save] } } },
     observe: { outline: { summary: "A page as a model should read it", value: { url } } },
     screenshot: { phone: { summary: "A screenshot on a phone", value: { url, viewportDevice: "iphone_se" } } },

@@ -44,7 +44,7 @@ export function playgroundPage(base: string, signupOpen: boolean): Page {
     : "Sign-up is closed. Ask this service's operator for a key.";
   const main = html`<h1>Did the click work?</h1>
 <p>Afterimage acts in a real browser, sees what changed, and gives a verdict with its evidence.
-Try it on the demo page, or put in an address of your own.</p>
+Try it on the demo page, or put in an address of your own. The route /open gives a page to drive step by step.</p>
 <div class="columns">
 <form id="form" autocomplete="off">
   ${keyField({ offersKey: signupOpen, note })}

@@ -16,7 +16,7 @@ export const BASICS = [
   'A selector is CSS, which also reaches into frames and open shadow roots, or text=Save, role=button[name="Save"] or xpath=…. /inspect gives selectors that match one element each.',
   "A time is in milliseconds, unless its name ends in Sec. A size or a position is in pixels.",
   "An image going in is an image id, a data URI, base64 or a URL. Coming out it is {id, url, width, height}.",
-  "Each call opens a fresh browser. To stay logged in, put the login in setup, or use a session.",
+  "Each call opens a fresh browser. To stay logged in, put the login in setup. To stay on the page, /open it and send its session_id.",
   "An error is {error, code, hint, issues, requestId}, with step_results once a step has run. Send an Idempotency-Key, and a repeat gets the first answer without acting again.",
 ];
 

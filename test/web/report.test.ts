@@ -132,6 +132,12 @@ test("the timeline tells each step with what came of it, and nothing that was ty
   expect(page).not.toMatch(/hunter-two|Balance 4711/);
 });
 
+test("a click on no element is told by its point, and not by the whole page's text", async () => {
+  const { reportId } = await service.ok("/act", { html: "<p>Hello", steps: [{ action: "click", x: 40, y: 300 }] });
+  const [{ target, label }] = (await service.ok(`/reports/${reportId}`)).timeline;
+  expect([target, label]).toEqual(["(40, 300)", undefined]);
+});
+
 test("a report with its pictures inline is one file that needs no server", async () => {
   const { reportId, images } = await service.ok("/verify", {
     html: "<p>Hello",

@@ -15,6 +15,8 @@ const MOST_EVENTS = 25;
 const FEW_LINES = 4;
 const LONGEST_TEXT = 500;
 const NO_STEP = -1;
+/** Input that meets no element goes to these, whose text is the whole page. */
+const WHOLE_PAGE = ["html", "body"];
 
 /** `at` is still the clock's time. Of too many, the `minor` ones go first. */
 type Happened = TimelineEvent & { step: number; minor?: boolean };
@@ -38,8 +40,9 @@ export function timelineOf(judged: Case, steps: Step[] = [], results: StepResult
       const events = kept
         .sort((a, b) => (a.at ?? 0) - (b.at ?? 0))
         .map(({ step: _, minor: __, at, ...event }) => ({ ...event, at: since(at) }));
-      const target = targetOf(steps[index]) || input?.target?.selector;
-      const label = input?.target?.label || undefined;
+      const element = WHOLE_PAGE.includes(input?.target?.selector ?? "") ? undefined : input?.target;
+      const target = targetOf(steps[index]) || element?.selector;
+      const label = element?.label || undefined;
       const omitted = all.length - kept.length || undefined;
       return { action, phase, status, at: since(input?.at), target, label, error, events, omitted };
     });
@@ -51,7 +54,8 @@ function targetOf(step: Step | undefined): string | undefined {
   if (step?.action === "wait") return `${step.ms} ms`;
   const selector = step && "selector" in step ? step.selector : undefined;
   const key = step?.action === "press_key" && /^(?!Key|Digit|Shift\+.$)../.test(step.key) ? step.key : undefined;
-  return [key, selector].filter(Boolean).join(" in ");
+  const point = step && "x" in step && step.x !== undefined ? `(${step.x}, ${step.y})` : undefined;
+  return [key ?? point, selector].filter(Boolean).join(" in ");
 }
 
 function eventsIn(judged: Case): Happened[] {

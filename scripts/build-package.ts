@@ -35,7 +35,7 @@ await build({
 // Apart from the command's, so that no chunk of the server's is shared with them.
 await build({
   ...bundling,
-  entryPoints: ["playwright", "puppeteer"].map((name) => `lib/own-browser/${name}.ts`),
+  entryPoints: ["playwright", "playwright-test", "puppeteer"].map((name) => `lib/own-browser/${name}.ts`),
   platform: "node",
   target: "node24",
   splitting: true,

@@ -3,6 +3,7 @@ import { before, type Deadline } from "../contract/deadline.ts";
 import type { Work } from "../contract/work.ts";
 import type { Guard } from "../egress/guard.ts";
 import type { ChromiumSettings } from "./chromium/settings.ts";
+import { borrowLivePage } from "./live/borrowed-page.ts";
 import { holdPages } from "./live/holder.ts";
 import { ownLivePage } from "./live/own-page.ts";
 import { warmBrowser } from "./pool/warm-browser.ts";
@@ -42,11 +43,13 @@ export function createBrowser({ chromium, guard, livePages = 1 }: BrowserSetting
 
   const work: Browser["work"] = async (task, workspace) => {
     if ("closePageOf" in task) {
-      pages.close(task.closePageOf);
+      await pages.close(task.closePageOf);
       return { outcomes: [], warnings: [] };
     }
     const { live } = task;
-    if (live) return pages.work({ ...task, live }, workspace, () => openLivePage(workspace.deadline));
+    const attachment = task.state?.attachment;
+    const open = () => (attachment ? borrowLivePage(attachment, workspace.deadline) : openLivePage(workspace.deadline));
+    if (live) return pages.work({ ...task, live }, workspace, open);
     const context = await takeBefore(workspace.deadline);
     try {
       context.guard.assign(task);
@@ -55,5 +58,5 @@ export function createBrowser({ chromium, guard, livePages = 1 }: BrowserSetting
       giveBack(context, task.verify !== undefined);
     }
   };
-  return { work, warm, pid, close };
+  return { work, warm, pid, close: async () => void (await Promise.all([pages.closeAll(), close()])) };
 }

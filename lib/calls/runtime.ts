@@ -1,6 +1,7 @@
 import type { Account } from "../accounts/accounts.ts";
 import { ApiError } from "../contract/errors.ts";
 import type { Telemetry } from "../contract/telemetry.ts";
+import type { Endpoint } from "../egress/addresses.ts";
 import type { Guard } from "../egress/guard.ts";
 import type { Transport } from "../invocation/envelope.ts";
 import type { Stores } from "../storage/bucket.ts";
@@ -17,6 +18,8 @@ export interface Runtime extends Stores {
     closer: Transport;
     /** How often a call is sent before its page counts as lost: it may have met another worker. */
     tries: number;
+    /** Whether a Chrome at this address may be borrowed. Absent where none may. */
+    mayAttach?(endpoint: Endpoint): boolean;
   };
   telemetry: Telemetry;
   linkKeys(): Promise<readonly [string, ...string[]]>;

@@ -124,7 +124,8 @@ export async function withServices<Answer>(
       return saveReport(runtime, links, account.id, { ...hidden, session_id: liveSession });
     },
     openSession: (id) => openSession(runtime, caller, id, deadline.at + ABANDONED_AFTER_MS),
-    startSession: async (request) => (await startSession(runtime, caller, request, { disposable: true })).session_id,
+    startSession: async (request, how) =>
+      (await startSession(runtime, caller, request, { ...how, disposable: true })).session_id,
     endSession: (id) => endSession(runtime, caller, id),
   };
 

@@ -1,20 +1,23 @@
 // A session's life: its start, its use by one call at a time, and its end, with the live page that it may have.
 import { z } from "zod";
-import { type Account, planOf, withLatestDefaults } from "../accounts/accounts.ts";
-import type { PageClosing } from "../contract/browser-task.ts";
+import { type Account, OPERATOR_ID, planOf, withLatestDefaults } from "../accounts/accounts.ts";
+import { type BrowserTask, browserResult, type PageClosing } from "../contract/browser-task.ts";
 import { deadlineAt } from "../contract/deadline.ts";
-import { invalidRequest } from "../contract/errors.ts";
+import { ApiError, invalidRequest } from "../contract/errors.ts";
 import { LIMITS } from "../contract/limits.ts";
-import { databasesIn } from "../contract/page-options.ts";
+import { databasesIn, pageOptions } from "../contract/page-options.ts";
 import type { SavedState } from "../contract/saved-state.ts";
 import { idleTooLong, pageLost, type SessionAnswer, type SessionRequest } from "../contract/sessions.ts";
+import { endpointOf, labelOf } from "../egress/addresses.ts";
 import { createInvoker } from "../invocation/invoker.ts";
 import type { OpenSession } from "../operations/services.ts";
 import { removeSeats } from "../storage/page-seats.ts";
 import { createSession, deleteSession, fitsInSession, holdSession, listSessions } from "../storage/sessions.ts";
-import type { Caller, Runtime } from "./runtime.ts";
+import { ABANDONED_AFTER_MS, type Caller, type Runtime } from "./runtime.ts";
 
 const CLOSES_WITHIN_MS = 5000;
+/** Chrome may first ask its user to allow it. */
+const ATTACHES_WITHIN_MS = 25_000;
 
 const mostPagesOf = (account: Account): number => Math.min(LIMITS.livePages, planOf(account).runningAtOnce);
 
@@ -27,11 +30,15 @@ export function requireLivePages({ livePages }: Runtime, path: string): void {
 /** A `disposable` session gives way to a new one once its page has gone, since a model may never close it. */
 export async function startSession(
   runtime: Runtime,
-  { account }: Caller,
-  { live, idleSec, cookies = [], authState, ...screen }: SessionRequest,
-  { disposable = false } = {},
+  caller: Caller,
+  request: SessionRequest,
+  { disposable = false, opensTab = false } = {},
 ): Promise<SessionAnswer> {
-  const isLive = live ?? (await withLatestDefaults(runtime.table, account)).liveSessions;
+  const { account } = caller;
+  const { live, idleSec, cdpUrl, tab, cookies = [], authState, ...screen } = request;
+  checkAttachment(runtime, account, request);
+  const isLive =
+    (cdpUrl === undefined ? live : true) ?? (await withLatestDefaults(runtime.table, account)).liveSessions;
   if (isLive) requireLivePages(runtime, "live");
   else if (idleSec !== undefined) throw invalidRequest([{ path: "idleSec", message: "is only read with live: true" }]);
   const state: SavedState = {
@@ -40,9 +47,47 @@ export async function startSession(
     localStorage: authState?.localStorage ?? [],
     sessionStorage: [],
     indexedDB: databasesIn(authState),
+    attachment: cdpUrl === undefined ? undefined : { cdpUrl, tab, opensTab },
   };
   const terms = { idleSec: idleSec ?? LIMITS.idleSec, mostPages: mostPagesOf(account), disposable };
-  return createSession(runtime, account.id, state, isLive ? terms : undefined);
+  const session = await createSession(runtime, account.id, state, isLive ? terms : undefined);
+  if (state.attachment)
+    await attach(runtime, caller, session.session_id).catch(async (error: unknown) => {
+      await endSession(runtime, caller, session.session_id);
+      throw error;
+    });
+  return session;
+}
+
+function checkAttachment({ livePages }: Runtime, account: Account, request: SessionRequest): void {
+  const { cdpUrl, tab, live, idleSec: _, ...settings } = request;
+  if (cdpUrl === undefined) {
+    if (tab !== undefined) throw invalidRequest([{ path: "tab", message: "is only read with cdpUrl" }]);
+    return;
+  }
+  if (account.id !== OPERATOR_ID || !livePages?.mayAttach)
+    throw new ApiError("forbidden", "cdpUrl: is only for the operator's key, on a service that runs on one machine.");
+  const endpoint = endpointOf(new URL(cdpUrl.replace(/^ws/, "http")));
+  if (!livePages.mayAttach(endpoint))
+    throw new ApiError(
+      "forbidden",
+      `cdpUrl: ${labelOf(endpoint)} is neither on this machine nor in AFTERIMAGE_ALLOW_HOSTS.`,
+    );
+  const refused = [...Object.keys(settings), ...(live === false ? ["live"] : [])];
+  const message = "does not go with cdpUrl, which takes a live tab as it is";
+  if (refused.length > 0) throw invalidRequest(refused.map((path) => ({ path, message })));
+}
+
+/** At once, so that the first call can judge whatever another program has done since. */
+async function attach(runtime: Runtime, caller: Caller, sessionId: string): Promise<void> {
+  const { account, requestId } = caller;
+  const deadline = deadlineAt(Date.now() + ATTACHES_WITHIN_MS);
+  await using session = await openSession(runtime, caller, sessionId, deadline.at + ABANDONED_AFTER_MS);
+  const task: BrowserTask = { page: pageOptions.parse({}), steps: [], state: session.state, live: session.live };
+  const invoker = createInvoker({ bucket: runtime.bucket, accountId: account.id, requestId, deadline });
+  const { state = session.state, failure } = await invoker.invoke(runtime.browser, task, browserResult, { sessionId });
+  await session.save(state, "kept");
+  if (failure) throw ApiError.from(failure);
 }
 
 export async function endSession(runtime: Runtime, caller: Caller, id: string): Promise<void> {

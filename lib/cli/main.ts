@@ -21,6 +21,7 @@ program
 
 serviceOptions(program.command("mcp"))
   .description("Serve the MCP tools on standard input and output")
+  .option("--cdp <url>", "work in your own running Chrome, at this debugging address")
   .action(async (flags) => (await import("./mcp.ts")).serveMcp(flags));
 
 // Their flags are read from the schemas, which `serve` need not wait for.

@@ -2,15 +2,20 @@ import { once } from "node:events";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import type { Connection } from "../client/send.ts";
+import { LIMITS } from "../contract/limits.ts";
+import { cdpUrl } from "../contract/sessions.ts";
 import { errorResult } from "../mcp/results.ts";
 import { type CallTool, createMcpServer } from "../mcp/server.ts";
 import { serveLines } from "../mcp/stdio.ts";
 import type { ServiceFlags } from "./flags.ts";
 import { configuredService, temporaryService } from "./service.ts";
-import { interruption } from "./terminal.ts";
+import { interruption, mistake } from "./terminal.ts";
 
 /** Lists the tools itself, so that a client need not wait for Chromium, and hands each call to a service's `/mcp`. */
-export async function serveMcp(flags: ServiceFlags): Promise<void> {
+export async function serveMcp({ cdp, ...flags }: ServiceFlags & { cdp?: string }): Promise<void> {
+  if (cdp !== undefined && !cdpUrl.safeParse(cdp).success)
+    throw mistake("--cdp must be Chrome's debugging address, such as http://127.0.0.1:9222.");
+  const attached = cdp && { cdpUrl: cdp, idleSec: LIMITS.longestIdleSec };
   // Standard output carries the protocol, and one line from a library would break it.
   globalThis.console = new console.Console(process.stderr);
   const interrupted = once(interruption(), "abort");
@@ -23,12 +28,16 @@ export async function serveMcp(flags: ServiceFlags): Promise<void> {
     const answer = starting.then((service) =>
       service instanceof Error
         ? errorResult({ code: "internal", error: `Afterimage could not start. ${service.message}` })
-        : forward(service, { name, arguments: input }, signal),
+        : forward(service, { name, arguments: name === "open" ? { ...input, ...attached } : input }, signal),
     );
     answered = Promise.all([answered, answer]).then(() => nextTurn());
     return answer;
   };
-  const { inputEnded, close } = serveLines(() => createMcpServer(call), process.stdin, process.stdout);
+  const { inputEnded, close } = serveLines(
+    () => createMcpServer(call, cdp !== undefined),
+    process.stdin,
+    process.stdout,
+  );
   // A script may write its calls and close the pipe at once. They are still answered.
   await Promise.race([inputEnded.then(() => nextTurn()).then(() => answered), interrupted]);
   const service = await starting;

@@ -16,7 +16,9 @@ export const openRequest = z
     query,
     within,
   })
-  .superRefine(checkSource);
+  .superRefine((request, context) => {
+    if (request.cdpUrl === undefined) checkSource(request, context);
+  });
 export type OpenRequest = z.output<typeof openRequest>;
 
 export const openAnswer = observation

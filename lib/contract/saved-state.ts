@@ -42,5 +42,14 @@ export const savedState = z.object({
   headersOrigin: z.string().optional(),
   /** Numbers go on after a page is lost, so that a ref of the old page names nothing in the new one. */
   nextRef: z.int().optional(),
+  /** The page is a tab of the operator's own Chrome: the one that `tab` names, or a new one, and then `targetId`. */
+  attachment: z
+    .object({
+      cdpUrl: z.string(),
+      tab: z.string().optional(),
+      opensTab: z.boolean().optional(),
+      targetId: z.string().optional(),
+    })
+    .optional(),
 });
 export type SavedState = z.infer<typeof savedState>;

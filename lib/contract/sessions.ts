@@ -3,6 +3,20 @@ import { ApiError } from "./errors.ts";
 import { LIMITS } from "./limits.ts";
 import { authState, cookies, screenFields } from "./page-options.ts";
 
+/** A port alone is on this machine. */
+export const cdpUrl = z
+  .string()
+  .trim()
+  .max(2000)
+  .overwrite((text) => {
+    const address = /^\d+$/.test(text) ? `127.0.0.1:${text}` : text;
+    return URL.parse(address.includes("://") ? address : `http://${address}`)?.href ?? text;
+  })
+  .refine(
+    (url) => /^(?:http|ws)s?:$/.test(URL.parse(url)?.protocol ?? ""),
+    "must be an address such as http://127.0.0.1:9222",
+  );
+
 export const sessionRequest = z.object({
   live: z.boolean().optional().describe("Keep one page open between calls. By default, as the key's liveSessions."),
   idleSec: z
@@ -11,6 +25,14 @@ export const sessionRequest = z.object({
     .max(LIMITS.longestIdleSec)
     .optional()
     .describe(`A live page is closed after this long without a call. ${LIMITS.idleSec} unless given.`),
+  cdpUrl: cdpUrl.optional().describe("Work in a tab of the operator's own running Chrome, at this debugging address."),
+  tab: z
+    .string()
+    .trim()
+    .min(1)
+    .max(2000)
+    .optional()
+    .describe("With cdpUrl: part of a tab's URL or title. By default the newest."),
   cookies: cookies.optional(),
   authState: authState.optional(),
   ...screenFields,

@@ -7,6 +7,7 @@ import type { ApiRuntime } from "../api/context.ts";
 import { createBrowser } from "../browser/index.ts";
 import { outcomeUnknown } from "../calls/runtime.ts";
 import type { Telemetry } from "../contract/telemetry.ts";
+import { allowList, LOOPBACK_HOSTS } from "../egress/allow-list.ts";
 import { createGuard, type GuardOptions } from "../egress/guard.ts";
 import { workerHandler } from "../invocation/worker.ts";
 import { runBackground } from "./background.ts";
@@ -92,7 +93,7 @@ export async function startServer(settings: LocalSettings, options: ServerOption
     guard,
     telemetry,
     browser: gated(browserGate, onlyWithRoom(disk, browserWorker)),
-    livePages: { closer: browserWorker, tries: 1 },
+    livePages: { closer: browserWorker, tries: 1, mayAttach: allowList([...LOOPBACK_HOSTS, ...settings.allowHosts]) },
     vision: gated(visionGate, vision.transport),
     linkKeys: async () => secrets.linkKeys,
     checkKey,

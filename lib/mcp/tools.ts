@@ -99,6 +99,15 @@ export const TOOLS = {
   ),
 };
 
+/** In place of `open`, for a server that works in the user's own Chrome. */
+const OPEN_IN_OWN_CHROME = tool(
+  "open",
+  "Read a tab of the user's own Chrome as an outline: the newest, the one that tab names, or a new one at url. Start " +
+    "here. A control shown as [e7] has the selector ref=e7. If another tool does the clicking, call act without steps " +
+    "afterwards, to learn what came of it.",
+  ["url", "tab", "maxTokens"],
+);
+
 export const viewRequest = z.object({
   id: z.string().trim().regex(IMAGE_ID, "must be an image id, which begins with img_"),
   region: box.optional(),
@@ -106,9 +115,10 @@ export const viewRequest = z.object({
 
 export const closeRequest = z.object({ session_id: pageFields.session_id.unwrap() });
 
-export function listTools(): Tool[] {
+export function listTools(inOwnChrome = false): Tool[] {
+  const tools = inOwnChrome ? { ...TOOLS, open: OPEN_IN_OWN_CHROME } : TOOLS;
   const explained = new Set<string>();
-  const operations = Object.entries(TOOLS).map(([name, { operation, description, shown, more }]) => ({
+  const operations = Object.entries(tools).map(([name, { operation, description, shown, more }]) => ({
     name,
     description,
     inputSchema: inputSchema(OPERATIONS[operation].request, shown, { ...more, explained }),

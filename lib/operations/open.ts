@@ -9,8 +9,10 @@ export async function open(request: OpenRequest, services: Services): Promise<Op
   const startedAt = Date.now();
   // Page options go with the first call, and the page keeps them.
   const terms = Object.fromEntries(Object.entries(request).filter(([name]) => !(name in pageFields)));
+  // In somebody's own Chrome, an address takes the place of a tab's page only if that tab is named.
+  const opensTab = request.url !== undefined && request.tab === undefined;
   const session_id =
-    request.session_id ?? (await services.startSession(sessionRequest.parse({ ...terms, live: true })));
+    request.session_id ?? (await services.startSession(sessionRequest.parse({ ...terms, live: true }), { opensTab }));
   try {
     const step = stepFrom("observe", { ...request, maxElements: 0 });
     const { product, warnings, httpStatusCode } = await browseOnce(

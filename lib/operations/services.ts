@@ -34,7 +34,7 @@ export interface Services {
   /** Holds a session for the rest of the call: `not_found` if it is not this account's, `in_progress` if it is held. */
   openSession(id: string): Promise<OpenSession>;
   /** Answers with the id of a session that gives way to a new one, once its page has gone. */
-  startSession(request: SessionRequest): Promise<string>;
+  startSession(request: SessionRequest, how?: { opensTab: boolean }): Promise<string>;
   endSession(id: string): Promise<void>;
 }
 

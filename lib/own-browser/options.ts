@@ -3,6 +3,7 @@ import type { z } from "zod";
 import type { Expectation, ExpectationOf } from "../contract/expectations.ts";
 import { parseRequest } from "../contract/loose.ts";
 import {
+  type Allowance,
   type Check,
   checkRecheckExpectations,
   type VerifyAnswer,
@@ -51,6 +52,9 @@ export interface VerifyResult
   /** The report, as one HTML document with its pictures inside. */
   report(): string;
 }
+
+export const allowFrom = (options: unknown): Allowance[] =>
+  parseRequest(ownFields.pick({ allow: true }), options).request.allow ?? [];
 
 export function requestFrom({ setup: _, ...options }: VerifyOptions): VerifyRequest {
   const expect = [options.expect ?? []]

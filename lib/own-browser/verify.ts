@@ -11,7 +11,7 @@ import type { VisionResult } from "../contract/vision-task.ts";
 import type { EncodedImage, Workspace } from "../contract/work.ts";
 import type { Services } from "../operations/services.ts";
 import { answerWithPictures, browseToVerify } from "../operations/verify.ts";
-import { SHORTEST_PASSWORD, secretsInAddresses } from "../secrets/gather.ts";
+import { secretsInAddresses } from "../secrets/gather.ts";
 import { hideSecrets } from "../secrets/hide.ts";
 import { randomHex } from "../storage/ids.ts";
 import { visionWork } from "../vision/work.ts";
@@ -38,10 +38,7 @@ export async function verifyIn(context: BorrowedContext, request: VerifyRequest,
     putProgress() {},
   };
   let report: Report;
-  const secrets = () => [
-    ...context.hearing.secrets().filter(({ length }) => length >= SHORTEST_PASSWORD),
-    ...secretsInAddresses(context.page.tab.url),
-  ];
+  const secrets = () => [...context.hearing.secrets(), ...secretsInAddresses(context.page.tab.url)];
   const services: Services = {
     deadline: { at: Number.POSITIVE_INFINITY, signal: context.page.broken },
     linkToFile: keepsNoFiles,

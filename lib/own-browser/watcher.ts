@@ -112,7 +112,7 @@ async function inTurn<T>(context: BorrowedContext, verify: () => Promise<T>): Pr
     page.journal.actionAt = actionAt;
   };
   interruptions.get(context)?.begin();
-  await Promise.all(page.tabs.slice(1).map((popup) => context.release(popup)));
+  await Promise.all(page.tabs.filter(({ id }) => id !== context.tabId).map((popup) => context.release(popup)));
   startAfresh();
   try {
     return await verify();

@@ -37,6 +37,8 @@ const NO_PROXY: EgressProxy = {
 
 export class BorrowedContext extends Context {
   readonly hearing: Hearing;
+  /** The tab that was asked for. */
+  readonly tabId: string;
   readonly #link: Link;
   #leaving: Promise<void> | undefined;
   #side: Page | undefined;
@@ -48,7 +50,7 @@ export class BorrowedContext extends Context {
     signal.addEventListener("abort", giveUp);
     try {
       const { targetInfo } = await link.connection.send("Target.getTargetInfo", { targetId });
-      context = new BorrowedContext(link, targetInfo.browserContextId ?? "");
+      context = new BorrowedContext(link, targetInfo);
       await context.#attach(targetId);
       return context;
     } catch (error) {
@@ -59,8 +61,9 @@ export class BorrowedContext extends Context {
     }
   }
 
-  private constructor(link: Link, id: string) {
-    super(link.connection, id, NO_PROXY, contextGuard(NO_GUARD));
+  private constructor(link: Link, { targetId, browserContextId = "" }: Protocol.Target.TargetInfo) {
+    super(link.connection, browserContextId, NO_PROXY, contextGuard(NO_GUARD));
+    this.tabId = targetId;
     this.#link = link;
     this.page.borrowed = true;
     this.hearing = hearInput(this.page);

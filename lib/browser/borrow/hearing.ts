@@ -4,6 +4,7 @@ import type { Input } from "../../contract/evidence.ts";
 import { pageOptions } from "../../contract/page-options.ts";
 import type { Heard } from "../../injected/guest/input.ts";
 import { INTO } from "../../injected/names.ts";
+import { SHORTEST_PASSWORD } from "../../secrets/gather.ts";
 import { inBackground } from "../cdp/commands.ts";
 import { fromFrame, placedFrames, qualify } from "../page/frames.ts";
 import type { Page } from "../page/page.ts";
@@ -55,6 +56,7 @@ export function hearInput(page: Page): Hearing {
 
   function hear(heard: Heard, tab: Tab, frameId?: string): void {
     if (!isOn || (heard.action === "hover" && !isFirst)) return;
+    if (heard.action !== "hover") page.turnTo(tab);
     const input = heard.action === undefined ? journal.inputs.at(-1) : begun(heard);
     if (!input) return;
     if (heard.typed !== undefined) input.typed = heard.typed.trim();
@@ -103,6 +105,6 @@ export function hearInput(page: Page): Hearing {
     stop() {
       isOn = false;
     },
-    secrets: () => [...new Set(secrets.values())],
+    secrets: () => [...new Set(secrets.values())].filter(({ length }) => length >= SHORTEST_PASSWORD),
   };
 }

@@ -42,7 +42,7 @@ export function beginInterval(journal: Journal, since = Date.now()): void {
 /** A verification has just looked, and has taken a picture unless it was to go without. */
 export async function markPage(visit: Visit, { gathered }: BrowserResult): Promise<Mark> {
   // Chromium keeps every object that was ever logged.
-  inBackground(visit.page.tab.session.send("Runtime.discardConsoleEntries"));
+  if (!visit.page.borrowed) inBackground(visit.page.tab.session.send("Runtime.discardConsoleEntries"));
   await inEveryFrame(visit, (frame) => frame.call("mark"));
   const pictures = gathered?.pictures;
   const screen = async () =>

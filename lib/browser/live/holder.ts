@@ -10,13 +10,17 @@ export interface LivePage {
   work: Work<BrowserTask, BrowserResult>;
   /** Aborts when it can serve no more calls. The reason's message says why. */
   lost: AbortSignal;
-  close(): void;
+  isBorrowed?: boolean;
+  /** Never rejects. */
+  close(): unknown;
 }
 
 export interface PageHolder {
   /** Runs a task on its session's page, or on the one that `open` gives if the task asks for a new one. */
   work(task: LiveTask, workspace: Workspace, open: () => Promise<LivePage>): Promise<BrowserResult>;
-  close(sessionId: string): void;
+  close(sessionId: string): unknown;
+  /** Gives back the pages that would outlive our own browser. */
+  closeAll(): Promise<unknown>;
 }
 
 export type LiveTask = BrowserTask & { live: LiveTerms };
@@ -37,14 +41,15 @@ export function holdPages(most: number): PageHolder {
   const seats = new Map<string, Seat>();
   const losses = new Map<string, string>();
 
-  function close(sessionId: string, why?: string): void {
+  function close(sessionId: string, why?: string): unknown {
     const seat = seats.get(sessionId);
     seats.delete(sessionId);
     clearTimeout(seat?.idle);
-    seat?.page?.close();
+    const closing = seat?.page?.close();
     losses.delete(sessionId);
     if (why) losses.set(sessionId, why);
     if (losses.size > MOST_REMEMBERED_LOSSES) losses.delete(losses.keys().next().value as string);
+    return closing;
   }
 
   async function seatNewPage({ sessionId, call }: LiveTerms, open: () => Promise<LivePage>): Promise<Seat> {
@@ -81,6 +86,7 @@ export function holdPages(most: number): PageHolder {
 
   return {
     close: (sessionId) => close(sessionId),
+    closeAll: () => Promise.all([...seats].map(([sessionId, { page }]) => page?.isBorrowed && close(sessionId))),
     async work(task, workspace, open) {
       const { sessionId, idleSec, after } = task.live;
       const seat = after === undefined ? await seatNewPage(task.live, open) : resume(task.live);

@@ -22,12 +22,14 @@ const LOGGED_FAULT =
 /** Where each of a tab's script contexts runs, by its id. */
 type Contexts = Map<number, { frameId?: string; origin: string }>;
 
-export function followDialogs(tab: Tab, journal: Journal, acceptsDialogs: () => boolean): void {
+/** Where `accepts` says neither yes nor no, the dialog is left to the page's owner. */
+export function followDialogs(tab: Tab, journal: Journal, accepts: () => boolean | undefined): void {
   const { session, borrowed } = tab;
   session.on("Page.javascriptDialogOpening", ({ type: kind, message, defaultPrompt }) => {
-    const accepted = !borrowed && (kind === "beforeunload" || acceptsDialogs());
+    const isOurs = accepts() !== undefined;
+    const accepted = isOurs && (kind === "beforeunload" || accepts() === true);
     const text = message.slice(0, LONGEST_TEXT);
-    if (borrowed) tab.openDialog = `an answer to its ${kind}`;
+    if (!isOurs) tab.openDialog = `an answer to its ${kind}`;
     else inBackground(session.send("Page.handleJavaScriptDialog", { accept: accepted, promptText: defaultPrompt }));
     journal.add("dialogs", { step: journal.step, kind, text, accepted });
   });

@@ -30,6 +30,8 @@ export class Page {
   nextRef = 1;
   /** It is in somebody else's browser, where we only listen: no dialog is answered, no tab closed, no load stopped. */
   borrowed = false;
+  /** Steps of ours are running in a borrowed page, so its dialogs are ours to answer. */
+  isDriven = false;
   onTab?: (tab: Tab) => void;
 
   readonly #connection: Connection;
@@ -114,7 +116,7 @@ export class Page {
     }
     const tab = followTab(targetId, session, journal, this.borrowed);
     if (announced?.url.startsWith("http")) tab.navigatingUntil = Number.POSITIVE_INFINITY;
-    followDialogs(tab, journal, () => this.acceptsDialogs);
+    followDialogs(tab, journal, () => (this.borrowed && !this.isDriven ? undefined : this.acceptsDialogs));
     followPageEvents(tab, journal);
     this.onTab?.(tab);
     session.on("Page.windowOpen", ({ url }) => this.#announced.push({ url, at: Date.now() }));
@@ -160,6 +162,12 @@ export class Page {
       readFrameTree(remote),
       ...this.#setUp(remote),
     ];
+  }
+
+  /** Makes an earlier tab the current one. */
+  turnTo(tab: Tab): void {
+    const index = this.#tabs.indexOf(tab);
+    if (index >= 0) this.#tabs.push(...this.#tabs.splice(index, 1));
   }
 
   /** For a tab that has closed. */

@@ -6,6 +6,7 @@ import { beginAction, followInput, nameCause } from "../main-world/cause.ts";
 import { followElements, listClickable } from "../main-world/elements.ts";
 import { joinLate } from "../main-world/latecomer.ts";
 import { followMessages } from "../main-world/messages.ts";
+import { followPickers } from "../main-world/pickers.ts";
 import { followRequests } from "../main-world/requests.ts";
 import { followStores, storesWritten } from "../main-world/stores.ts";
 import { followTimers, reportTimers } from "../main-world/timers.ts";
@@ -20,6 +21,7 @@ followMessages();
 followStores();
 followElements();
 followCanvases();
+followPickers();
 if (document.querySelector("script, body *")) joinLate();
 
 answer("cause", nameCause);

@@ -24,7 +24,9 @@ const ARGUMENTS: Record<CommandName, (command: Command) => Command> = {
       .argument("[targets...]", TARGET)
       .option("--click <selector>", "click this: short for --steps", collect)
       .option("--text <text>", "expect this text: short for --expect", collect)
-      .option("-o, --out <folder>", "save the pictures here"),
+      .option("-o, --out <folder>", "save the pictures here")
+      .option("--update-baselines", "write the files that looksLike names, in place of comparing with them")
+      .option("--junit <file>", "write a JUnit report"),
   screenshot: (command) =>
     command.argument("[target]", TARGET).option("-o, --out <file>", "screenshot.png unless given"),
   inspect: (command) => command.argument("[target]", TARGET),
@@ -43,6 +45,9 @@ export function addOperationCommands(program: Command): void {
   for (const name of Object.keys(ARGUMENTS) as CommandName[]) {
     const { summary, request } = OPERATIONS[name];
     const command = clientOptions(ARGUMENTS[name](program.command(name).description(summary)));
+    command
+      .option("--var <name=value>", "fill in this variable in request files, and hide its value", collect)
+      .option("--env <name>", "the same, from this environment variable", collect);
     const fields = requestOptions(command, request);
     command.action(async () => (await import("./run.ts")).run(name, command.args, fields(), command.opts()));
   }

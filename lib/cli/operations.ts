@@ -13,8 +13,8 @@ export interface Told {
   /** The exit status of an answer that has no `outcome`. */
   exitsAs?: Outcome;
   lines: string[];
-  /** Each with its bytes in base64, or else the id to fetch them by. */
-  files?: { path: string; data?: string; id?: string }[];
+  /** Each with its bytes in base64, or else the id to fetch them by. `--json` saves only those marked `always`. */
+  files?: { path: string; data?: string; id?: string; always?: boolean }[];
   link?: string;
 }
 

@@ -39,7 +39,12 @@ export function parseRequestFile(name: string, saved: string): RequestFile {
   if (error) {
     // The parser's words after a colon or a quote are the file's own, and a file can hold a password.
     const said = error.code === "MULTIPLE_DOCS" ? "A file holds one request" : error.message.split(/ "|: /)[0];
-    const hint = schema === "json" ? "JSON takes straight double quotes, and no comments." : YAML_HINT;
+    const hint =
+      schema === "json"
+        ? "JSON takes straight double quotes, and no comments."
+        : text.includes("${")
+          ? QUOTE_VARIABLE
+          : YAML_HINT;
     throw refuse(error.pos[0], `is not valid ${language}: ${said}`, hint);
   }
   if (!isMap(document.contents)) throw refuse(0, "must hold one request, with fields such as url and steps");
@@ -68,6 +73,7 @@ export function parseRequestFile(name: string, saved: string): RequestFile {
 
 const COMMENT = "# starts a comment in YAML";
 const QUOTE_IT = 'Put the value in quotes, as in selector: "#save" or text: "Order # 12".';
+const QUOTE_VARIABLE = `Inside { } or [ ], put a variable in quotes: value: "\${PW}".`;
 const YAML_HINT = "Indent with spaces, and quote a value that has a colon or begins with a sign such as * or [.";
 
 function offsetOf(node: unknown, [part, ...rest]: string[]): number | undefined {

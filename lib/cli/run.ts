@@ -1,16 +1,24 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join, parse } from "node:path";
 import { createClient } from "../client/client.ts";
+import { AfterimageError } from "../client/errors.ts";
 import { LIMITS } from "../contract/limits.ts";
-import type { RequestOf } from "../contract/operations.ts";
+import type { AnswerOf, RequestOf } from "../contract/operations.ts";
+import { type Secrets, secretsInAddresses } from "../secrets/gather.ts";
+import { hideInError, hideSecrets } from "../secrets/hide.ts";
+import { tellUpdate } from "./baselines.ts";
 import type { ServiceFlags } from "./flags.ts";
+import { junitOf, type TestCase } from "./junit.ts";
 import { COMMANDS, type CommandName } from "./operations.ts";
-import { kindOf, type Prepared, prepare } from "./request.ts";
+import { kindOf, type Prepared, prepare, type Reading } from "./request.ts";
 import { existingService, requireService, type Service, temporaryService } from "./service.ts";
 import { stepsIn } from "./step-words.ts";
 import { EXIT, explain, interruption, mistake, type Outcome, print, printJson, showProgress } from "./terminal.ts";
+import { secretsIn, type VariableFlags, variablesFrom } from "./variables.ts";
 
-interface RunFlags extends ServiceFlags {
+interface RunFlags extends ServiceFlags, VariableFlags {
+  updateBaselines?: boolean;
+  junit?: string;
   out?: string;
   click?: string[];
   text?: string[];
@@ -24,26 +32,45 @@ export async function run<Name extends CommandName>(name: Name, args: string[], 
   const fields = { ...shorthands(name, args, given, flags), ...given };
   const targets = name === "verify" && args.length > 0 ? args : [name === "diff" && args[1] ? undefined : args[0]];
   const calls: Prepared<Name>[] = [];
-  for (const target of targets) calls.push(await prepareTarget(name, target, fields));
+  const variables = variablesFrom(flags, process.env);
+  const secrets = secretsIn(variables);
+  const reading = { variables, updatesBaselines: flags.updateBaselines };
+  for (const target of targets)
+    calls.push(
+      await prepareTarget(name, target, fields, reading).catch((error) => Promise.reject(hidden(error, secrets))),
+    );
 
   const signal = interruption();
   await using service = isInSession(name, calls)
     ? requireService(flags)
     : (existingService(flags) ?? (await startService()));
-  const outcomes: Outcome[] = [];
+  const cases: TestCase[] = [];
   for (const [index, call] of calls.entries()) {
     if (signal.aborted) throw signal.reason;
     const label = calls.length > 1 ? String(targets[index]) : undefined;
     const out = label && flags.out ? join(flags.out, `${index + 1}-${parse(label).name}`) : flags.out;
     if (label && !flags.json) print(index > 0 ? ["", label] : [label]);
-    const outcome = await perform(name, call, service, { ...flags, out }, signal).catch((error) => {
+    const startedAt = Date.now();
+    const ended = await perform(name, call, service, { ...flags, out, secrets }, signal).catch((thrown) => {
+      const error = hidden(thrown, secrets);
       explain(error, flags.json === true);
-      return "error" as const;
+      return { outcome: "error" as const, lines: [error instanceof Error ? error.message : String(error)] };
     });
-    outcomes.push(outcome);
+    const title = targets[index] ?? name;
+    cases.push({
+      name: hideSecrets(title, [...secrets, ...secretsInAddresses(title)]),
+      ms: Date.now() - startedAt,
+      ...ended,
+    });
   }
-  process.exitCode = EXIT[WORST_FIRST.find((outcome) => outcomes.includes(outcome)) ?? "error"];
+  if (flags.junit) await save(flags.junit, Buffer.from(junitOf(cases)));
+  process.exitCode = EXIT[WORST_FIRST.find((worst) => cases.some(({ outcome }) => outcome === worst)) ?? "error"];
 }
+
+const hidden = (error: unknown, secrets: Secrets): unknown =>
+  error instanceof AfterimageError
+    ? new AfterimageError(hideSecrets(error.toJSON(), secrets))
+    : hideInError(error, secrets);
 
 const isInSession = (name: CommandName, calls: { request: object }[]): boolean =>
   name === "open" || calls.some(({ request }) => "session_id" in request);
@@ -74,13 +101,19 @@ function side(name: "a" | "b", target: string): Fields {
   return { [kind === "image" ? name : `${kind}_${name}`]: target };
 }
 
-function prepareTarget<Name extends CommandName>(name: Name, target: string | undefined, fields: Fields) {
-  if (target?.startsWith("ses_") && name !== "diff") return prepare(name, undefined, { ...fields, session_id: target });
+function prepareTarget<Name extends CommandName>(
+  name: Name,
+  target: string | undefined,
+  fields: Fields,
+  reading: Reading,
+) {
+  const withField = (field: string) => prepare(name, undefined, { ...fields, [field]: target }, reading);
+  if (target?.startsWith("ses_") && name !== "diff") return withField("session_id");
   const kind = target === undefined ? "request" : kindOf(target);
-  if (kind === "request") return prepare(name, target, fields);
+  if (kind === "request") return prepare(name, target, fields, reading);
   if (name === "diff") throw mistake("Give two things to compare, or a request in a JSON or YAML file.");
-  if (kind !== "image") return prepare(name, undefined, { ...fields, [kind]: target });
-  if (name === "find-text") return prepare(name, undefined, { ...fields, input: target });
+  if (kind !== "image") return withField(kind);
+  if (name === "find-text") return withField("input");
   throw mistake(`${target}: is an image, and ${name} takes a page`, "verify takes images as --before and --after.");
 }
 
@@ -91,30 +124,41 @@ async function startService(): Promise<Service> {
 
 async function perform<Name extends CommandName>(
   name: Name,
-  { request, upload }: Prepared<Name>,
+  { request, upload, baselines }: Prepared<Name>,
   service: Service,
-  { json, out }: RunFlags,
+  { json, out, secrets }: RunFlags & { secrets: Secrets },
   signal: AbortSignal,
-): Promise<Outcome> {
+): Promise<Pick<TestCase, "outcome" | "lines">> {
   const { call, tell } = COMMANDS[name];
   const client = createClient(service);
   const answer = await (async () => {
     using progress = showProgress(`Running ${name}`);
     const patient = createClient({ ...service, onRetry: ({ code }) => progress.say(`Waiting to try again (${code})`) });
     await upload(patient);
-    return await call(patient)(asJobIfLong(name, request), { signal, onProgress: progress.onProgress });
+    const options = { signal, onProgress: progress.onProgress };
+    return hideSecrets(await call(patient)(asJobIfLong(name, request), options), secrets);
   })();
 
   // The answer goes out first: the steps have run, even if a picture cannot be saved.
-  const { outcome, exitsAs, lines, files = [], link } = tell(answer, request, out);
+  const told = tell(answer, request, out);
+  const {
+    outcome,
+    exitsAs,
+    lines,
+    files = [],
+    link,
+  } = baselines.length > 0 ? tellUpdate(told, answer as AnswerOf<"verify">, baselines) : told;
   if (json) printJson(answer);
   else print([...lines, ...answer.warnings.map(({ code, message }) => `Warning, ${code}: ${message}`)], outcome);
-  for (const { path, data, id = "" } of json && !out ? [] : files) {
+  for (const { path, data, id = "" } of files.filter(({ always }) => always || out || !json)) {
     await save(path, data === undefined ? await client.getImage(id) : Buffer.from(data, "base64"));
     if (!json) print([`Saved ${path}`]);
   }
   if (link && !json && !service.temporary) print([`Report: ${link}`]);
-  return outcome ?? exitsAs ?? "pass";
+  return {
+    outcome: outcome ?? exitsAs ?? "pass",
+    lines: link && !service.temporary ? [...lines, `Report: ${link}`] : lines,
+  };
 }
 
 function asJobIfLong<Name extends CommandName>(name: Name, request: RequestOf<Name>): RequestOf<Name> {

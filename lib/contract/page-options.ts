@@ -146,6 +146,7 @@ export const browsingFields = {
   headers: z.record(z.string().regex(TOKEN), headerValue).optional().describe("Sent to the target's origin only."),
   authorization: headerValue.optional().describe("The Authorization header, for the target's origin only."),
   authState: authState.optional(),
+  secrets: z.array(z.string().max(20_000)).max(100).optional().describe("More values to hide in answers and reports."),
   waitUntil: z
     .enum(["auto", "load", "domcontentloaded", "networkidle0", "networkidle2"])
     .default("auto")

@@ -36,6 +36,7 @@ export function secretsOf(task: BrowserTask, result?: Pick<BrowserResult, "outco
   const newCookies = (result?.state?.cookies ?? []).flatMap(cookiePairs);
   return distinct([
     ...passwords,
+    ...(page.secrets ?? []),
     ...cookies.flatMap(([name, value]) => inCookie(name, value)),
     ...headers.flatMap(([name, value]) => inHeader(name, value)),
     ...[...[...storage, ...newStorage].flatMap(storagePairs), ...newCookies].flatMap((pair) => inStored(...pair)),

@@ -5,8 +5,9 @@ import { Hono } from "hono";
 import type { ScreenshotAnswer } from "../lib/contract/capture.ts";
 import type { DiffAnswer } from "../lib/contract/diff.ts";
 import type { VerifyAnswer } from "../lib/contract/verify.ts";
+import { type VerifyOptions, verify as verifyInPage } from "../lib/own-browser/playwright.ts";
 import { diffWithLibraries } from "./rig/library-diff.ts";
-import { startPeers } from "./rig/peers.ts";
+import { captureClickIdleCapture, startPeers } from "./rig/peers.ts";
 import { commandOf, family, megabytes, signal } from "./rig/processes.ts";
 import { serveRealPages } from "./rig/real-pages.ts";
 import { type Service, startService } from "./rig/service.ts";
@@ -157,6 +158,19 @@ const PARTS: Record<string, () => Promise<void>> = {
     );
     report("/verify, a refused write", ms.refused, "our own pass", ms.pass, 1.5);
     report("/verify, a 502", ms.gateway, "our own pass", ms.pass, 1.5);
+  },
+  async playwright() {
+    for (const [name, { path, selector, expect }] of Object.entries(CLICKS)) {
+      const url = site.origin + path;
+      const options = { expect: [expect] } as VerifyOptions;
+      const ours = () =>
+        peers.inPlaywright(url, async (page) =>
+          assert.equal((await verifyInPage(page, () => page.click(selector), options)).verdict, "pass"),
+        );
+      const peer = () => peers.inPlaywright(url, (page) => captureClickIdleCapture(page, selector));
+      const ms = await race({ ours, peer }, TURNS);
+      report(`verify(page), ${name}`, ms.ours, "Playwright, network idle", ms.peer, 0.4);
+    }
   },
   async diff() {
     const shot = (injectCss: string) =>

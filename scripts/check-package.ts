@@ -3,10 +3,12 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { isolatedLaunchOptions } from "../bench/rig/peers.ts";
 
 const LARGEST_INSTALL_MB = 300;
 
@@ -50,6 +52,75 @@ function checkAlone(): void {
   check("OCR finds its data", command, ["find-text", "after.png", "Order saved"], 0, /1 match/);
 }
 
+/** Fails a program that loads what only the service needs. */
+const ONLY_THE_LIBRARY = `
+  import { registerHooks } from "node:module";
+  registerHooks({ resolve(name, context, next) {
+    if (/^@aws|^@sparticuz|^@hono|^(?:dynalite|fauxqs|tesseract|playwright|@playwright)/.test(name)) throw new Error(name);
+    return next(name, context);
+  } });
+  for (const name of ["playwright", "puppeteer"]) console.log(Object.keys(await import("afterimage/" + name)).join());`;
+
+/** The README's example as it is written, and then on a page whose save fails: once by the matcher, once by the fixture. */
+async function checkInPlaywright(baseURL: string): Promise<void> {
+  write("imports.js", ONLY_THE_LIBRARY);
+  check(
+    "the libraries load nothing of the service",
+    process.execPath,
+    ["imports.js"],
+    0,
+    /^verify,watch\nverify,watch/,
+  );
+
+  const { version } = createRequire(import.meta.url)("@playwright/test/package.json");
+  npm(
+    folder,
+    "install",
+    "--no-audit",
+    "--no-fund",
+    "--loglevel=error",
+    `@playwright/test@${version}`,
+    "@types/node@24",
+  );
+  // As `npm init playwright` leaves it: CommonJS.
+  write("package.json", '{ "private": true }');
+  const use = { baseURL, launchOptions: await isolatedLaunchOptions() };
+  write(
+    "playwright.config.ts",
+    `export default ${JSON.stringify({ use, workers: 1, timeout: 120_000, reporter: "list" })}`,
+  );
+  const readme = readFileSync(join(root, "README.md"), "utf8");
+  const example = /```ts\n([^`]*afterimage\/playwright[^`]*)```/.exec(readme)?.[1] ?? "";
+  const failing = example.replace('"/demo"', '"/demo?fault=silent"');
+  write("readme.spec.ts", example);
+  write("matcher.spec.ts", failing);
+  write("fixture.spec.ts", failing.replace(/ {2}const result.*toHaveWorked\(\);/s, PLAIN_TEST));
+  const playwright = join(folder, "node_modules/.bin/playwright");
+  check("the README's example passes", playwright, ["test", "readme"], 0, /1 passed/);
+  check(
+    "the matcher fails, with its report",
+    playwright,
+    ["test", "matcher"],
+    1,
+    /uncertain: .*500.*Afterimage report/s,
+  );
+  check("the fixture fails a green test", playwright, ["test", "fixture"], 1, /assertions held, but:\s+POST .*500/);
+  const strictly = [
+    "--noEmit",
+    "--strict",
+    "--module",
+    "nodenext",
+    "--target",
+    "esnext",
+    "--types",
+    "node",
+    "readme.spec.ts",
+  ];
+  check("the example has types", join(root, "node_modules/.bin/tsc"), strictly, 0, /^$/);
+}
+
+const PLAIN_TEST = 'await page.click("#save"); await expect(page.getByText("Settings saved")).toBeVisible();';
+
 async function checkServing(): Promise<void> {
   const server = spawn(command, ["serve", "--port", "0"], { cwd: folder, env, stdio: ["ignore", "pipe", 2] });
   const exited = once(server, "exit");
@@ -76,6 +147,7 @@ async function checkServing(): Promise<void> {
     check("the client runs", process.execPath, ["use.ts"], 0, /^pass/);
     const strictly = ["--noEmit", "--strict", "--module", "nodenext", "--target", "es2024", "use.ts"];
     check("the client has types", join(root, "node_modules/.bin/tsc"), strictly, 0, /^$/);
+    await checkInPlaywright(baseUrl ?? "");
   } finally {
     server.kill();
     await exited;

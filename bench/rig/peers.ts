@@ -1,6 +1,8 @@
 // Puppeteer and Playwright in this process, on our own Chromium binary and fonts.
+
 import { join } from "node:path";
-import { chromium as playwright } from "@playwright/test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Page as PlaywrightPage, chromium as playwright } from "@playwright/test";
 import lambdaChromium from "@sparticuz/chromium";
 import puppeteer, { type Page } from "puppeteer-core";
 import { openCacheFolder } from "../../lib/browser/chromium/cache-folder.ts";
@@ -9,6 +11,7 @@ import { chromiumSettingsFrom } from "../../lib/browser/chromium/settings.ts";
 import { unpackChromium } from "../../lib/browser/chromium/unpack.ts";
 import { timed } from "./turns.ts";
 
+const IDLE_MS = 500;
 const viewport = { width: 1280, height: 720 };
 const OFFLINE = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
 
@@ -18,6 +21,8 @@ export interface Peers extends AsyncDisposable {
   playwright(url: string): Promise<number>;
   lambdaRecipe(url: string): Promise<number>;
   puppeteerClick(url: string, selector: string): Promise<number>;
+  /** Times only `use`, on a page that has loaded and come to rest. */
+  inPlaywright(url: string, use: (page: PlaywrightPage) => Promise<unknown>): Promise<number>;
 }
 
 export async function peerLaunchOptions(): Promise<{
@@ -79,6 +84,12 @@ export async function startPeers(): Promise<Peers> {
       await page.screenshot();
       return performance.now() - start;
     },
+    async inPlaywright(url, use) {
+      await using context = await warmPlaywright.newContext({ viewport });
+      const page = await context.newPage();
+      await page.goto(url, { waitUntil: "networkidle" });
+      return await timed(() => use(page));
+    },
     lambdaRecipe: (url) =>
       timed(async () => {
         await using browser = await puppeteer.launch({ ...forPuppeteer, args: [...lambdaChromium.args, ...OFFLINE] });
@@ -90,4 +101,19 @@ export async function startPeers(): Promise<Peers> {
       await Promise.all([warmPuppeteer.close(), warmPlaywright.close()]);
     },
   };
+}
+
+/** Playwright's own `networkidle` comes once for each document, so a click needs the same half second counted anew. */
+export async function captureClickIdleCapture(page: PlaywrightPage, selector: string): Promise<void> {
+  let [open, busyAt] = [0, 0];
+  const count = (change: number) => () => {
+    open += change;
+    busyAt = performance.now();
+  };
+  page.on("request", count(1)).on("requestfinished", count(-1)).on("requestfailed", count(-1));
+  await page.screenshot();
+  await page.click(selector);
+  busyAt = performance.now();
+  while (open > 0 || performance.now() - busyAt < IDLE_MS) await sleep(5);
+  await page.screenshot();
 }

@@ -58,7 +58,11 @@ test("our own steps work in the newest tab, across sites, and answer their own d
   page.on("dialog", () => {});
   const { ask } = await attach();
   const [, ref] = /button "Save" \[(e\d+)\]/.exec((await ask("/observe")).json.outline);
-  const { json: body } = await ask("/act", { steps: [{ action: "click", selector: ref }], expect: saved, dialogs: "accept" });
+  const { json: body } = await ask("/act", {
+    steps: [{ action: "click", selector: ref }],
+    expect: saved,
+    dialogs: "accept",
+  });
   expect(body.verdict, body.summary).toBe("pass");
 });
 

@@ -218,14 +218,17 @@ test("the guard of a test finds what failed outside verify, also late, unless it
   await page.click("button");
   await page.evaluate("0");
   const found = async (allow) => [...new Set((await guard.problems(allow)).map(({ message }) => message))];
-  expect(await found([])).toEqual([expect.stringMatching(/^PUT .*502/), expect.stringContaining("missing is not defined")]);
+  expect(await found([])).toEqual([
+    expect.stringMatching(/^PUT .*502/),
+    expect.stringContaining("missing is not defined"),
+  ]);
   expect(await found([{ url: "/late/*" }, { rule: "script-error" }])).toEqual([]);
 });
 
 test("the report is one file, with its pictures inside", async () => {
   const html = (await press(await open(saving(500)), { ...saved, record: true })).report();
   expect(html).toContain("answered 500");
-  const sources = [...html.matchAll(/<img[^>]* src="([^;"]*)/g)].map(([, start]) => start);
+  const sources = [...html.matchAll(/<(?:img|image)[^>]* (?:src|href)="([^;"]*)/g)].map(([, start]) => start);
   expect(new Set(sources)).toEqual(new Set(["data:image/png", "data:image/webp"]));
 });
 

@@ -36,8 +36,11 @@ export function joinLate(): void {
   for (const type of OF_THE_ACTION)
     listenFirst(window, type, (event) => {
       events = [...events.filter(isBeingHandled), event];
-      // The page's own loops move the focus and send events too.
-      if (event.isTrusted && event.type !== "focusin") forgetCause();
+      // The page's own loops move the focus too.
+      if (event.type === "focusin") return;
+      // What a script's event sets off runs on after the event, when that script has ended.
+      if (event.isTrusted) forgetCause();
+      else enter({ epoch: currentEpoch(), trail: [] });
     });
   guessCausesBy(guess);
   resources.observe({ type: "resource", buffered: true });

@@ -13,6 +13,8 @@ interface Session extends ItemKey {
   id: string;
   /** Each save is a new object, so a call that has lost its lease cannot overwrite a later state. */
   stateKey: string;
+  /** When that object was written, in milliseconds. */
+  savedAt?: number;
   createdAt: string;
   expiresAt: number;
   holder?: string;
@@ -24,6 +26,8 @@ interface Session extends ItemKey {
   seatUntil?: number;
   /** The last call that its page served. Empty while it has no page. */
   lastCall?: string;
+  /** Kept apart from the rest of the state, which most calls leave as it was. */
+  nextRef?: number;
 }
 
 /** What a call has left of a live session's page. */
@@ -36,6 +40,9 @@ export interface HeldSession {
   /** Lets the session go, with a new state or the one it had. False if it has been ended meanwhile. */
   release(state?: SavedState, page?: PageFate): Promise<boolean>;
 }
+
+/** An unchanged state is written again now and then, since the bucket counts an object's age from its writing. */
+const REWRITTEN_AFTER_MS = 3_600_000;
 
 const slotOf = (accountId: string, slot: number | string): ItemKey => ({
   pk: accountPartition(accountId),
@@ -166,17 +173,19 @@ export async function holdSession(
   const lostSeat = idleSec !== undefined && seatUntil <= Date.now();
   if (lostSeat && !lastCall) await seat(table, accountId, id, mostPages).catch(orLetGo);
   const json = await bucket.getText(session.stateKey).catch(orLetGo);
-  const state: SavedState = json === undefined ? await orLetGo(notFound()) : JSON.parse(json);
+  const stored: SavedState = json === undefined ? await orLetGo(notFound()) : JSON.parse(json);
+  const state = { ...stored, ...(session.nextRef && { nextRef: session.nextRef }) };
   return {
     state,
     live: idleSec === undefined ? undefined : { sessionId: id, idleSec, call: holder, after: lastCall || undefined },
     isIdleTooLong: lostSeat && !!lastCall,
-    // An unchanged state is written again too: the bucket counts an object's age from its writing.
-    async release(next = state, fate = undefined) {
-      const stateKey = await putState(stores, accountId, next).catch(orLetGo);
+    async release({ nextRef, ...next } = state, fate = undefined) {
+      const isSaved = JSON.stringify(next) === json && Date.now() - (session.savedAt ?? 0) < REWRITTEN_AFTER_MS;
+      const stateKey = isSaved ? session.stateKey : await putState(stores, accountId, next).catch(orLetGo);
+      const written = { stateKey, ...(!isSaved && { savedAt: Date.now() }), ...(nextRef && { nextRef }) };
       const idleUntil = Date.now() + (idleSec ?? 0) * 1000;
       const page = fate && { lastCall: fate === "kept" ? holder : "", seatUntil: fate === "gone" ? 0 : idleUntil };
-      const change = { stateKey, expiresAt: expiresIn(KEPT_FOR_SEC.session), leaseUntil: 0, ...page };
+      const change = { ...written, expiresAt: expiresIn(KEPT_FOR_SEC.session), leaseUntil: 0, ...page };
       const saved = await table.update<Session>(key, {
         set: Object.keys(change).map((name) => `#${name} = :${name}`),
         when: mine,

@@ -39,6 +39,7 @@ export class Page {
   /** Cross-site frames in processes of their own. Each is its tab, with another session. */
   readonly #remoteFrames = new Set<Tab>();
   readonly #setups: Map<string, TabSetup> = new Map();
+  readonly #scripts = new Map<string, string>();
   readonly #broken = new AbortController();
   #last: Tab | undefined;
   #announced: { url: string; at: number }[] = [];
@@ -86,9 +87,15 @@ export class Page {
     await Promise.all([...this.#tabs.flatMap(setup), ...[...this.#remoteFrames].flatMap(setup).map(unlessGone)]);
   }
 
+  isSetUpFor(name: string): boolean {
+    return this.#setups.has(name);
+  }
+
   /** Runs a script beside the agent in each new document, in place of any earlier script of that name. */
-  runInNewDocuments(name: string, source: string): Promise<void> {
-    return this.setUpTabs(name, ({ session, scripts }) => {
+  async runInNewDocuments(name: string, source: string): Promise<void> {
+    if (this.#scripts.get(name) === source) return;
+    this.#scripts.set(name, source);
+    await this.setUpTabs(name, ({ session, scripts }) => {
       const earlier = scripts.get(name);
       const added = session.send("Page.addScriptToEvaluateOnNewDocument", { source, worldName: WORLD });
       scripts.set(name, added);

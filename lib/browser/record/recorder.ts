@@ -26,7 +26,9 @@ export interface Recorded {
 }
 
 /** From here on, an answer can still be read when the page has moved on. */
-export const keepAnswers = ({ page }: Visit): Promise<void> => page.setUpTabs("answers", (tab) => [keepBodies(tab)]);
+export async function keepAnswers({ page }: Visit): Promise<void> {
+  if (!page.isSetUpFor("answers")) await page.setUpTabs("answers", (tab) => [keepBodies(tab)]);
+}
 
 /** From here on, text is noted as it appears in documents that are still to come. */
 export const watchNewDocuments = ({ page }: Visit, interest: Interest): Promise<void> =>

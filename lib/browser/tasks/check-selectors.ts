@@ -1,4 +1,5 @@
 import { invalidRequest } from "../../contract/errors.ts";
+import { REF } from "../../injected/names.ts";
 import { topFrame } from "../page/frames.ts";
 import type { Call } from "../steps/call.ts";
 
@@ -10,7 +11,7 @@ export async function checkSelectors(call: Call): Promise<void> {
   const setup = verify?.setupSteps ?? 0;
   const { expect, mask, recheck } = verify ?? {};
   const request = { ...page, setup: steps.slice(0, setup), steps: steps.slice(setup), expect, mask, recheck };
-  const found = selectorsIn(request, "");
+  const found = selectorsIn(request, "").filter(({ selector }) => !REF.test(selector));
   if (found.length === 0) return;
   const faults = await (await topFrame(call)).call(
     "selectorFaults",

@@ -21,9 +21,13 @@ function lexiconOf(language: string): Lexicon {
   if (known) return known;
   const others = Object.entries(OTHER_LANGUAGES).filter(([code]) => language === code || language === "any");
   const all = [ENGLISH, ...others.map(([, vocabulary]) => vocabulary)];
+  // The edges of a word are slow to compile, so all lists that need them share one pair.
   const join = (...lists: (keyof Lexicon)[]) =>
-    all
-      .flatMap((each) => lists.flatMap((list) => (each[list] ? words(each[list], each.unspaced).source : [])))
+    [...Map.groupBy(all, ({ unspaced }) => unspaced)]
+      .flatMap(([unspaced, group]) => {
+        const list = group.flatMap((each) => lists.flatMap((name) => each[name]?.trim() || [])).join(", ");
+        return list ? words(list, unspaced).source : [];
+      })
       .join("|");
   const lexicon = {
     negators: new RegExp(join("negators"), "u"),

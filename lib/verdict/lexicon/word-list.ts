@@ -12,13 +12,16 @@ export interface Vocabulary {
   harmless?: string;
 }
 
+/** The letters and marks of the lists' scripts. Each use of a class such as \p{L} takes a millisecond to compile. */
+const ENDING = "[A-Za-z\\u00c0-\\u1fff\\u3041-\\ud7ff]*";
+
 /** One pattern from a list, to try on folded text. */
 export function words(list: string, unspaced = false): RegExp {
   const either = list
     .trim()
     .normalize("NFKC")
     .replaceAll("ı", "i")
-    .replace(/(?<=[\p{L}\p{M}])(?<!\\\w)\*/gu, "[\\p{L}\\p{M}]*")
+    .replace(/(?<=[\p{L}\p{M}])(?<!\\\w)\*/gu, ENDING)
     .split(/\s*,\s+/)
     .join("|");
   // A hyphen makes one word of two: "non-profit", "error-free".

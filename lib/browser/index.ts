@@ -25,7 +25,7 @@ export interface BrowserSettings {
 }
 
 export function createBrowser({ chromium, guard, livePages = 1 }: BrowserSettings): Browser {
-  const { take, giveBack, warm, pid, close } = warmBrowser(chromium, guard);
+  const { take, giveBack, leaveCoresTo, warm, pid, close } = warmBrowser(chromium, guard);
   const pages = holdPages(livePages);
 
   function takeBefore(deadline: Deadline, toKeep = false) {
@@ -49,7 +49,7 @@ export function createBrowser({ chromium, guard, livePages = 1 }: BrowserSetting
     const { live } = task;
     const attachment = task.state?.attachment;
     const open = () => (attachment ? borrowLivePage(attachment, workspace.deadline) : openLivePage(workspace.deadline));
-    if (live) return pages.work({ ...task, live }, workspace, open);
+    if (live) return leaveCoresTo(pages.work({ ...task, live }, workspace, open));
     const context = await takeBefore(workspace.deadline);
     try {
       context.guard.assign(task);

@@ -12,6 +12,8 @@ export interface WarmBrowser {
   take(toKeep?: boolean): Promise<Context>;
   /** Stops its pages at once; the clearing up goes on behind the answer. `diffFollows` leaves the cores free for longer. */
   giveBack(context: Context, diffFollows?: boolean): void;
+  /** For a call on a context that is kept. The next one is made after it, while its caller thinks. */
+  leaveCoresTo<T>(call: Promise<T>): Promise<T>;
   warm(): Promise<void>;
   pid(): number | undefined;
   close(): Promise<void>;
@@ -20,7 +22,6 @@ export interface WarmBrowser {
 /** The rest of a call gets the cores for this long before the next context is made. */
 const FOR_THE_ANSWER_MS = 130;
 const FOR_A_DIFF_MS = 250;
-const FOR_A_LOAD_MS = 2000;
 
 export function warmBrowser(settings: ChromiumSettings, guard: Guard): WarmBrowser {
   const alive = new Set<Running>();
@@ -98,12 +99,15 @@ export function warmBrowser(settings: ChromiumSettings, guard: Guard): WarmBrows
       clearTimeout(idle);
       const context = (await usableSpare()) ?? (await fresh());
       if (!toKeep && !hasIdleTime) prepareSpare();
-      if (toKeep && !settings.frozenBetweenCalls) prepareWhenIdle(FOR_A_LOAD_MS);
       return context;
     },
     giveBack(context, diffFollows) {
       discard(context);
       prepareWhenIdle(diffFollows ? FOR_A_DIFF_MS : FOR_THE_ANSWER_MS);
+    },
+    leaveCoresTo(call) {
+      clearTimeout(idle);
+      return call.finally(() => settings.frozenBetweenCalls || prepareWhenIdle(FOR_A_DIFF_MS));
     },
     async warm() {
       const running = await responsive();

@@ -1,4 +1,5 @@
-// Mixed calls from many clients while Chromium is killed again and again, then an overload. Usage: npm run soak [-- CALLS]
+// Mixed calls from many clients while Chromium is killed again and again, then an overload, then live sessions.
+// Usage: npm run soak [-- CALLS]. With 0, only the live sessions.
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -6,6 +7,7 @@ import { commandOf, descriptors, family, megabytes, signal } from "./rig/process
 import { serveRealPages } from "./rig/real-pages.ts";
 import { type Caller, startService } from "./rig/service.ts";
 import { SOAK_CALLS, soakPages } from "./rig/soak-calls.ts";
+import { soakLivePages } from "./rig/soak-live.ts";
 import { hardware, median } from "./rig/turns.ts";
 
 const CALLS = Number(process.argv[2] ?? 2000);
@@ -91,29 +93,36 @@ async function overload(greedy: Caller, modest: Caller): Promise<void> {
   );
 }
 
-const samples = [];
-for (let stage = 1; stage <= STAGES; stage++) {
-  await Promise.all(Array.from({ length: CLIENTS }, (_, index) => client(index, Math.round((CALLS * stage) / STAGES))));
-  samples.push(await atRest());
-}
-console.log(hardware());
-console.table(samples);
-console.log(`Chromium was killed ${kills.length} times. Answers:`, Object.fromEntries(answers));
+async function mixedCalls(): Promise<void> {
+  const samples = [];
+  for (let stage = 1; stage <= STAGES; stage++) {
+    await Promise.all(
+      Array.from({ length: CLIENTS }, (_, index) => client(index, Math.round((CALLS * stage) / STAGES))),
+    );
+    samples.push(await atRest());
+  }
+  console.log(hardware());
+  console.table(samples);
+  console.log(`Chromium was killed ${kills.length} times. Answers:`, Object.fromEntries(answers));
 
-for (const { json, charged } of accounts)
-  assert.equal((await json<{ usage: { current: number } }>("/usage")).usage.current, charged, "Usage is not exact.");
-assert(
-  clicks.values().every((count) => count === 1),
-  "A click was repeated.",
-);
-const [first, last] = [samples[1], samples.at(-1)];
-assert(first && last);
-for (const [name, slack] of [
-  ["megabytes", 1.25],
-  ["processes", 1.2],
-  ["descriptors", 1.2],
-  ["files", 1.2],
-] as const)
-  assert(last[name] <= first[name] * slack, `${name} grew from ${first[name]} to ${last[name]}`);
-await overload(await service.newAccount("local"), await service.newAccount("scale"));
-console.log("Usage is exact, no click was repeated, and nothing grew.");
+  for (const { json, charged } of accounts)
+    assert.equal((await json<{ usage: { current: number } }>("/usage")).usage.current, charged, "Usage is not exact.");
+  assert(
+    clicks.values().every((count) => count === 1),
+    "A click was repeated.",
+  );
+  const [first, last] = [samples[1], samples.at(-1)];
+  assert(first && last);
+  for (const [name, slack] of [
+    ["megabytes", 1.25],
+    ["processes", 1.2],
+    ["descriptors", 1.2],
+    ["files", 1.2],
+  ] as const)
+    assert(last[name] <= first[name] * slack, `${name} grew from ${first[name]} to ${last[name]}`);
+  await overload(await service.newAccount("local"), await service.newAccount("scale"));
+  console.log("Usage is exact, no click was repeated, and nothing grew.");
+}
+
+if (CALLS > 0) await mixedCalls();
+await soakLivePages(service, killChromium);

@@ -37,7 +37,7 @@ async function verifyInPlaywright(scenario: Scenario) {
   return await verify(page, run(steps), { setup: setup && run(setup), expect, mask, timeoutSec });
 }
 
-const counts = { same: 0, wrongPasses: 0 };
+const counts = { done: 0, same: 0, wrongPasses: 0 };
 const waiting = chosen.values();
 await Promise.all(
   Array.from({ length: AT_ONCE }, async () => {
@@ -48,6 +48,7 @@ await Promise.all(
         summary: String(error),
       }));
       const isWrongPass = verdict === "pass" && service !== "pass" && !scenario.verdicts.includes("pass");
+      if (++counts.done % 100 === 0) console.error(`${counts.done} of ${chosen.length}`);
       counts.same += Number(verdict === service);
       counts.wrongPasses += Number(isWrongPass);
       if (verdict !== service)

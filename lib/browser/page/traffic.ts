@@ -28,9 +28,13 @@ export function followTraffic(
   const open = new Map<string, Exchange>();
   const types = tab.borrowed ? ["worker", "iframe", "service_worker"] : ["worker", "iframe"];
 
-  function watch(session: Session, isRelay = false): Promise<unknown>[] {
+  function watch(session: Session, isRelay = false): Promise<unknown> {
     followRequests(session, open, tab, journal, isRelay);
     followSockets(session, journal, tab);
+    return session.send("Network.enable", { ...BUFFERS, maxPostDataSize: 65_536 });
+  }
+
+  function followChildren(session: Session): Promise<unknown> {
     session.on("Target.attachedToTarget", ({ sessionId, targetInfo: { type } }) => {
       const child = connection.session(sessionId);
       if (!child) return;
@@ -39,10 +43,12 @@ export function followTraffic(
       inBackground(Promise.all([...commands, child.send("Runtime.runIfWaitingForDebugger")]));
     });
     const filter = types.map((type) => ({ type }));
-    return [
-      session.send("Network.enable", { ...BUFFERS, maxPostDataSize: 65_536 }),
-      session.send("Target.setAutoAttach", { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter }),
-    ];
+    return session.send("Target.setAutoAttach", {
+      autoAttach: true,
+      waitForDebuggerOnStart: true,
+      flatten: true,
+      filter,
+    });
   }
 
   // Chromium says nothing of requests whose document has gone.
@@ -58,7 +64,7 @@ export function followTraffic(
     session.on("Page.frameDetached", ({ frameId: id, reason }) => {
       if (reason !== "swap") abandon(({ frameId }) => frameId === id);
     });
-    return watch(session);
+    return [watch(session), followChildren(session)];
   }
 
   tab.followWorker = (worker, type) => {
@@ -73,7 +79,9 @@ export function followTraffic(
     const count = isRelay ? 0 : 1;
     journal.startingWorkers += count;
     const starting = [
-      ...watch(worker, isRelay),
+      watch(worker, isRelay),
+      // We may freeze a page of our own, and a busy worker that has been asked this does not thaw.
+      tab.borrowed && followChildren(worker),
       worker.send("Runtime.enable"),
       worker.send("Runtime.runIfWaitingForDebugger"),
     ];

@@ -1,7 +1,8 @@
 // What the steps did, with or without an expectation.
 import type { Judgement } from "../contract/verify.ts";
+import { isTaken } from "./proof.ts";
 import { answeredSince, realRegions } from "./reading/effects.ts";
-import { isAcceptedByScript, succeeded } from "./reading/requests.ts";
+import { succeeded } from "./reading/requests.ts";
 import { judgedInputs } from "./reading/steps.ts";
 import type { Found } from "./rules/index.ts";
 import type { Hearing } from "./rules/rule.ts";
@@ -20,8 +21,7 @@ export function outcomeOf(hearing: Hearing, found: Found[], isDoubted: boolean):
   if (means("asks", "challenge")) return "asks";
   if (means("refused")) return "refused";
   if (means("asks")) return "asks";
-  if (writes.some(succeeded))
-    return writes.some(isAcceptedByScript) || isPraised || !isDoubted ? "accepted" : "unknown";
+  if (writes.some(succeeded)) return isTaken(hearing) || !isDoubted ? "accepted" : "unknown";
   if (writes.some(({ type }) => type !== "WebSocket")) return "unknown";
   const inputs = judgedInputs(hearing);
   const hadEffect =

@@ -30,14 +30,17 @@ function wentBlank({ before, after, checks }: Hearing): boolean {
   return isBlank && before.passages.length >= SOME_CONTENT && checks.every(needsNoContent);
 }
 
+/** The site says that it took the write. A friendly line may be any page's content. */
+export const isTaken = ({ messages, writes }: Hearing): boolean =>
+  messages.some(({ tone, shape }) => tone === "success" && shape !== "line") || writes.some(isAcceptedByScript);
+
 /** Absence proves something only where the thing's surroundings are still there, or the site says that it took the write. */
-function isAbsentElsewhere({ checks, loaded, before, after, messages, writes }: Hearing): boolean {
+function isAbsentElsewhere(hearing: Hearing): boolean {
+  const { checks, loaded, before, after } = hearing;
   if (!isNewDocument(before, after) && before.url === after.url) return false;
-  const isTaken =
-    messages.some(({ tone, shape }) => tone === "success" && shape !== "line") || writes.some(isAcceptedByScript);
   const proofs = checks.filter((check) => isFresh(check) || isNegative(check));
   const earlier = loaded ? [before, loaded] : [before];
-  return !isTaken && proofs.length > 0 && proofs.every((check) => hasLostItsPlace(check, earlier, after));
+  return !isTaken(hearing) && proofs.length > 0 && proofs.every((check) => hasLostItsPlace(check, earlier, after));
 }
 
 /** For a check that something is absent: the text that stood round it is gone too. */

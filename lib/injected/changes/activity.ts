@@ -25,7 +25,7 @@ export interface Activity extends TimerReport {
   /** Time left, for each finite animation in view. */
   animationsMs: number[];
   busy: string[];
-  /** The action brought up an Undo button, and has stored nothing in the browser. */
+  /** The action brought up an Undo button. */
   offersUndo: boolean;
 }
 
@@ -79,11 +79,7 @@ export async function activity(afterFrame: boolean): Promise<Activity> {
       .filter((element) => !busyBefore.has(element))
       .slice(0, 3)
       .map(sketch),
-    offersUndo:
-      changes.acting &&
-      timers.length > 0 &&
-      undoButtons(roots).some((button) => !undoBefore.has(button)) &&
-      !ask("stored")?.length,
+    offersUndo: changes.acting && timers.length > 0 && undoButtons(roots).some((button) => !undoBefore.has(button)),
     imagesLoading: queryAll<HTMLImageElement>("img", roots).filter(
       (image) => due(image) && (image.loading !== "lazy" || showing(image)),
     ).length,

@@ -53,16 +53,16 @@ const pageSays = ({ text }: Message, opening = "The"): string => `${opening} pag
 
 const withoutNumbers = (text: string): string => text.replace(/\d+/g, "");
 
-/** What the page said, where no rule has quoted it: all of an error page, or else a confirmation. A counter is none. */
+/** What the page said, where no rule has quoted it: all of an error page, or else a confirmation. Counters and content are none. */
 function newsIn({ messages, before }: Hearing, write?: PageRequest): Message[] {
   if (write?.topLevel && failureOf(write))
     return messages.toSorted((a, b) => b.text.length - a.text.length).slice(0, 1);
   const earlier = new Set(before.passages.map(({ text }) => withoutNumbers(text)));
-  return messages.filter(({ tone, shape, text }) =>
+  const isNews = ({ tone, shape, text }: Message) =>
     shape === "line"
-      ? tone === "success" && !earlier.has(withoutNumbers(text))
-      : tone === "success" || (!tone && shape === "alert"),
-  );
+      ? tone === "success" && messages.length <= MOST_MESSAGES && !earlier.has(withoutNumbers(text))
+      : tone === "success" || (!tone && shape === "alert");
+  return messages.filter(isNews);
 }
 
 /** The likeliest cause, a step that failed, and what the page said: a form's general error is often followed by the real one. */

@@ -144,7 +144,5 @@ export const timing = [
     expect: [text("Deleted")],
     problem: "not_settled",
   }),
-  passes("an Undo button after a change that is stored in the browser", undoable(25_000, "localStorage.gone = 1"), {
-    expect: [text("Deleted")],
-  }),
+  passes("an Undo button after the write", undoable(25_000, "await post()"), { expect: [text("Deleted")] }),
 ];

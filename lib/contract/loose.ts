@@ -86,6 +86,8 @@ function tidyObject(schema: z.ZodObject, value: unknown, path: PropertyKey[], ou
   if (!isObject(value)) return value;
   const reading = { ...outer, strict: outer.strict || schema.def.catchall instanceof z.ZodNever };
   const names = new Map(Object.keys(schema.shape).map((name) => [spelling(name), name]));
+  // A model that has read a ref often gives it under that name.
+  if (names.has("selector")) names.set("ref", "selector");
   const tidied: Record<string, unknown> = {};
   for (const [written, item] of withOneViewport(value, names, path, reading)) {
     const name = names.get(spelling(written));

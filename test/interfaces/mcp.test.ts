@@ -60,7 +60,7 @@ test("open, act, observe and close work on one page, and an act shows only what 
   const opened = await mcp.call("open", { url: page.url });
   const { session_id, outline } = opened.structuredContent;
   expect([outline, opened.content[1].text]).toEqual(['button "Pay" [e1]', outline]);
-  const acted = await mcp.call("act", { session_id, steps: [{ action: "click", selector: "ref=e1" }] });
+  const acted = await mcp.call("act", { session_id, steps: [{ action: "click", ref: "e1" }] });
   expect(acted.structuredContent).toEqual({
     outcome: "accepted",
     summary: expect.stringContaining("200"),

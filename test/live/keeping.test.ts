@@ -114,6 +114,15 @@ test("the screen and the headers last, but the headers do not follow the page to
   expect((await page("/sequence", { steps: [evaluate("innerWidth")] })).step_results[0].result).toBe(500);
 });
 
+test("after an address that could not be opened, the outline says why it is empty, and back returns", async () => {
+  const page = await opened("<p>First");
+  await expect(page("/observe", { url: site.route("/drop", (request) => request.socket.destroy()) })).rejects.toThrow(
+    "422",
+  );
+  expect(codesOf((await page("/observe")).warnings)).toEqual(["navigation_failed"]);
+  expect((await page("/act", { steps: [{ action: "back" }] })).outline).toBe("First");
+});
+
 test("a dialog that opened between calls is told of in the next", async () => {
   const [go, answered] = [Promise.withResolvers(), Promise.withResolvers()];
   site.route("/after-alert", (_, response) => answered.resolve(response.end()));

@@ -95,6 +95,11 @@ test("a ref of an earlier document names nothing in the next", async () => {
   expect([again.outline, clicked]).toEqual(['button "Pay" [e2]', "stale_ref"]);
 });
 
+test("an editor is a textbox with its text, whatever its role and whatever listens round it", async () => {
+  const editor = "<div onclick=0><p contenteditable role=document aria-label=Paragraph>Water them daily</div>";
+  expect((await observe(editor)).outline).toContain('textbox "Paragraph" = "Water them daily" [e2]');
+});
+
 test("a long run of like controls is said once, and each of its refs acts", async () => {
   const squares = Array.from({ length: 300 }, (_, day) => `<button class=day onclick="picked = ${day}"></button>`).join(
     "",

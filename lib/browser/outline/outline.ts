@@ -42,7 +42,8 @@ export async function outlineOf(
   const nothing = news ? "(nothing new)" : query ? "(no line has these words)" : "(nothing to read)";
   const gone = noteOnGone(news?.gone ?? []);
   const [thrown] = page.journal.exceptions;
-  if (lines.length === 0 && !within && thrown)
+  if (page.tab.error) page.journal.warn("navigation_failed", `This address could not be opened (${page.tab.error}).`);
+  else if (lines.length === 0 && !within && thrown)
     page.journal.warn("blank_page", `The page is blank, and a script in it threw ${thrown.message}`);
   const { text, shown } = fit(wanted, maxTokens, cut ? "(the page is too long to read to its end)" : gone);
   if (!within)

@@ -47,9 +47,9 @@ export function compare(entries: Entry[], known: Known): { news: Entry[]; seen: 
   const lost = [...known].flatMap(([text, copies]) =>
     copies.slice(used.get(text) ?? 0).flatMap((shown) => (shown ? text : [])),
   );
-  // A line whose controls are all still there has only changed, and is among the news.
+  // A line of which a control is still there has only changed, and is among the news.
   const refs = new Set(entries.flatMap(({ controls }) => controls.map(({ ref }) => ` [e${ref}]`)));
-  return { news, seen, gone: lost.filter((text) => !text.match(REFS)?.every((ref) => refs.has(ref))) };
+  return { news, seen, gone: lost.filter((text) => !text.match(REFS)?.some((ref) => refs.has(ref))) };
 }
 
 /** A few lines are quoted, without their refs. When a whole screen has given way to another, they are only counted. */

@@ -37,7 +37,7 @@ function writeControl({ ref, role, name, hint, type = "text", value, options, st
     name && quoted(name),
     hint && `(${hint})`,
     !PLAIN_TYPES.test(type) && !name.toLowerCase().includes(type) && type,
-    value && `= ${quoted(value)}`,
+    value && plain(value) && `= ${quoted(value)}`,
     listed.length > 0 && `(${[...listed.slice(0, SHOWN_OPTIONS).map(asText), ...more].join(", ")})`,
     ...state,
     `[e${ref}]`,

@@ -165,7 +165,11 @@ function lineReader(appearanceOf: Appearances, controls: Map<Element, Named>, re
 
 /** Its name says all that is in it. */
 function isLeaf({ element, name, role }: Named): boolean {
-  if (element.querySelector(`${CONTROLS}, iframe`) || element.matches("tr, [role=row], [role=listbox]")) return false;
+  if (
+    element.querySelector(`${CONTROLS}, iframe, [contenteditable]:not([contenteditable=false])`) ||
+    element.matches("tr, [role=row], [role=listbox]")
+  )
+    return false;
   if (name.endsWith("…") && name.length > 200) return false;
   return element.matches(CONTROLS) || (role === "clickable" && !element.ariaLabel) || !/\S/.test(element.textContent);
 }

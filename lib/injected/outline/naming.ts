@@ -18,6 +18,7 @@ export function roleFor(element: Element): string {
   if (isSectioned(element)) return "textbox";
   if (element.localName === "summary") return "button";
   const role = roleOf(element);
+  if (isEditableRoot(element) && !role.endsWith("box")) return "textbox";
   return /^(?:generic|presentation|none|row|cell|listitem|img|paragraph)$|[^a-z]/.test(role) ? "clickable" : role;
 }
 

@@ -7,7 +7,7 @@ import type { DiffAnswer } from "../lib/contract/diff.ts";
 import type { VerifyAnswer } from "../lib/contract/verify.ts";
 import { type VerifyOptions, verify as verifyInPage } from "../lib/own-browser/playwright.ts";
 import { diffWithLibraries } from "./rig/library-diff.ts";
-import { captureClickIdleCapture, startPeers } from "./rig/peers.ts";
+import { captureActIdleCapture, startPeers } from "./rig/peers.ts";
 import { commandOf, family, megabytes, signal } from "./rig/processes.ts";
 import { serveRealPages } from "./rig/real-pages.ts";
 import { type Service, startService } from "./rig/service.ts";
@@ -167,7 +167,7 @@ const PARTS: Record<string, () => Promise<void>> = {
         peers.inPlaywright(url, async (page) =>
           assert.equal((await verifyInPage(page, () => page.click(selector), options)).verdict, "pass"),
         );
-      const peer = () => peers.inPlaywright(url, (page) => captureClickIdleCapture(page, selector));
+      const peer = () => peers.inPlaywright(url, (page) => captureActIdleCapture(page, () => page.click(selector)));
       const ms = await race({ ours, peer }, TURNS);
       report(`verify(page), ${name}`, ms.ours, "Playwright, network idle", ms.peer, 0.4);
     }

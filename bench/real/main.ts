@@ -1,6 +1,7 @@
-/** Verdicts on real apps. Installs them, then hands over to run.ts in a network that has only loopback. */
+/** Verdicts or speed on real apps. Installs them, and goes on in a network that has only loopback. */
 import { join } from "node:path";
 import { runOffline } from "./hosting/offline.ts";
 import { readOptions } from "./options.ts";
 
-runOffline(join(import.meta.dirname, "run.ts"), readOptions());
+const options = readOptions();
+runOffline(join(import.meta.dirname, options.speed ? "speed.ts" : "run.ts"), options);

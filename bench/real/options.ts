@@ -13,6 +13,7 @@ export interface Options {
   evidence?: string;
   skipInstall: boolean;
   playwright: boolean;
+  speed: boolean;
   /** Holds a folder for each installed app. */
   installed: string;
 }
@@ -26,6 +27,7 @@ export function readOptions(): Options {
       evidence: { type: "string" },
       "skip-install": { type: "boolean", default: false },
       playwright: { type: "boolean", default: false },
+      speed: { type: "boolean", default: false },
     },
   });
   const unknown = positionals.find((name) => !Object.hasOwn(APPS, name));
@@ -37,6 +39,7 @@ export function readOptions(): Options {
     evidence: values.evidence,
     skipInstall: values["skip-install"],
     playwright: values.playwright,
+    speed: values.speed,
     installed: resolve(process.env.REAL_APPS_DIR ?? join(tmpdir(), "afterimage-real-apps")),
   };
 }

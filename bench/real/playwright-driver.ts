@@ -38,7 +38,7 @@ export async function startPlaywright(): Promise<Driver> {
   };
 }
 
-async function signedInState(
+export async function signedInState(
   browser: Browser,
   origin: string,
   { path, steps }: SignIn,

@@ -39,13 +39,23 @@ interface RunningApp extends Pick<App, "signIn"> {
 export const labelOf = (judge: Judge, action: string, { name }: Condition): string =>
   `${action}: ${name}${judge === "Afterimage" ? "" : `, by ${judge}`}`;
 
-export async function* rowsOf(name: string, app: App, { drivers, only, installed }: Plan): AsyncGenerator<Row> {
-  await using cleanup = new AsyncDisposableStack();
+export async function startApp(
+  name: string,
+  app: App,
+  installed: string,
+  cleanup: AsyncDisposableStack,
+): Promise<RunningApp> {
   const data = cleanup.use(await mkdtempDisposable(join(tmpdir(), `afterimage-${name}-`))).path;
   const port = await freePort();
   const gateway = cleanup.use(await startGateway(port));
   const actions = await app.start({ home: join(installed, name), data, port, origin: gateway.origin, cleanup });
-  for (const driver of drivers) yield* rowsBy(driver, { name, actions, gateway, signIn: app.signIn }, only);
+  return { name, actions, gateway, signIn: app.signIn };
+}
+
+export async function* rowsOf(name: string, app: App, { drivers, only, installed }: Plan): AsyncGenerator<Row> {
+  await using cleanup = new AsyncDisposableStack();
+  const running = await startApp(name, app, installed, cleanup);
+  for (const driver of drivers) yield* rowsBy(driver, running, only);
 }
 
 async function* rowsBy(driver: Driver, app: RunningApp, only: RegExp): AsyncGenerator<Row> {
@@ -81,7 +91,7 @@ function applies({ refused, fault }: Condition, { canBeRefused = false, asVisito
   return fault !== "signed out" || (app.signIn !== undefined && !asVisitor);
 }
 
-async function tryCase(
+export async function tryCase(
   task: Case,
   condition: Condition,
   session: Session,
@@ -96,7 +106,7 @@ async function tryCase(
 }
 
 /** Consonants only: valid in any name, never a word, and never holding a status such as 502. */
-function newId(): string {
+export function newId(): string {
   const letters = "bcdfghjklmnpqrstvwxz";
   return Array.from({ length: 6 }, () => letters[randomInt(letters.length)]).join("");
 }

@@ -104,7 +104,7 @@ export async function startPeers(): Promise<Peers> {
 }
 
 /** Playwright's own `networkidle` comes once for each document, so a click needs the same half second counted anew. */
-export async function captureClickIdleCapture(page: PlaywrightPage, selector: string): Promise<void> {
+export async function captureActIdleCapture(page: PlaywrightPage, act: () => Promise<unknown>): Promise<void> {
   let [open, busyAt] = [0, 0];
   const count = (change: number) => () => {
     open += change;
@@ -112,7 +112,7 @@ export async function captureClickIdleCapture(page: PlaywrightPage, selector: st
   };
   page.on("request", count(1)).on("requestfinished", count(-1)).on("requestfailed", count(-1));
   await page.screenshot();
-  await page.click(selector);
+  await act();
   busyAt = performance.now();
   while (open > 0 || performance.now() - busyAt < IDLE_MS) await sleep(5);
   await page.screenshot();

@@ -85,8 +85,8 @@ export async function prepare<Name extends OperationName>(
   };
 }
 
-/** Either of these on the command line takes the place of both in the file. */
-const SOURCES = ["url", "html"];
+/** One of these on the command line takes the place of any in the file. */
+const SOURCES = ["url", "html", "markdown"];
 
 function withPlace({ path, message }: Issue, file?: RequestFile): string {
   return `${file ? `${file.name}:${file.lineOf(path)}: ` : ""}${path ? `${path}: ` : ""}${message}`;

@@ -30,6 +30,7 @@ export interface BrowserTask {
   pictureFailure?: boolean;
   /** Film the steps. */
   record?: boolean;
+  observeAfterEachStep?: boolean;
   /** Gather evidence round the steps. */
   verify?: Verification;
 }

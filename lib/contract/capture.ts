@@ -28,12 +28,27 @@ const length = z
   .regex(/^\d*\.?\d+\s*(?:px|in|cm|mm|pt)?$/i, "must be a length, such as 1cm, 0.5in or 20px");
 const margins = z.object({ top: length, right: length, bottom: length, left: length }).partial();
 
+const template = z
+  .string()
+  .max(500_000)
+  .optional()
+  .describe("HTML. The classes pageNumber, totalPages, date, title and url are filled in.");
+
 export const pdfFields = {
   format: z.enum(["A4", "A3", "A5", "Letter", "Legal", "Tabloid"]).default("A4"),
   landscape: z.boolean().optional(),
   printBackground: z.boolean().default(true),
   margin: z.union([length, margins]).optional(),
   scale: z.number().min(0.1).max(2).default(1),
+  pageRanges: z
+    .string()
+    .overwrite((ranges) => ranges.replace(/\s/g, "").replaceAll("–", "-"))
+    .max(1000)
+    .regex(/^(?:(?:\d+(?:-\d*)?|-\d+)(?:,|$))*$/, "must be pages and ranges, such as 1-5, 8")
+    .optional(),
+  displayHeaderFooter: z.boolean().optional().describe("True if a template is given."),
+  headerTemplate: template,
+  footerTemplate: template,
 };
 export type PdfOptions = z.output<z.ZodObject<typeof pdfFields>>;
 

@@ -55,6 +55,8 @@ export const diffAnswer = comparison.extend({
   image: imageReference.describe("B, with a red box round each region."),
   image_a: imageReference.optional().describe("The screenshot of side A, where that is a page."),
   image_b: imageReference.optional(),
+  url_a: z.string().optional().describe("As it was given."),
+  url_b: z.string().optional(),
   ...answerFields,
 });
 export type DiffAnswer = z.infer<typeof diffAnswer>;

@@ -98,6 +98,7 @@ const RESOURCE_TYPES = [
 const sourceFields = {
   url: httpUrl.optional().describe("The page to open."),
   html: z.string().optional().describe("A document to open, in place of url."),
+  markdown: z.string().max(500_000).optional().describe("A document to render and open, in place of url."),
   session_id: z
     .string()
     .trim()
@@ -168,6 +169,7 @@ export const browsingFields = {
   injectCss: z.string().optional(),
   injectJs: z.string().optional(),
   bypassCSP: z.boolean().optional(),
+  ignoreHTTPSErrors: z.boolean().optional().describe("Take any certificate, as for a staging site."),
   dialogs: z.enum(["dismiss", "accept"]).default("dismiss").describe("How native dialogs are answered."),
   totalTimeoutSec,
 };
@@ -178,12 +180,15 @@ export type PageOptions = z.output<typeof pageOptions>;
 
 type Source = Pick<PageOptions, keyof typeof sourceFields>;
 
-export const hasSource = ({ url, html, session_id }: Source): boolean => (url ?? html ?? session_id) !== undefined;
+export const hasSource = ({ url, html, markdown, session_id }: Source): boolean =>
+  (url ?? html ?? markdown ?? session_id) !== undefined;
 
 export function checkSource(request: Source, context: z.RefinementCtx): void {
   if (!hasSource(request)) context.addIssue({ code: "custom", path: ["url"], message: "give url, html or session_id" });
   if (request.url !== undefined && request.html !== undefined)
     context.addIssue({ code: "custom", path: ["html"], message: "give url or html, not both" });
+  if (request.markdown !== undefined && (request.url ?? request.html) !== undefined)
+    context.addIssue({ code: "custom", path: ["markdown"], message: "takes the place of url and html" });
 }
 
 /** Taken by the routes that can run as a job. */

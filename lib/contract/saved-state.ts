@@ -26,6 +26,7 @@ export const lastingOptions = z.object(browsingFields).pick({
   hideSelectors: true,
   injectCss: true,
   bypassCSP: true,
+  ignoreHTTPSErrors: true,
 });
 
 /** What a session carries from one call to the next. */

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { pageMetadata } from "./capture.ts";
 import { dialog } from "./inspect.ts";
+import { observation } from "./observe.ts";
 import { checkSource, hasSource, jobFields, type PageOptions, pageFields } from "./page-options.ts";
 import { type Step, steps } from "./steps.ts";
 import { downloadState, imageReference, warning } from "./values.ts";
@@ -13,8 +14,10 @@ export function checkStart(request: PageOptions, first: Step | undefined, contex
 export const record = z.boolean().optional().describe("Film the steps.");
 export const recording = imageReference.optional().describe("With record: an animated WebP of the steps.");
 
+const observeAfterEachStep = z.boolean().optional().describe("Give each step's result the state of the page.");
+
 export const sequenceRequest = z
-  .object({ steps: steps.min(1), record, ...pageFields, ...jobFields })
+  .object({ steps: steps.min(1), record, observeAfterEachStep, ...pageFields, ...jobFields })
   .superRefine((request, context) => {
     if (hasSource(request) || !request.steps.some(({ action }) => action === "navigate")) checkSource(request, context);
   });
@@ -39,6 +42,7 @@ export const stepResult = z.object({
   result: z.unknown().optional(),
   dialogs: z.array(dialog).optional(),
   downloads: z.array(download).optional(),
+  state: observation.pick({ url: true, outline: true, pageType: true, elements: true, actions: true }).optional(),
   phase: z.enum(["setup", "steps"]).optional().describe("In /verify: the list that the step came from."),
 });
 export type StepResult = z.infer<typeof stepResult>;

@@ -5,6 +5,7 @@ import { type PageOptions, pageFields } from "../contract/page-options.ts";
 import type { StepResult } from "../contract/sequence.ts";
 import type { Step } from "../contract/steps.ts";
 import { resolveImages } from "./image-inputs.ts";
+import { documentOf } from "./markdown.ts";
 import type { Services } from "./services.ts";
 
 export interface Browsed extends BrowserResult {
@@ -19,7 +20,9 @@ export async function browse(
   services: Services,
   ownSteps = plan.steps.length,
 ): Promise<Browsed> {
-  const page = Object.fromEntries(Object.entries(request).filter(([name]) => name in pageFields)) as PageOptions;
+  const given = Object.entries(request).filter(([name]) => name in pageFields);
+  const { markdown, ...page } = Object.fromEntries(given) as PageOptions;
+  if (markdown !== undefined) page.html = await documentOf(markdown);
   const resolved = await resolveImages(plan, services, ownSteps);
   await using session = page.session_id ? await services.openSession(page.session_id) : undefined;
   const task = { ...resolved, page, state: session?.state, live: session?.live };

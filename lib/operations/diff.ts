@@ -28,6 +28,8 @@ export async function diff(request: DiffRequest, services: Services): Promise<Di
     image: reference,
     image_a: a.screenshot,
     image_b: b.screenshot,
+    url_a: request.url_a,
+    url_b: request.url_b,
     warnings: [...a.warnings, ...b.warnings, ...(image.data ? [] : [tooLarge])],
     duration_ms: Date.now() - startedAt,
   };

@@ -5,8 +5,8 @@ import type { Services } from "./services.ts";
 
 export async function sequence(request: SequenceRequest, services: Services): Promise<SequenceAnswer> {
   const startedAt = Date.now();
-  const { steps, record } = request;
-  const browsed = await browse(request, { steps, record, pictureFailure: true }, services);
+  const { steps, record, observeAfterEachStep } = request;
+  const browsed = await browse(request, { steps, record, observeAfterEachStep, pictureFailure: true }, services);
   const stoppedAt = browsed.outcomes.findLastIndex(({ status }) => status === "error");
   const { outputs, step_results } = await afterSteps(browsed, steps.length, () => completeSteps(browsed, services));
   if (browsed.failurePicture)

@@ -14,6 +14,7 @@ import { settle } from "../settle/settle.ts";
 import { presentElement } from "./element.ts";
 import { layOutWhole } from "./full-page.ts";
 import { holdStill, thenRelease } from "./hold.ts";
+import { keepingHover } from "./keep-hover.ts";
 import { withinLimits } from "./limits.ts";
 import { grabArea, grabViewport, paintOver, pixelScale, stack, viewOf } from "./pixels.ts";
 
@@ -40,7 +41,10 @@ export interface Shot {
 
 const EACH_SCREEN_MS = 500;
 
-export function shoot(visit: Visit, framing: Framing = {}): Promise<Shot> {
+export const shoot = (visit: Visit, framing: Framing = {}): Promise<Shot> =>
+  framing.fullPage ? keepingHover(visit, () => shootHeld(visit, framing)) : shootHeld(visit, framing);
+
+function shootHeld(visit: Visit, framing: Framing): Promise<Shot> {
   return thenRelease(visit, async () => {
     if (!framing.omitBackground) return frameAndGrab(visit, framing);
     const { session } = visit.page.tab;

@@ -24,8 +24,13 @@ const PIXELS = [
   "--disable-skia-runtime-opts",
   "--disable-smooth-scrolling",
   "--hide-scrollbars",
+];
+
+const BLINK_SETTINGS = [
   // A mouse: fine, and able to hover.
-  "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+  "primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+  // On Linux the middle button pastes what was last selected, in any context.
+  "middleClickPasteAllowed=false,selectionClipboardBufferAvailable=false",
 ];
 
 /** Pages are composited in software, which is quickest without a GPU. Only WebGL goes through SwiftShader. */
@@ -81,6 +86,7 @@ export function chromiumFlags({ noSandbox, singleProcess, assetsFolder }: Chromi
     ...PIXELS,
     ...GRAPHICS,
     ...AUTOMATION,
+    `--blink-settings=${BLINK_SETTINGS.join(",")}`,
     `--disable-features=${DISABLED_FEATURES.join(",")}`,
     `--user-data-dir=${profile}`,
     ...(noSandbox || singleProcess ? ["--no-sandbox"] : []),

@@ -23,7 +23,7 @@ export function screenOf(page: PageOptions, saved: SavedState["screen"]): Screen
 export async function emulate({ context, page, options }: ContextVisit): Promise<void> {
   const { connection, id: browserContextId } = context;
   const { screen } = page;
-  const { darkMode, reducedMotion, mediaType, timeZone, locale, geolocation, bypassCSP } = options;
+  const { darkMode, reducedMotion, mediaType, timeZone, locale, geolocation, bypassCSP, ignoreHTTPSErrors } = options;
   const userAgent = await userAgentOf(connection, options, screen);
   const features = [
     { name: "prefers-color-scheme", value: darkMode ? "dark" : "light" },
@@ -43,6 +43,8 @@ export async function emulate({ context, page, options }: ContextVisit): Promise
       userAgent !== undefined && session.send("Emulation.setUserAgentOverride", { userAgent, acceptLanguage: locale }),
       geolocation && session.send("Emulation.setGeolocationOverride", { accuracy: 10, ...geolocation }),
       bypassCSP !== undefined && session.send("Page.setBypassCSP", { enabled: bypassCSP }),
+      ignoreHTTPSErrors !== undefined &&
+        session.send("Security.setIgnoreCertificateErrors", { ignore: ignoreHTTPSErrors }),
     ];
     return commands.filter((command) => command instanceof Promise);
   });

@@ -11,6 +11,7 @@ import { topFrame } from "../page/frames.ts";
 import { isNavigating } from "../page/tab.ts";
 import type { ContextVisit } from "../pool/context.ts";
 import { getCookies, setCookies } from "./cookies.ts";
+import { withCredentials } from "./credentials.ts";
 import { BLANK_PATH } from "./interception.ts";
 import { inSidePage } from "./side-page.ts";
 
@@ -76,7 +77,7 @@ async function openBlank(visit: ContextVisit, origin: string) {
 export async function readState(visit: ContextVisit, earlier: SavedState, staysOpen = false): Promise<SavedState> {
   const { tab } = visit.page;
   const isOurs = tab.url.startsWith(DOCUMENT_ORIGIN) || tab.url.endsWith(BLANK_PATH);
-  const url = tab.url.startsWith("http") && !tab.error && !isOurs ? tab.url : earlier.url;
+  const url = tab.url.startsWith("http") && !tab.error && !isOurs ? withCredentials(visit.page, tab.url) : earlier.url;
   const cookies = await within(STORAGE_READ_MS, unlessGone(getCookies(visit.context)));
   if (!cookies || cookies === LATE) return earlier;
   const state = { ...earlier, url, cookies };

@@ -44,7 +44,7 @@ export async function intercept({ page, options }: Visit, targetOrigin: string, 
 
   await page.setUpTabs("interception", (tab) => {
     return [
-      pauseRequests(tab, "Request", {
+      pauseRequests(tab, "interception", {
         patterns: patterns.map((urlPattern) => ({ urlPattern })),
         decide: (paused) => decide(tab, paused),
       }),

@@ -10,6 +10,7 @@ import { holds } from "../page/visit.ts";
 import type { ContextVisit } from "../pool/context.ts";
 import { PATIENCE } from "../settle/pending.ts";
 import { listPending, settle, stopIfStuck } from "../settle/settle.ts";
+import { takeCredentials } from "./credentials.ts";
 import { navigationError } from "./navigation-error.ts";
 
 /** Leaves two of the promised ten seconds for the capture. */
@@ -23,8 +24,9 @@ export interface Arrival {
   ignoreTimers?: boolean;
 }
 
-export async function navigate(visit: ContextVisit, url: string, arrival: Arrival = {}): Promise<void> {
+export async function navigate(visit: ContextVisit, address: string, arrival: Arrival = {}): Promise<void> {
   const { tab } = visit.page;
+  const url = await takeCredentials(visit.page, address);
   await load(visit, url, arrival, async () => {
     const { errorText, isDownload } = await tab.session.send("Page.navigate", { url });
     if (isDownload) throw new ApiError("not_a_page", `${shortUrl(url)} is a download, not a page.`);

@@ -25,5 +25,8 @@ export async function navigationError({ proxy, guard }: Context, url: string, er
   // A dropped HTTPS connection looks like a TLS fault to Chromium, and only the proxy saw the drop.
   const seenByProxy = errorText.includes("CERT_") ? undefined : proxy.failures.get(label);
   const cause = seenByProxy ?? (known ? `${known} (${errorText})` : errorText);
-  return new ApiError("navigation_failed", `${shortUrl(url)} could not be opened: ${cause}.`);
+  const hint = errorText.includes("CERT_")
+    ? "For a site with a certificate of its own, set ignoreHTTPSErrors."
+    : undefined;
+  return new ApiError("navigation_failed", `${shortUrl(url)} could not be opened: ${cause}.`, { hint });
 }

@@ -1,32 +1,31 @@
-// Pauses a tab's requests. Chromium keeps one list of patterns, so those who want some go through here.
+// Pauses a tab's requests. Chromium keeps one list of patterns, so all who want some go through here.
 import { inBackground } from "../cdp/commands.ts";
 import type { Protocol } from "../cdp/session.ts";
 import type { Tab } from "./tab.ts";
 
-type Stage = Protocol.Fetch.RequestStage;
+/** `answers` sees responses, and the others requests. Only a request that was paused can be signed in. */
+type Purpose = "interception" | "answers" | "sign-in";
 
 export interface Pausing {
-  patterns: Omit<Protocol.Fetch.RequestPattern, "requestStage">[];
+  patterns: Protocol.Fetch.RequestPattern[];
   /** Must let the request go on, or end it. */
-  decide(paused: Protocol.Fetch.RequestPausedEvent): Promise<unknown>;
+  decide?(paused: Protocol.Fetch.RequestPausedEvent): Promise<unknown>;
 }
 
-const pausings = new WeakMap<Tab, Map<Stage, Pausing>>();
+const pausings = new WeakMap<Tab, Map<Purpose, Pausing>>();
 
-export const isPausing = (tab: Tab, stage: Stage): boolean => pausings.get(tab)?.has(stage) === true;
+export const isPausing = (tab: Tab, purpose: Purpose): boolean => pausings.get(tab)?.has(purpose) === true;
 
-/** Takes the place of what was asked for that stage before. */
-export function pauseRequests(tab: Tab, stage: Stage, pausing: Pausing): Promise<unknown> {
-  const stages = pausings.get(tab) ?? new Map<Stage, Pausing>();
-  if (stages.size === 0)
+/** Takes the place of what was asked for that purpose before. */
+export function pauseRequests(tab: Tab, purpose: Purpose, pausing: Pausing): Promise<unknown> {
+  const all = pausings.get(tab) ?? new Map<Purpose, Pausing>();
+  if (all.size === 0)
     tab.session.on("Fetch.requestPaused", (paused) => {
       const isAnswer = (paused.responseStatusCode ?? paused.responseErrorReason) !== undefined;
-      const decided = stages.get(isAnswer ? "Response" : "Request")?.decide(paused);
+      const decided = all.get(isAnswer ? "answers" : "interception")?.decide?.(paused);
       inBackground(decided ?? tab.session.send("Fetch.continueRequest", { requestId: paused.requestId }));
     });
-  pausings.set(tab, stages.set(stage, pausing));
-  const patterns = [...stages].flatMap(([requestStage, each]) =>
-    each.patterns.map((one) => ({ ...one, requestStage })),
-  );
-  return tab.session.send("Fetch.enable", { patterns });
+  pausings.set(tab, all.set(purpose, pausing));
+  const patterns = [...all.values()].flatMap((each) => each.patterns);
+  return tab.session.send("Fetch.enable", { patterns, handleAuthRequests: all.has("sign-in") });
 }

@@ -30,8 +30,8 @@ export interface Tab {
   loadedAt?: number;
   /** Until then another document is on its way, and Chromium holds back every command meant for the page. */
   navigatingUntil: number;
-  /** Where the mouse was last moved to. */
-  pointer?: { x: number; y: number };
+  /** Where the mouse was last moved to, and whether that was a hover step. */
+  pointer?: { x: number; y: number; hovers?: boolean };
   onClosed?(): void;
   onInput?(heard: Heard, frameId?: string): void;
   /** Takes in a worker that Chromium holds paused. */

@@ -1,6 +1,7 @@
 import type { StepOf } from "../../contract/steps.ts";
 import { cutIntoTiles, encode, TALLEST } from "../capture/encode.ts";
 import { keepInline } from "../capture/keep.ts";
+import { warnOfMissingGlyphs } from "../capture/missing-glyphs.ts";
 import { shoot } from "../capture/shoot.ts";
 import { openPage } from "../open/open-page.ts";
 import { inSidePage } from "../open/side-page.ts";
@@ -17,7 +18,7 @@ export async function screenshot(step: StepOf<"screenshot">, call: Call, index: 
   const shot = await shoot(call, { ...step, tallest: TALLEST[step.format] });
   for (const selector of shot.unmatched)
     call.page.journal.warn("mask_not_found", `The mask ${selector} matches nothing visible, and covers nothing.`);
-  const image = await encode(shot.image, step);
+  const [image] = await Promise.all([encode(shot.image, step), warnOfMissingGlyphs(call)]);
   if (step.name) call.named.set(step.name, image.bytes);
   const tiles = step.tiles
     ? (await cutIntoTiles(shot.image, step)).map((tile) => call.workspace.putImage(tile))

@@ -6,11 +6,14 @@ import type { Download } from "../../contract/evidence.ts";
 import type { DownloadResult } from "../../contract/sequence.ts";
 import type { Step } from "../../contract/steps.ts";
 import type { Workspace } from "../../contract/work.ts";
+import { observe } from "../outline/observe.ts";
 import { keepFile } from "../page/downloads/files.ts";
 import { StepFailure } from "../page/visit.ts";
 import type { Call } from "./call.ts";
-import { type Waits, waitBefore } from "./rest.ts";
+import { rest, type Waits, waitBefore } from "./rest.ts";
 import { STEPS, type StepRun } from "./table.ts";
+
+const BRIEFLY = { maxTokens: 400, maxElements: 20 };
 
 export const skipped = ({ action }: Step, step_index: number): StepOutcome => ({
   step_index,
@@ -40,11 +43,19 @@ export async function runSteps(
       if (!(error instanceof StepFailure || error instanceof ApiError)) throw error;
       Object.assign(outcome, { code: error.code, error: error.message });
     }
+    if (task.observeAfterEachStep) outcome.state = await stateAfterStep(call, task.steps[index + 1]);
     outcome.url = page.tab.url;
     workspace.putProgress({ done: index + 1, total: task.steps.length });
     if (outcome.status === "error" && !step.optional) return outcome;
   }
   return undefined;
+}
+
+async function stateAfterStep(call: Call, next?: Step): Promise<StepOutcome["state"]> {
+  // A wait that comes next is to see the page change.
+  if (!next || STEPS[next.action].waits !== "for itself") await rest(call);
+  const { url, outline, pageType, elements, actions } = await observe(call, BRIEFLY);
+  return { url, outline, pageType, elements, actions };
 }
 
 /** Gives each step the dialogs and downloads that it brought on, and the last input the address that it led to. */

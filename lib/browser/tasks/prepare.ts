@@ -12,6 +12,7 @@ import { finishOpening, openPage } from "../open/open-page.ts";
 import { callInNewDocuments, inEveryFrame } from "../page/frames.ts";
 import type { Call } from "../steps/call.ts";
 import { checkKeys } from "../steps/keys.ts";
+import { keepDrawings } from "../steps/pdf.ts";
 import { checkSelectors } from "./check-selectors.ts";
 
 export async function prepareContext(call: Call): Promise<void> {
@@ -19,8 +20,9 @@ export async function prepareContext(call: Call): Promise<void> {
   const target = targetOf(task, earlier?.stands ? page.tab.url : undefined);
   checkKeys(task);
   page.acceptsDialogs = options.dialogs === "accept";
+  const prints = !earlier && !page.borrowed && task.steps.some(({ action }) => action === "pdf");
   const isSetUp = earlier?.setUpWith === settingsOf(task);
-  await Promise.all([checkSelectors(call), isSetUp || setUp(call, target)]);
+  await Promise.all([checkSelectors(call), isSetUp || setUp(call, target), prints && keepDrawings(call)]);
   // A live page has its session's cookies and storage already.
   await restoreIdentity(call, earlier ? undefined : task.state, target, earlier !== undefined);
   const styles = [options.injectCss ?? "", options.hideSelectors ?? []] as const;

@@ -15,6 +15,8 @@ let showsCaret = false;
 
 export const undoOnRelease = (step: () => void): number => undo.push(step);
 
+export const styleUntilRelease = (css: string): number => undoOnRelease(addStyles(css));
+
 export const expectResizes = (): void => ask("expectResizes");
 
 export function release(): void {

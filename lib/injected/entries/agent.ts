@@ -2,8 +2,9 @@
 
 import { beginAnswering, concealFrame, endAnswering, sweepBanners, watchBanners } from "../banners/watch.ts";
 import { clean, hideElements } from "../capture/cleaning.ts";
+import { missingGlyphs } from "../capture/glyphs.ts";
 import { showNotice } from "../capture/notice.ts";
-import { expectResizes, hideCaret, holdStill, release } from "../capture/stillness.ts";
+import { expectResizes, hideCaret, holdStill, release, styleUntilRelease } from "../capture/stillness.ts";
 import { awaitedImages, beginTour, endTour, noteStop, returnToTop, tourGaps, tourTo } from "../capture/tour.ts";
 import { clearBarsFrom, clearPinned, growFrame, unrollAround } from "../capture/unroll.ts";
 import { beginAction } from "../changes/action.ts";
@@ -22,7 +23,7 @@ import { choose, fieldOf, focusedField, pick } from "../input/fields.ts";
 import { answerPicker, giveFiles, holdPickers, isPicking } from "../input/files.ts";
 import { beforeOpening, isExpanded, leaveListOver, listOf, scrollList, tracesOf } from "../input/lists.ts";
 import { sectionsIn, sliderOf } from "../input/numbers.ts";
-import { expectPress, guardPresses, pressMissed } from "../input/press-guard.ts";
+import { expectPress, guardPresses, mutePointer, pressMissed } from "../input/press-guard.ts";
 import { selectText } from "../input/selection.ts";
 import { followKeys, paste, selectedText } from "../input/transfer.ts";
 import { announceChange, focus, guardTyping, keyStrayed } from "../input/typing.ts";
@@ -66,6 +67,9 @@ const agent = {
   leaveField,
   leaveListOver,
   listOf,
+  missingGlyphs,
+  mutePointer,
+  styleUntilRelease,
   openedCalendar,
   paste,
   scrollList,

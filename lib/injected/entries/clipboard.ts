@@ -54,6 +54,13 @@ if (navigator.clipboard) {
   });
 }
 
+// Our own pasting is by an event that we make. One that Chromium makes would bring another caller's text.
+listenFirst(window, "paste", (event) => {
+  if (!event.isTrusted) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+});
+
 let copying: { event: ClipboardEvent; given: Clip } | undefined;
 
 for (const type of ["copy", "cut"])

@@ -23,6 +23,16 @@ export function guardPresses(): void {
   for (const type of PRESSES) addEventListener(type, guard, { capture: true, passive: false });
 }
 
+const MOVES = ["mouse", "pointer"].flatMap((device) =>
+  ["move", "over", "out", "enter", "leave"].map((how) => device + how),
+);
+const swallow = (event: Event): void => event.stopImmediatePropagation();
+
+/** Meanwhile the page hears nothing of where the pointer goes. */
+export function mutePointer(muted: boolean): void {
+  for (const type of MOVES) (muted ? addEventListener : removeEventListener)(type, swallow, true);
+}
+
 export function expectPress(id: number, purpose: Purpose): { downloads: boolean } {
   press = { id, purpose };
   return { downloads: !!closest(elementOf(id), "a[download]") };

@@ -40,9 +40,9 @@ export function followLinks(tab: Tab, journal: Journal): Promise<unknown> {
 
 /** From here on, a link's status is known. Pausing slows every request of the tab, so it waits until a link is likely. */
 export async function watchLinkAnswers({ tab, journal }: { tab: Tab; journal: Journal }): Promise<void> {
-  if (isPausing(tab, "Response")) return;
-  const pausing = pauseRequests(tab, "Response", {
-    patterns: [{ resourceType: "Document" }],
+  if (isPausing(tab, "answers")) return;
+  const pausing = pauseRequests(tab, "answers", {
+    patterns: [{ resourceType: "Document", requestStage: "Response" }],
     decide({ requestId, networkId, request, responseStatusCode: status = 0 }) {
       const link = networkId === undefined ? waitingLink(journal, request.url) : undefined;
       if (link && (status >= 400 || (status >= 200 && status < 300))) link.status = status;

@@ -64,4 +64,5 @@ export async function hover(step: StepOf<"hover">, call: Call, index: number): P
     beforeInput(call, { step: index, commits: false, target: await targetOf(call, spot) });
   const spot = await reachWithPointer(call, step, { purpose: "point", offset: offsetOf(step), enter });
   if (step.modifiers?.length) await holding(call, step, () => movePointer(call, spot, step));
+  call.page.tab.pointer = { x: spot.x, y: spot.y, hovers: true };
 }

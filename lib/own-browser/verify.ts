@@ -27,7 +27,11 @@ export async function verifyIn(context: BorrowedContext, request: VerifyRequest,
   const startedAt = Date.now();
   const pictures = new Map<string, EncodedImage>();
   const workspace: Omit<Workspace, "deadline"> = {
-    read: async (source) => Buffer.from("data" in source ? source.data : "", "base64"),
+    async read(source) {
+      const bytes = Buffer.from("data" in source ? source.data : "", "base64");
+      // A picture of our own may have been decoded already.
+      return pictures.values().find((own) => own.bytes.equals(bytes))?.bytes ?? bytes;
+    },
     putFile: keepsNoFiles,
     putImage(image) {
       const { bytes, ...facts } = image;

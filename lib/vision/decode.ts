@@ -33,8 +33,19 @@ const LOOKALIKES: [RegExp, string][] = [
 // No file is decoded twice, so libvips's cache would only hold on to memory.
 sharp.cache(false);
 
+const decodedAhead = new WeakMap<Buffer, Promise<Pixels>>();
+
+/** For a picture that will be decoded again: its pixels are kept for as long as these bytes are. */
+export function decodeAndKeep(bytes: Buffer): Promise<Pixels> {
+  const pixels = decodedAhead.get(bytes) ?? decode(bytes);
+  decodedAhead.set(bytes, pixels);
+  return pixels;
+}
+
 /** `name` is the request's field, for error messages. Of an animation or a TIFF, the first picture is taken. */
 export async function decode(bytes: Buffer, name = "image"): Promise<Pixels> {
+  const kept = decodedAhead.get(bytes);
+  if (kept) return kept;
   const lossy = isLossy(bytes, contentTypeOf(bytes, name));
   const damaged = (cause: Error): never => {
     const hint = "Check that the whole file was sent.";

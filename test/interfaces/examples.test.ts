@@ -52,7 +52,7 @@ test.each([
 
 test("a baseline passes until the page's look changes", async () => {
   const verify = [BIN, "verify", await onThisSite("baseline/home.yaml"), "--out", join(folder.path, "evidence")];
-  await run([BIN, "screenshot", site.origin, "--out", join(folder.path, "home.png")]);
+  await run([...verify, "--update-baselines"]);
   expect((await run(verify)).status).toBe(0);
   await writeFile(stylesheet, "h1 { color: red }");
   const { status } = await run([...verify, "--timeout-sec", "0"]);

@@ -186,6 +186,18 @@ describe("only listening", () => {
     expect((await verify(page, () => page.click("input"), saved)).verdict).toBe("pass");
   });
 
+  test.each([
+    [200, "pass"],
+    [404, "fail"],
+  ])("the download of a link that gets a %i is a %s, and stays the caller's", async (status, verdict) => {
+    const page = await open(`<a href="/reply?status=${status}" download="a.json">Export</a>`);
+    const download = page.waitForEvent("download");
+    const options = { expect: [{ type: "download", name: "a.*" }], timeoutSec: 2 };
+    const result = await verify(page, () => page.click("a"), options);
+    expect(result.verdict, result.summary).toBe(verdict);
+    expect((await (await download).failure()) === null).toBe(status === 200);
+  });
+
   test("a page with a fake clock is still judged, and hears no error of ours", async () => {
     const page = await open();
     await page.clock.install();

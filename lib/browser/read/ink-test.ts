@@ -5,7 +5,7 @@ import type { Box } from "../../contract/values.ts";
 import type { EncodedImage } from "../../contract/work.ts";
 import type { Span } from "../../text/match.ts";
 import { clip, contains, whole } from "../../vision/boxes.ts";
-import { decode, type Pixels } from "../../vision/decode.ts";
+import { decode, decodeAndKeep, type Pixels } from "../../vision/decode.ts";
 import { grabViewport } from "../capture/pixels.ts";
 import { unlessGone } from "../cdp/commands.ts";
 import { placedFrames } from "../page/frames.ts";
@@ -42,7 +42,10 @@ export async function inkOf(
       if (!scroll && screen && !contains(whole(screen), box)) return "unseen";
       const inked = (!scroll && screen) || (await grabViewport(visit));
       await frame.call("removeInk", span);
-      const [a, b] = await Promise.all([decode(inked.bytes), grabViewport(visit).then(({ bytes }) => decode(bytes))]);
+      const [a, b] = await Promise.all([
+        decodeAndKeep(inked.bytes),
+        grabViewport(visit).then(({ bytes }) => decode(bytes)),
+      ]);
       if (showsInk(a, b, box)) return "seen";
       return (await frame.call("isSpanLeaving", span, place)) ? "gone" : "unseen";
     } finally {

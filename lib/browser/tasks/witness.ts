@@ -5,10 +5,12 @@ import type { BrowserResult, BrowserTask, StepOutcome, Verification } from "../.
 import { before, deadlineAt } from "../../contract/deadline.ts";
 import { ApiError } from "../../contract/errors.ts";
 import type { Workspace } from "../../contract/work.ts";
+import { decodeAndKeep } from "../../vision/decode.ts";
 import type { BorrowedContext } from "../borrow/context.ts";
 import { measureScreen } from "../borrow/screen.ts";
 import { keepInline } from "../capture/keep.ts";
 import { shoot } from "../capture/shoot.ts";
+import { inBackground } from "../cdp/commands.ts";
 import { openBeforeSteps } from "../expect/fresh-page.ts";
 import { inEveryFrame, reread } from "../page/frames.ts";
 import { type Interest, interestOf } from "../read/interest.ts";
@@ -81,6 +83,8 @@ export async function witness(
     return { ...first, fresh, film, before: keepInline(call.workspace, first.first.image) };
   });
   using _ = film;
+  // Another thread does this while the caller acts, and the diff finds it done.
+  inBackground(decodeAndKeep(ready.first.image.bytes));
   if (!thrown) await letAct(actor.action);
 
   return inTime(async (call) => {

@@ -40,13 +40,13 @@ export type Region = z.infer<typeof region>;
 export const comparison = z.object({
   identical: z.boolean().describe("Every pixel is equal."),
   changed: z.boolean().describe("A person could see a difference."),
-  ssim: z.number(),
+  ssim: z.number().describe("What ssim.js gives for the whole images, at its defaults. Padding is black."),
   changedFraction: z.number(),
   regions: z.array(region).describe("One box for each thing that changed, largest first."),
   sizeChanged: z.boolean(),
-  changed_pixels: z.number().describe("pixelmatch's count at the threshold."),
+  changed_pixels: z.number().describe("pixelmatch's count at the threshold, plus any area that only one side has."),
   total_pixels: z.number(),
-  changed_pct: z.number(),
+  changed_pct: z.number().describe("A change is never under 0.01."),
 });
 export type Comparison = z.infer<typeof comparison>;
 

@@ -42,7 +42,7 @@ export async function prepare<Name extends OperationName>(
   name: Name,
   path: string | undefined,
   flags: Record<string, unknown>,
-  { variables, updatesBaselines }: Reading,
+  { variables, updatesBaselines }: Reading = { variables: new Map() },
 ): Promise<Prepared<Name>> {
   const file = path === undefined ? undefined : parseRequestFile(path === "-" ? "stdin" : path, await readText(path));
   const unknown = new Set<string>();

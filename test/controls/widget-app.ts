@@ -1,6 +1,9 @@
 import { join } from "node:path";
 import { build } from "esbuild";
 
+/** The widgets that hold several controls. */
+const PARTS_OF = { "Start date": "Stay", "End date": "Stay", Least: "Price", Most: "Price", "4 Stars": "Stars" };
+
 /** Bundles one of apps/ from its npm packages, opens it in a live session, and acts on it by the refs of its outline. */
 export async function openApp({ api, site }, name, options = {}) {
   const { outputFiles } = await build({
@@ -25,14 +28,14 @@ export async function openApp({ api, site }, name, options = {}) {
   const { elements, outline } = await api.ok("/observe", { session_id, url, maxTokens: 8000 });
 
   return {
-    outline,
+    sequence: (steps) => api.ok("/sequence", { session_id, steps }),
     /** What the step says, and the widget's own state afterwards. */
     async act(label, action, value, more = {}) {
-      const control = elements.findLast(({ name }) => name === label);
+      const control = elements.find(({ name }) => name === label);
       if (!control) throw new Error(`The outline has no "${label}":\n${outline}`);
       const steps = [
         { action, selector: `ref=${control.id}`, value, optional: true, ...more },
-        { action: "evaluate", script: `state[${JSON.stringify(label.replace(/(?:Start|End) date/, "Stay"))}]` },
+        { action: "evaluate", script: `state[${JSON.stringify(PARTS_OF[label] ?? label)}]` },
       ];
       const [step, read] = (await api.ok("/sequence", { session_id, steps })).step_results;
       return { said: step.error ?? "ok", state: read.result };

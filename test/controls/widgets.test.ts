@@ -5,6 +5,7 @@ import { openApp } from "./widget-app.ts";
 
 const web = useBrowser();
 const CODE = 'if (a) {\n  say("hi");\n}';
+const EDITORS = ["CodeMirror 6", "CodeMirror 5", "Monaco", "Older Monaco"];
 const LONG_CODE = Array.from({ length: 200 }, (_, index) => `call(${index});`).join("\n");
 
 /** `[label, action, value, state afterwards]`, and for a step that must fail, what it says. */
@@ -41,6 +42,9 @@ const APPS = {
     ["Tags", "select", ["urgent", "q3"], ["urgent", "q3"]],
     ["Day", "fill", "2026-01-31", "2026-01-31"],
     ["Time", "fill", "14:30", "14:30"],
+    ["Most", "fill", "70", [10, 70]],
+    ["Least", "fill", "90", [10, 70], /give at most 70/],
+    ["4 Stars", "check", undefined, 4],
     ["Volume", "fill", "735", 735],
     ["Alerts", "check", undefined, true],
   ],
@@ -54,7 +58,7 @@ const APPS = {
     ["Locked", "select", "Red", "blue", /was pressed, and .* shows "Blue"/],
   ],
   editors: [
-    ...["CodeMirror 6", "CodeMirror 5", "Monaco", "Older Monaco"].flatMap((label) => [
+    ...EDITORS.flatMap((label) => [
       [label, "fill", LONG_CODE, LONG_CODE],
       [label, "type", " // end", `${LONG_CODE} // end`],
       [label, "fill", CODE, CODE],
@@ -66,7 +70,10 @@ const APPS = {
   ],
 };
 
-describe.each(Object.keys(APPS))("%s", (name) => {
+// The apps run side by side, and the steps on each in order.
+const IN_ORDER = { concurrent: false };
+
+describe.each(Object.keys(APPS))("%s", { concurrent: true }, (name) => {
   let app: Awaited<ReturnType<typeof openApp>>;
   beforeAll(async () => {
     app = await openApp(web, name);
@@ -74,8 +81,25 @@ describe.each(Object.keys(APPS))("%s", (name) => {
   afterAll(() => app.close());
 
   for (const [label, action, value, state, refusal] of APPS[name])
-    test(`${action} ${JSON.stringify(value ?? "").slice(0, 24)} ${refusal ? "is refused by" : "sets"} ${label}`, async () => {
-      const said = refusal ? expect.stringMatching(refusal) : "ok";
-      expect(await app.act(label, action, value, refusal && { timeout: 2000 })).toEqual({ said, state });
+    test(
+      `${action} ${JSON.stringify(value ?? "").slice(0, 24)} ${refusal ? "is refused by" : "sets"} ${label}`,
+      IN_ORDER,
+      async () => {
+        const said = refusal ? expect.stringMatching(refusal) : "ok";
+        expect(await app.act(label, action, value, refusal && { timeout: 2000 })).toEqual({ said, state });
+      },
+    );
+
+  if (name === "editors")
+    test.each(EDITORS)("words that are selected in %s are replaced by typing", IN_ORDER, async (label) => {
+      const selector = `role=textbox[name="${label}"]`;
+      const { step_results } = await app.sequence([
+        { action: "select_text", selector, text: "say" },
+        { action: "type", value: "tell" },
+        { action: "evaluate", script: `state["${label}"]` },
+      ]);
+      expect(step_results.map(({ error, result }) => error ?? result).filter(Boolean)).toEqual([
+        CODE.replace("say", "tell"),
+      ]);
     });
 });

@@ -24,7 +24,7 @@ import { answerPicker, giveFiles, holdPickers, isPicking } from "../input/files.
 import { beforeOpening, isExpanded, leaveListOver, listOf, scrollList, tracesOf } from "../input/lists.ts";
 import { sectionsIn, sliderOf } from "../input/numbers.ts";
 import { expectPress, guardPresses, mutePointer, pressMissed } from "../input/press-guard.ts";
-import { selectText } from "../input/selection.ts";
+import { endsOfWords, selectText } from "../input/selection.ts";
 import { followKeys, paste, selectedText } from "../input/transfer.ts";
 import { announceChange, focus, guardTyping, keyStrayed } from "../input/typing.ts";
 import { closeAccount } from "../look/account.ts";
@@ -59,6 +59,7 @@ const agent = {
   beforeCalendar,
   beforeOpening,
   elementAt,
+  endsOfWords,
   focusedField,
   holdPickers,
   isExpanded,

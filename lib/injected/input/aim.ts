@@ -6,7 +6,7 @@ import { readAppearances } from "../dom/appearance.ts";
 import { faceOf } from "../dom/drawn-widgets.ts";
 import { elementOf, idOf } from "../dom/handles.ts";
 import { area, boxOf, type Edges, intersect } from "../dom/rect.ts";
-import { isDisabled, nameOf, standIns } from "../dom/roles.ts";
+import { isDisabled, nameOf, standIns, TICKABLE } from "../dom/roles.ts";
 import { screenEdges } from "../dom/scrolling.ts";
 import { isLaidOut, isShown } from "../dom/sight.ts";
 import { closest, contains, lineage, squeeze, topmostAt } from "../dom/tree.ts";
@@ -152,8 +152,10 @@ function reaches(hit: Element, element: Element): boolean {
 function isDressing(hit: Element, field: Element): boolean {
   const wrappers = [...lineage(field).drop(1).take(2)].filter((at) => !at.matches("html, body"));
   const small = hit.getBoundingClientRect().height <= Math.max(64, field.getBoundingClientRect().height * 1.5);
+  const labelled = (closest(hit, "label") as HTMLLabelElement | undefined)?.control ?? field;
   return (
     small &&
+    (labelled === field || !field.matches(TICKABLE)) &&
     wrappers.some((wrapper) => contains(wrapper, hit)) &&
     !closest(field, "[inert]") &&
     !closest(hit, "a[href], button")

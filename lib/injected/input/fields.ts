@@ -6,6 +6,7 @@ import { FIELDS, fieldValue, isChecked, isDisabled, isEditableRoot, isPassword, 
 import { closest, focusedElement, squeeze } from "../dom/tree.ts";
 import { sketch } from "../selectors/describe.ts";
 import { controlOf, OPENS_LIST, sectionsOf } from "./controls.ts";
+import { neighboursOf } from "./numbers.ts";
 import { firstSlot, mayPassOn, written } from "./typing.ts";
 
 export interface Field {
@@ -36,7 +37,7 @@ export interface Field {
   /** The value up to a mask's first empty slot. */
   entered?: string;
   chosen?: string[];
-  /** The range that a number field declares, and will bring its value into when it is left. */
+  /** What a number field declares, or what the other thumbs of a slider leave. */
   range?: [least: number, greatest: number];
 }
 
@@ -71,15 +72,17 @@ export function fieldOf(id: number): Field {
     checked: isChecked(field),
     value,
     entered: slot === undefined ? undefined : value?.slice(0, slot),
-    range: field.matches("input[role=spinbutton]") ? rangeOf(field) : undefined,
+    range: rangeOf(field),
     chosen: field instanceof HTMLSelectElement ? chosenIn(field) : undefined,
   };
 }
 
-const rangeOf = ({ ariaValueMin, ariaValueMax }: Element): Field["range"] => [
-  Number(ariaValueMin || -Number.MAX_VALUE),
-  Number(ariaValueMax || Number.MAX_VALUE),
-];
+function rangeOf(field: Element): Field["range"] {
+  if (!field.matches("input[role=spinbutton], input[type=range], [role=slider]")) return undefined;
+  const declared = [field.ariaValueMin, field.ariaValueMax].map((bound) => (bound ? Number(bound) : undefined));
+  const [least, greatest] = field.role === "spinbutton" ? declared : neighboursOf(field);
+  return [least ?? -Number.MAX_VALUE, greatest ?? Number.MAX_VALUE];
+}
 
 /** Undefined unless an element of this document has the focus. */
 export function focusedField(): Field | undefined {

@@ -1,11 +1,14 @@
 // Selects text, as dragging over it would, but without pressing on a link or a button in it.
+import type { Point } from "../../contract/pointer.ts";
+import { faceOf } from "../dom/drawn-widgets.ts";
 import { elementOf } from "../dom/handles.ts";
-import { childrenOf, closest } from "../dom/tree.ts";
+import { centre } from "../dom/rect.ts";
+import { childrenOf, closest, contains, topmostAt } from "../dom/tree.ts";
 import { controlOf } from "./controls.ts";
 
 function textsIn(node: Node): Text[] {
   if (node instanceof Text) return [node];
-  if (!(node instanceof Element) || getComputedStyle(node).display === "none") return [];
+  if (!(node instanceof Element) || node.matches("textarea") || getComputedStyle(node).display === "none") return [];
   return [...childrenOf(node)].flatMap(textsIn);
 }
 
@@ -45,10 +48,13 @@ function selectInField(field: HTMLInputElement | HTMLTextAreaElement, words: str
   return true;
 }
 
-function selectInPage(element: HTMLElement, words: string | undefined): boolean {
+/** Where the words begin and end among an element's text nodes. */
+function rangeIn(
+  element: Element,
+  words: string | undefined,
+): [start: [Node, number], end: [Node, number]] | undefined {
   const texts = textsIn(element);
   const span = spanOf(texts.map(({ data }) => data).join(""), words);
-  if (!span) return false;
   const place = (offset: number, isEnd: boolean): [Node, number] => {
     let left = offset;
     for (const text of texts) {
@@ -57,7 +63,28 @@ function selectInPage(element: HTMLElement, words: string | undefined): boolean 
     }
     return [element, 0];
   };
-  const [start, end] = [place(span[0], false), place(span[1], true)];
+  return span && [place(span[0], false), place(span[1], true)];
+}
+
+/** The two ends of these words in the lines that an editor draws, if both are in view. */
+export function endsOfWords(editorId: number, words: string): [Point, Point] | undefined {
+  const editor = elementOf(editorId);
+  const face = faceOf(editor) ?? editor;
+  const [start, end] = rangeIn(face, words) ?? [];
+  if (!start || !end) return undefined;
+  const ends = [start, end].map(([node, offset]): Point | undefined => {
+    const range = document.createRange();
+    range.setStart(node, offset);
+    const { x, y } = centre(range.getBoundingClientRect());
+    const hit = topmostAt(x, y);
+    return hit && contains(face, hit) ? { x, y } : undefined;
+  });
+  return ends[0] && ends[1] && [ends[0], ends[1]];
+}
+
+function selectInPage(element: HTMLElement, words: string | undefined): boolean {
+  const [start, end] = rangeIn(element, words) ?? [];
+  if (!start || !end) return false;
   const host = start[0].parentElement && closest(start[0].parentElement, "[contenteditable]");
   (host as HTMLElement | undefined)?.focus();
   getSelection()?.setBaseAndExtent(...start, ...end);

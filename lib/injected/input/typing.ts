@@ -13,7 +13,7 @@ export const written = new WeakSet<Element>();
 
 /** One box of a code, or a field that is full, may pass the focus to the next. */
 export function mayPassOn(field: Element): boolean {
-  if (!(field instanceof HTMLInputElement) || field.value === "") return false;
+  if (!(field instanceof HTMLInputElement) || field.value === "" || field.type === "range") return false;
   return field.value.length === field.maxLength || field.getBoundingClientRect().width <= WIDEST_BOX_PX;
 }
 

@@ -1,15 +1,17 @@
 // Which elements a person could act on.
 import { ask, hear } from "../channel.ts";
 import type { Appearances } from "../dom/appearance.ts";
-import { isSectioned, SECTION } from "../dom/drawn-widgets.ts";
+import { faceOf, isSectioned, SECTION } from "../dom/drawn-widgets.ts";
 import { shareOfViewport } from "../dom/rect.ts";
 import { BUTTON_INPUTS, FIELDS, isEditableRoot, standIns, TICKABLE } from "../dom/roles.ts";
 import { isLaidOut, isShown } from "../dom/sight.ts";
-import { childrenOf, closest, parentOf } from "../dom/tree.ts";
+import { childrenOf, closest, parentOf, rootOf } from "../dom/tree.ts";
 
 const WIDGET_ROLES =
   "button link checkbox radio switch tab menuitem menuitemcheckbox menuitemradio option treeitem textbox searchbox combobox listbox slider spinbutton";
 export const CONTROLS = `a[href], button, summary, ${FIELDS}, ${BUTTON_INPUTS}, ${WIDGET_ROLES.split(" ").map((role) => `[role=${role}]`)}`;
+
+const DRESSING_PX = 24;
 
 const scripted = new WeakSet<Element>();
 hear("clickable", (element) => scripted.add(element));
@@ -21,7 +23,7 @@ export function actionable(appearanceOf: Appearances): Element[] {
     if (appearanceOf(element).style.display === "none" && standIns(element).length === 0) return;
     if (isInnerPart(element)) return;
     const control = element.matches(CONTROLS) || isEditableRoot(element) || isSectioned(element);
-    const listed = control || (!inControl && isClickableByScript(element, appearanceOf));
+    const listed = control || (!inControl && isClickableByScript(element, appearanceOf) && !isDressing(element));
     if (listed && canBeUsed(element, appearanceOf)) found.push(element);
     if (element.localName !== "select")
       for (const child of childrenOf(element)) if (child instanceof Element) visit(child, inControl || control);
@@ -34,6 +36,25 @@ export function actionable(appearanceOf: Appearances): Element[] {
 function isInnerPart(element: Element): boolean {
   if (element.matches(SECTION)) return isSectioned(closest(element, "[role=group]") ?? element);
   return element.matches('textarea[aria-hidden=true][tabindex="-1"]');
+}
+
+/** The rail of a slider, the box of a select or a switch, or the label that names one. The control itself is listed. */
+function isDressing(element: Element): boolean {
+  if (element.localName === "label" && element.id)
+    return !!rootOf(element).querySelector(`[role=combobox][aria-labelledby~="${CSS.escape(element.id)}"]`);
+  const held = element.textContent.trim()
+    ? "[role=combobox]"
+    : `[role=combobox], [role=slider], [type=range], ${TICKABLE}`;
+  const control = element.querySelector(held);
+  if (!control) return false;
+  const [own, inner] = [element, faceOf(control) ?? control].map((each) => each.getBoundingClientRect()) as [
+    DOMRect,
+    DOMRect,
+  ];
+  return (
+    own.height <= inner.height + DRESSING_PX &&
+    (own.width <= inner.width + 2 * DRESSING_PX || !control.matches(`[role=combobox], ${TICKABLE}`))
+  );
 }
 
 function isClickableByScript(element: Element, appearanceOf: Appearances): boolean {

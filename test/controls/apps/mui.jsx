@@ -1,5 +1,6 @@
 import Autocomplete from "@mui/material/Autocomplete";
 import MenuItem from "@mui/material/MenuItem";
+import Rating from "@mui/material/Rating";
 import Select from "@mui/material/Select";
 import Slider from "@mui/material/Slider";
 import Switch from "@mui/material/Switch";
@@ -62,6 +63,14 @@ show(
         />
       ),
     ],
+    [
+      "Price",
+      [10, 50],
+      ({ value, setValue }) => (
+        <Slider getAriaLabel={(at) => (at ? "Most" : "Least")} value={value} onChange={(_, to) => setValue(to)} />
+      ),
+    ],
+    ["Stars", 1, ({ value, setValue }) => <Rating value={value} onChange={(_, to) => setValue(to)} />],
     [
       "Alerts",
       false,

@@ -69,7 +69,7 @@ export function fill(step: StepOf<"fill">, call: Call, index: number): Promise<M
   });
 }
 
-/** Such a field shows any number until it is left. */
+/** A number field shows any number until it is left, and a thumb would move its neighbour. */
 function checkRange({ selector, value }: Writing, { range }: Field): void {
   if (!range || value.trim() === "") return;
   const [[least, greatest], wanted] = [range, Number(value)];

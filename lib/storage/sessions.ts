@@ -100,14 +100,14 @@ export async function createSession(
   if (!fitsInSession(state)) throw new ApiError("too_large", "cookies: a session holds at most 1 MB.");
   const { table, bucket } = stores;
   const others = await sessionsOf(table, accountId);
-  const spent =
-    others.length < LIMITS.sessions ? undefined : others.find((each) => each.disposable && !needsSeat(each));
-  if (spent) await remove(stores, spent);
-  const taken = new Set(others.filter((each) => each !== spent).map(({ sk }) => sk));
-  const stateKey = await putState(stores, accountId, state);
-  for (let slot = 0; slot < LIMITS.sessions; slot++) {
+  const slots = Array.from({ length: LIMITS.sessions }, (_, slot) => {
     const key = slotOf(accountId, slot);
-    if (taken.has(key.sk)) continue;
+    return { slot, key, earlier: others.find(({ sk }) => sk === key.sk) };
+  });
+  const spent = others.filter((each) => each.disposable && !needsSeat(each));
+  const choices = [undefined, ...spent].flatMap((session) => slots.filter(({ earlier }) => earlier === session));
+  const stateKey = await putState(stores, accountId, state);
+  for (const { slot, key, earlier } of choices) {
     const id = `ses_${slot}_${randomHex(12)}`;
     const times = { createdAt: new Date().toISOString(), expiresAt: expiresIn(KEPT_FOR_SEC.session), leaseUntil: 0 };
     const page = live && {
@@ -116,8 +116,14 @@ export async function createSession(
       seatUntil: Date.now() + live.idleSec * 1000,
     };
     const session = { id, stateKey, ...times, ...page };
-    const free = { when: `${ABSENT} OR #expiresAt <= :now OR #id = :id`, values: { id, now: expiresIn(0) } };
+    // A spent session may have been put to use again since it was listed.
+    const isSpent = "#id = :earlier AND #leaseUntil <= :nowMs AND #seatUntil <= :nowMs";
+    const free = {
+      when: `${ABSENT} OR #expiresAt <= :now OR #id = :id OR (${isSpent})`,
+      values: { id, earlier: earlier?.id ?? id, now: expiresIn(0), nowMs: Date.now() },
+    };
     if (!(await table.put(key, session, free))) continue;
+    if (earlier) await bucket.delete(earlier.stateKey);
     try {
       if (live) await seat(table, accountId, id, live.mostPages);
     } catch (error) {

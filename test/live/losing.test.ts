@@ -22,6 +22,7 @@ async function watchedPage(script = "", more = {}) {
   );
   const url = site.page(`<p>Hi<script>
     const socket = new WebSocket("ws://${site.host}${path}");
+    const tell = () => socket.send((window.beats = (window.beats ?? 0) + 1));
     socket.onmessage = () => { ${script} };</script>`);
   const { session_id } = await account.ok("/open", { url, ...more });
   const socket = await connected;
@@ -60,17 +61,18 @@ describe.concurrent("between calls", { timeout: 180_000 }, () => {
 
   const BURN = "setInterval(() => { for (const end = Date.now() + 50; Date.now() < end; ); tell() })";
   test.each([
-    ["its own thread", `const tell = () => socket.send(1); ${BURN}`],
+    ["its own thread", `${BURN}`],
     [
       "a worker",
-      `new Worker(URL.createObjectURL(new Blob(["const tell = () => postMessage(1); ${BURN}"]))).onmessage = () => socket.send(1)`,
+      `new Worker(URL.createObjectURL(new Blob(["const tell = () => postMessage(1); ${BURN}"]))).onmessage = tell`,
     ],
   ])("a page that keeps %s busy is paused, and goes on at the next call", async (_, script) => {
     await using page = await watchedPage(script);
     await untilStill(() => page.heard);
-    const heard = page.heard;
-    expect(codesOf((await page.observe()).warnings)).toEqual(["page_paused"]);
-    await until(() => page.heard > heard);
+    const steps = [evaluate("beats"), { action: "wait", ms: 1000 }, evaluate("beats")];
+    const { warnings, step_results } = await page.account.ok("/sequence", { session_id: page.session_id, steps });
+    expect(codesOf(warnings)).toEqual(["page_paused"]);
+    expect(step_results[2].result).toBeGreaterThan(step_results[0].result);
   });
 
   test("a page whose script never returns is closed", async () => {

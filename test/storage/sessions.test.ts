@@ -27,6 +27,20 @@ test("of 15 sessions created at once, 10 exist", async () => {
   expect(await stores.bucket.list(`sessions/${accountId}/`)).toHaveLength(10);
 });
 
+test("sessions whose pages have gone give way to as many new ones at once, and no other does", async () => {
+  const accountId = randomHex(8);
+  const create = (disposable) =>
+    createSession(stores.doubled, accountId, stateAt("a"), { idleSec: 60, mostPages: 10, disposable });
+  const kept = await create(false);
+  await Promise.all(Array.from({ length: 9 }, () => create(true)));
+  await expect(create(true)).rejects.toMatchObject({ code: "quota_exceeded" });
+  skipAhead(61);
+  const created = await Promise.allSettled(Array.from({ length: 10 }, () => create(true)));
+  expect(created.filter(({ status }) => status === "fulfilled")).toHaveLength(9);
+  expect(await listSessions(stores.table, accountId)).toContainEqual(kept);
+  expect(await stores.bucket.list(`sessions/${accountId}/`)).toHaveLength(10);
+});
+
 test("a session serves one call at a time, and keeps only its last state", async () => {
   const { hold, objects } = await newSession();
   const first = await hold();

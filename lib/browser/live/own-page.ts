@@ -64,7 +64,10 @@ export function ownLivePage(context: Context, close: () => void, runsBetweenCall
     call.earlier = isOpen ? { stands, mark, setUpWith } : undefined;
     if (!judgesInterval(call)) passOverInterval(stands);
     if (wasFrozen && stands)
-      journal.warn("page_paused", "The page kept working or fetching between calls, so it was paused until this one.");
+      journal.warn(
+        "page_paused",
+        "The page kept working or fetching between calls, so it was paused, which closes its sockets.",
+      );
     page.keepsPopups = stands ? page.keepsPopups || undefined : undefined;
     proxy.restart();
     guard.assign(task, stands);

@@ -19,7 +19,7 @@ export function judge(given: Case, without: string[] = []): Judgement {
   const hearing = { ...scene, checks: checkAll(expect, scene) };
   const suspects = applyRules(hearing, allow, without);
   const lasting = recheck && readRecheck(recheck, hearing);
-  const found = lasting?.result === "lasted" ? suspects.map(excuseByRecheck) : suspects;
+  const found = lasting?.result === "lasted" ? excuseByRecheck(suspects, scene) : suspects;
 
   const counted = found.filter(({ excuse }) => !excuse);
   const holds = hearing.checks.every(({ passed }) => passed);
@@ -46,13 +46,8 @@ export function judge(given: Case, without: string[] = []): Judgement {
   };
 }
 
-function verdictOf(
-  { checks, failedStep }: Hearing,
-  counted: Found[],
-  doubt?: string,
-  lasting?: Lasting,
-): Judgement["verdict"] {
-  if (failedStep || lasting?.result === "absent") return "fail";
+function verdictOf({ checks }: Hearing, counted: Found[], doubt?: string, lasting?: Lasting): Judgement["verdict"] {
+  if (counted.some(({ rule }) => rule.code === "step_failed") || lasting?.result === "absent") return "fail";
   if (lasting?.result === "lasted") return "pass";
   if (checks.some(({ passed, finding }) => !passed && !finding.unknown)) return "fail";
   const isPlainFault = ({ rule }: Found) => rule.strength !== "hint" && rule.code !== "evidence_cut";

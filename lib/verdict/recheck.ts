@@ -81,5 +81,10 @@ function doubtAbout(
 
 const LASTED = { id: "lasted", reason: "a fresh page shows that the action lasted" };
 
-export const excuseByRecheck = (found: Found): Found =>
-  found.rule.code === "step_failed" ? found : { ...found, excuse: found.excuse ?? LASTED };
+/** A step that failed stands, unless it was the last and did press: a switch stays put when its answer is lost. */
+export function excuseByRecheck(found: Found[], { inputs, stepCount }: Scene): Found[] {
+  const pressedLast = inputs.some(({ step }) => step === stepCount - 1);
+  return found.map((each) =>
+    each.rule.code === "step_failed" && !pressedLast ? each : { ...each, excuse: each.excuse ?? LASTED },
+  );
+}

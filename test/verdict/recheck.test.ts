@@ -53,6 +53,18 @@ test("a dropped answer becomes a note once the write is seen to have landed, als
   expect(state.posts).toBe(1);
 });
 
+test("a switch that stays put after a lost answer passes if it lasted, unless steps were left undone", async () => {
+  const script = `<input type=checkbox id=on onclick="event.preventDefault(); fetch('', { method: 'POST' })">`;
+  const check = { action: "check", selector: "#on", timeout: 3000 };
+  const answers = await Promise.all(
+    [[check], [check, click("#go")]].map((steps) => verify(list(keeps(504), { script }).url, { steps })),
+  );
+  expect(answers.map(({ verdict, recheck }) => [verdict, recheck.result])).toEqual([
+    ["pass", "lasted"],
+    ["fail", "lasted"],
+  ]);
+});
+
 test("what was there before the steps proves nothing", async () => {
   const answer = await verify(list(keeps(200), { items: ["Oat milk"] }).url);
   expect(answer).toMatchObject({

@@ -61,12 +61,14 @@ export async function openAfterSteps(
   const bounded = { ...visit, deadline: deadlineAt(time.latest, visit.deadline.signal) };
   let last: Opened | undefined;
   for (;;) {
-    const fresh = await openAfresh(bounded, recheck, { stored, picture: true, uncached: last !== undefined });
+    // The first try may be the cache's copy, which must not have the last word.
+    const uncached = last !== undefined;
+    const fresh = await openAfresh(bounded, recheck, { stored, picture: true, uncached });
     visit.deadline.signal.throwIfAborted();
     if ("error" in fresh && !last) return { evidence: { ...evidence, ...fresh } };
     if (!("error" in fresh)) last = fresh;
     const holds = last && checkAll(recheck.expect, sceneOf(last.evidence)).every(({ passed }) => passed);
-    if (holds || "error" in fresh || Date.now() + BETWEEN_TRIES_MS >= time.until)
+    if (holds || "error" in fresh || (uncached && Date.now() + BETWEEN_TRIES_MS >= time.until))
       return { evidence: { ...evidence, after: last?.evidence }, image: last?.image };
     await pause(visit.deadline, BETWEEN_TRIES_MS);
   }

@@ -13,11 +13,17 @@ export const screenshotFields = {
   selector: selector.optional().describe("Capture only this element."),
   clip: box.optional().describe("Capture only this box, in CSS pixels from the document's top left."),
   click: selector.optional().describe("Click this first."),
-  omitBackground: z.boolean().optional(),
+  omitBackground: z.boolean().optional().describe("Transparent where the page has no background; white in JPEG."),
   mask,
   maxImageWidth: z.int().min(16).optional().describe("Scale the image down to this width."),
-  tiles: z.boolean().optional().describe("Also cut the image into pieces sized for a vision model."),
-  extractMetadata: z.boolean().optional(),
+  tiles: z
+    .boolean()
+    .optional()
+    .describe("Also cut the image into pieces for a vision model, none over 1568 px a side."),
+  extractMetadata: z
+    .boolean()
+    .optional()
+    .describe("Add the title, description, language, favicon and Open Graph tags."),
 };
 const screenshotOptions = z.object(screenshotFields);
 export type ScreenshotOptions = z.output<typeof screenshotOptions>;

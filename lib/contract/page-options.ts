@@ -74,7 +74,7 @@ export const screenFields = {
     .enum(DEVICES.map(({ id }) => id))
     .optional()
     .describe("An id from GET /devices."),
-  viewportMobile: z.boolean().optional(),
+  viewportMobile: z.boolean().optional().describe("Like a phone, it zooms out on a page with no viewport <meta>."),
   viewportHasTouch: z.boolean().optional(),
   viewportLandscape: z.boolean().optional(),
 };
@@ -152,11 +152,11 @@ export const browsingFields = {
     .enum(["auto", "load", "domcontentloaded", "networkidle0", "networkidle2"])
     .default("auto")
     .describe("auto waits for what the page is still doing, and no longer."),
-  waitForSelector: selector.optional(),
+  waitForSelector: selector.optional().describe("Wait until this is visible, for at most navigationTimeout."),
   navigationTimeout: milliseconds.default(25_000),
   delay: milliseconds.default(0),
   blockBanners: z.boolean().optional().describe("Turn down and hide cookie consent banners."),
-  blockAds: z.boolean().optional(),
+  blockAds: z.boolean().optional().describe("By the lists of third-party-web. A company's own site keeps its scripts."),
   blockTrackers: z.boolean().optional(),
   blockChats: z.boolean().optional(),
   blockRequests: z
@@ -164,11 +164,11 @@ export const browsingFields = {
     .max(200)
     .optional()
     .describe("Parts of URLs; * is a wildcard."),
-  blockResources: z.array(z.enum(RESOURCE_TYPES)).optional(),
-  hideSelectors: z.array(selector).max(200).optional(),
-  injectCss: z.string().optional(),
-  injectJs: z.string().optional(),
-  bypassCSP: z.boolean().optional(),
+  blockResources: z.array(z.enum(RESOURCE_TYPES)).optional().describe("fetch and xhr each block both."),
+  hideSelectors: z.array(selector).max(200).optional().describe("Hidden, also when they appear later."),
+  injectCss: z.string().optional().describe("For the top document of every page. @import is not followed."),
+  injectJs: z.string().optional().describe("Runs once a page has loaded, and again after navigate, reload and back."),
+  bypassCSP: z.boolean().optional().describe("hideSelectors, injectCss and injectJs work without it."),
   ignoreHTTPSErrors: z.boolean().optional().describe("Take any certificate, as for a staging site."),
   dialogs: z.enum(["dismiss", "accept"]).default("dismiss").describe("How native dialogs are answered."),
   totalTimeoutSec,

@@ -103,7 +103,9 @@ export const step = z.discriminatedUnion("action", [
   action("upload", "Give files to a file field.", { selector, files: z.array(file).min(1).max(20) }),
   action("wait", "Wait for a fixed time.", { ms: milliseconds }),
   action("wait_for", "Wait until an element is visible.", { selector }),
-  action("evaluate", "Run a script in the page; its value is the result.", { script: z.string().min(1) }),
+  action("evaluate", "Run a script in the page; its value is the result.", {
+    script: z.string().min(1).describe("An expression, statements, a function or its body."),
+  }),
   action("screenshot", "Take a screenshot.", { name, ...screenshotFields }),
   action("pdf", "Print the page.", { name, ...pdfFields }),
   action("observe", "Read the page as an outline, with refs.", observeFields),

@@ -1,12 +1,16 @@
 import { execFileSync } from "node:child_process";
-import { readFile, rm } from "node:fs/promises";
-import { join } from "node:path";
+import { copyFile, readFile, rm } from "node:fs/promises";
+import { basename, join } from "node:path";
 import { build, type Plugin } from "esbuild";
 import { buildInjected } from "./build-injected.ts";
 import { copyFonts } from "./bundle/fonts.ts";
+import { addTesseract } from "./bundle/packages.ts";
 
 const root = join(import.meta.dirname, "..");
 const outdir = join(root, "dist/package");
+
+/** Large packages of which little is used. */
+const BUNDLED = ["@duckduckgo/autoconsent", "third-party-web"];
 
 /** A program that is started by its path has a `.js` name once it is built. */
 const builtNames: Plugin = {
@@ -22,8 +26,13 @@ const builtNames: Plugin = {
 await rm(outdir, { recursive: true, force: true });
 await buildInjected();
 await copyFonts(join(outdir, "fonts"));
-// Packages stay outside the bundle: Chromium and the OCR data are found by resolving theirs.
-const bundling = { absWorkingDir: root, outdir, bundle: true, format: "esm", packages: "external" } as const;
+await addTesseract(outdir);
+for (const name of BUNDLED)
+  await copyFile(join(root, "node_modules", name, "LICENSE"), join(outdir, `LICENSE-${basename(name)}.txt`));
+// Other packages stay outside the bundle: Chromium and the OCR data are found by resolving theirs.
+const { dependencies, peerDependencies } = JSON.parse(await readFile(join(root, "package.json"), "utf8"));
+const external = [...Object.keys({ ...dependencies, ...peerDependencies }), "tesseract.js"];
+const bundling = { absWorkingDir: root, outdir, bundle: true, format: "esm", external } as const;
 await build({
   ...bundling,
   entryPoints: { cli: "lib/cli/main.ts", "vision-process": "lib/local/vision-process.ts" },

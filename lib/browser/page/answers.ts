@@ -28,7 +28,7 @@ export function readAnswer(session: Session, requestId: string, exchange: Exchan
       // Chromium keeps no body that is empty.
       () => undefined,
     )
-    .then(() => end(exchange, journal, { reading: false }));
+    .then(() => end(exchange, journal, { reading: false, endedAt: exchange.endedAt }));
 }
 
 function mayReportFailure(exchange: Exchange): boolean {

@@ -8,7 +8,7 @@ export function begin(exchange: Exchange, journal: Journal): void {
 
 /** One whose body is still being read stays in flight until that is done too. */
 export function end(exchange: Exchange, journal: Journal, how: Partial<Exchange>): void {
-  Object.assign(exchange, how, { endedAt: Date.now() });
+  Object.assign(exchange, { endedAt: Date.now() }, how);
   if (!exchange.reading) journal.inFlight.delete(exchange);
   journal.wake();
 }

@@ -80,7 +80,6 @@ export function followTraffic(
     journal.startingWorkers += count;
     const starting = [
       watch(worker, isRelay),
-      // We may freeze a page of our own, and a busy worker that has been asked this does not thaw.
       tab.borrowed && followChildren(worker),
       worker.send("Runtime.enable"),
       worker.send("Runtime.runIfWaitingForDebugger"),

@@ -85,3 +85,7 @@ export function handOver(dataTransfer: DataTransfer): void {
 export function receive(take: (transfer: DataTransfer) => void): void {
   listen<DragEvent>("files", ({ dataTransfer }) => dataTransfer && take(dataTransfer));
 }
+
+/** The window's own listeners run in the order of their adding, so those of a page that came before us come first. */
+export const isInWindowEvent = (): boolean =>
+  /^(?:message|hashchange|popstate)$/.test(window.event?.target === window ? window.event.type : "");

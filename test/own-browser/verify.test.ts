@@ -58,6 +58,13 @@ describe("input", () => {
     expect(result).toMatchObject({ verdict: "fail", outcome: "nothing", next: "retry" });
   });
 
+  test("what an older router draws for a new address is the click's doing", async () => {
+    const page = await open(
+      `<a href=#done>Go</a><p id=o></p><script>onhashchange = () => (o.textContent = "Saved")</script>`,
+    );
+    expect((await verify(page, () => page.click("a"), saved)).verdict).toBe("pass");
+  });
+
   test("an action that throws fails, and is not called safe to repeat once it has written", async () => {
     const page = await open(saving(200));
     const result = await verify(page, async () => {

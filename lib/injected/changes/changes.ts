@@ -1,5 +1,5 @@
 // Follows the DOM from the first byte, and sorts its changes: the action's, or the page's own.
-import { ask, hear } from "../channel.ts";
+import { ask, hear, isInWindowEvent } from "../channel.ts";
 import { FIELDS, fieldValue, isChecked, TICKABLE } from "../dom/roles.ts";
 import { lineage, parentOf, queryAll, type Root, shadowRootsIn } from "../dom/tree.ts";
 import { onLeaving } from "../leaving.ts";
@@ -78,7 +78,9 @@ function observe(root: Root): void {
 
 function sort(records: MutationRecord[]): void {
   if (records.length === 0) return;
-  const cause = ask("cause");
+  const asked = ask("cause");
+  // Asking is an event too, which hides the one in hand from the page's world.
+  const cause = asked === "ambient" && isInWindowEvent() ? "action" : asked;
   // A long loop is no reason to go on waiting, but the "Done" at the end of a progress bar is still the action's word.
   const ambient = cause === "ambient" || cause === "loop";
   if (ambient || cause === "young loop") changes.lastLoopAt = performance.now();

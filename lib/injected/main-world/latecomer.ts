@@ -1,6 +1,7 @@
 // For a document whose scripts ran before ours. Its timers, sockets and saved built-ins are not followed, so some code
 // runs with no known cause. That is the page's own doing until the action shows a sign of life, and may be the
 // action's from then on. So a clock never makes a dead button look alive, and no error of a live one is excused.
+import { isInWindowEvent } from "../channel.ts";
 import { onLeaving } from "../leaving.ts";
 import {
   type Cause,
@@ -19,7 +20,7 @@ const OLDER: Cause = { epoch: -1, trail: [] };
 /** Input, and what follows from it in a task of its own. */
 const OF_THE_ACTION = [
   ..."pointerdown pointerup pointerover mouseup click dblclick contextmenu wheel drop dragend".split(" "),
-  ..."keydown keyup focusin change submit hashchange popstate close cancel message".split(" "),
+  ..."keydown keyup focusin change submit close cancel".split(" "),
 ];
 /** An address that was asked this often before the action is being polled. */
 const POLLED_TIMES = 2;
@@ -51,7 +52,7 @@ export function joinLate(): void {
 
 function guess(running: Cause | undefined): Cause {
   const epoch = currentEpoch();
-  const known = running ?? (events.some(isBeingHandled) ? { epoch, trail: [] } : undefined);
+  const known = running ?? (events.some(isBeingHandled) || isInWindowEvent() ? { epoch, trail: [] } : undefined);
   if (known && epoch > 0 && !isAmbient(known)) aliveIn = epoch;
   if (!known) noteResources(resources.takeRecords());
   return known ?? (aliveIn === epoch ? { epoch, trail: [], unknown: true } : OLDER);

@@ -122,6 +122,13 @@ describe.runIf(process.platform === "linux" && process.arch === "x64")("the arti
     await expect.poll(logged, PATIENTLY).toEqual(expect.arrayContaining(["api", "browser", "vision"]));
   });
 
+  test("browser may store a download, and api may serve it", async () => {
+    const html = '<a download="Übersicht.txt" href="data:,hello">Get</a>';
+    const { step_results } = await operator.ok("/sequence", { html, steps: [{ action: "click", selector: "a" }] });
+    const [{ name, file }] = step_results[0].downloads;
+    expect([name, await (await follow(file.url)).text()]).toEqual(["Übersicht.txt", "hello"]);
+  });
+
   test("a report is listed, read and deleted", async () => {
     const [{ id, reportUrl }] = (await operator.ok("/reports")).reports;
     expect((await operator.ok(`/reports/${id}`)).timeline).toMatchObject([{ action: "click" }]);

@@ -159,3 +159,13 @@ test("a label that is marked with its field's error is no second problem", () =>
     'The page shows an error: "Due date must be after the start"',
   ]);
 });
+
+test.each([
+  ["/api/draft", [], "changed"],
+  ["/api/draft", [toast], "accepted"],
+  ["/api/save", [], "accepted"],
+])("after typing was stashed, a press that writes to %s and shows %j is %s", (path, passages, outcome) => {
+  const requests = [sent("/api/draft"), sent(path, { step: 1 })];
+  const evidence = showing(passages, { firstStep: 1, stepCount: 2, inputs: typedThenSaved, requests });
+  expect(judged(evidence, []).outcome).toBe(outcome);
+});

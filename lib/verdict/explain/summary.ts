@@ -135,7 +135,7 @@ function advice(hearing: Hearing, { outcome, counted, lasting, verdict }: Ruling
 
 const BLIND: Record<Judgement["outcome"], string> = {
   accepted: "Nothing speaks against it",
-  changed: "The page changed, and no write was sent",
+  changed: "The page changed, and nothing shows a save",
   asks: "The page waits for an answer",
   refused: "The page refused",
   unknown: "No problem was found",

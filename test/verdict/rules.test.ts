@@ -169,3 +169,17 @@ test.each([
   const evidence = showing(passages, { firstStep: 1, stepCount: 2, inputs: typedThenSaved, requests });
   expect(judged(evidence, []).outcome).toBe(outcome);
 });
+
+test.each([
+  ["Password", "pass"],
+  ["Title", "uncertain"],
+])("a sign-in form beside a confirmation, after typing a %s, gives %s", (label, verdict) => {
+  const [typing, press] = typedThenSaved;
+  const evidence = showing([toast], {
+    stepCount: 2,
+    inputs: [{ ...typing, target: { selector: "#field", label, box: toast.box } }, press],
+    ...saving({ step: 1 }),
+  });
+  evidence.after.challenges = [{ kind: "login", key: "form", selector: "#password" }];
+  expect(judged(evidence).verdict).toBe(verdict);
+});

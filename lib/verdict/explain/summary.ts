@@ -39,7 +39,10 @@ export function summarise(hearing: Hearing, ruling: Ruling): string {
     sent,
     ...causes.map(describe),
     isNewsUntold && pageSays(news, write && failureOf(write) && news.tone === "success" ? "Yet the" : "The"),
-    isOnlyMove && `The page went to ${shortUrl(after.url, before.url)}`,
+    isOnlyMove &&
+      (shortUrl(after.url) === shortUrl(before.url)
+        ? "The end of the address changed"
+        : `The page went to ${shortUrl(after.url, before.url)}`),
     expected,
     !lasting && !isSettledByFact && doubt,
     lasting && describeRecheck(lasting, before.url),

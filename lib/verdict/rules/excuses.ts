@@ -181,6 +181,16 @@ const CIRCUMSTANCES = {
       );
     },
   },
+  "password-set": {
+    strength: "fact",
+    reason: "the site confirmed a new password or account, and then asks to sign in with it",
+    applies: ({ key, outcome }, { after, inputs, writes, messages }) =>
+      outcome === "asks" &&
+      after.challenges.some((each) => each.key === key && each.kind === "login") &&
+      inputs.some(({ typed, target }) => typed !== undefined && /passw/i.test(target?.label ?? "")) &&
+      writes.some(succeeded) &&
+      messages.some(({ tone, shape }) => tone === "success" && shape !== "line"),
+  },
   "save-confirmed": {
     strength: "hint",
     reason: "a write was accepted, and what was expected has newly come about",

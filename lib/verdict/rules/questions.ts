@@ -35,7 +35,7 @@ export const challenge: Rule<ExcuseId> = {
       return old ? [] : { message: CHALLENGES[kind], selector, key, outcome: "asks" };
     });
   },
-  unless: ["expected-challenge"],
+  unless: ["password-set", "expected-challenge"],
 };
 
 export const dismissedDialog: Rule<ExcuseId> = {

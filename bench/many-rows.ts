@@ -1,5 +1,5 @@
 /** How the time of /verify grows where a selector matches every row of a long table. */
-import type { VerifyAnswer } from "../lib/contract/verify.ts";
+import type { VerifyAnswer } from "../lib/contract/browsing/verify.ts";
 import { startService } from "./rig/service.ts";
 import { hardware, race } from "./rig/turns.ts";
 

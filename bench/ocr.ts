@@ -4,7 +4,7 @@ import { mkdtempDisposable } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Hono } from "hono";
-import type { FoundText, TextMatch } from "../lib/contract/find-text.ts";
+import type { FoundText, TextMatch } from "../lib/contract/browsing/find-text.ts";
 import { startServer } from "../lib/local/server.ts";
 import { localSettingsFrom } from "../lib/local/settings.ts";
 import { fold } from "../lib/text/match.ts";

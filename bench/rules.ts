@@ -4,7 +4,7 @@
  */
 import { glob, readFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { Case, Judgement } from "../lib/contract/verify.ts";
+import type { Case, Judgement } from "../lib/contract/browsing/verify.ts";
 import { judge } from "../lib/verdict/judge.ts";
 import { EXCUSES } from "../lib/verdict/rules/excuses.ts";
 import { RULES } from "../lib/verdict/rules/index.ts";

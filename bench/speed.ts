@@ -2,9 +2,9 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Hono } from "hono";
-import type { ScreenshotAnswer } from "../lib/contract/capture.ts";
-import type { DiffAnswer } from "../lib/contract/diff.ts";
-import type { VerifyAnswer } from "../lib/contract/verify.ts";
+import type { ScreenshotAnswer } from "../lib/contract/browsing/capture.ts";
+import type { DiffAnswer } from "../lib/contract/browsing/diff.ts";
+import type { VerifyAnswer } from "../lib/contract/browsing/verify.ts";
 import { type VerifyOptions, verify as verifyInPage } from "../lib/own-browser/playwright.ts";
 import { diffWithLibraries } from "./rig/library-diff.ts";
 import { captureActIdleCapture, startPeers } from "./rig/peers.ts";

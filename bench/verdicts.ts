@@ -1,6 +1,6 @@
 /** The verdict corpus through Afterimage and through Playwright's own assertions. An argument narrows it by name. */
 import { chromium } from "@playwright/test";
-import type { VerifyAnswer } from "../lib/contract/verify.ts";
+import type { VerifyAnswer } from "../lib/contract/browsing/verify.ts";
 import { corpus, requestFor } from "../test/verdict/corpus/index.ts";
 import type { Scenario } from "../test/verdict/corpus/scenario.ts";
 import { serveScenario } from "../test/verdict/corpus/site.ts";

@@ -1,4 +1,7 @@
-/** Fails where an import points up these tables, or sideways within a row. docs/architecture.md says what each folder holds. */
+/**
+ * Fails where an import points up these tables, or sideways within a row, and where a folder is crowded.
+ * docs/architecture.md says what each folder holds.
+ */
 import { glob, readFile } from "node:fs/promises";
 import { dirname, join, relative } from "node:path";
 
@@ -64,3 +67,11 @@ for await (const file of glob("lib/**/*.ts"))
     console.error(`${file} may not import ${target}: see the layers in scripts/check-layers.ts`);
     process.exitCode = 1;
   }
+
+const MOST_FILES = 20;
+const sources = await Array.fromAsync(glob("{lib,test,bench,scripts,infra}/**/*.ts"));
+for (const [folder, files] of Map.groupBy(sources, (file) => dirname(file))) {
+  if (files.length <= MOST_FILES) continue;
+  console.error(`${folder} has more than ${MOST_FILES} files: part it by what they do`);
+  process.exitCode = 1;
+}

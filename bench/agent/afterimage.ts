@@ -1,8 +1,8 @@
 // Afterimage, by `afterimage mcp` on standard input and output, as the peer is.
 import { join } from "node:path";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import type { ActAnswer } from "../../lib/contract/act.ts";
-import type { OpenAnswer } from "../../lib/contract/open.ts";
+import type { ActAnswer } from "../../lib/contract/browsing/act.ts";
+import type { OpenAnswer } from "../../lib/contract/browsing/open.ts";
 import { countingClient, notShown, type Player, refIn, type Target } from "./player.ts";
 
 const ACTIONS: Record<string, string> = { textbox: "fill", checkbox: "check", combobox: "select", listbox: "select" };

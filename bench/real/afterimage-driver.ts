@@ -1,5 +1,5 @@
 // Cases through /verify, on the service of this checkout.
-import type { SequenceAnswer } from "../../lib/contract/sequence.ts";
+import type { SequenceAnswer } from "../../lib/contract/browsing/sequence.ts";
 import { type Caller, startService } from "../rig/service.ts";
 import type { Case } from "./app.ts";
 import { CONDITIONS, type Condition } from "./conditions.ts";

@@ -1,6 +1,6 @@
 // What an app's file provides, and the shorthand that its cases are written in.
-import type { Expectation } from "../../lib/contract/expectations.ts";
-import type { Step } from "../../lib/contract/steps.ts";
+import type { Expectation } from "../../lib/contract/browsing/expectations.ts";
+import type { Step } from "../../lib/contract/browsing/steps.ts";
 
 export interface App {
   /** Fetches the app into `home`. Safe to repeat. */

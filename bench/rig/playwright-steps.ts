@@ -1,7 +1,7 @@
 // Our steps, carried out by Playwright.
 import { stripVTControlCharacters } from "node:util";
 import type { Page } from "@playwright/test";
-import type { Step } from "../../lib/contract/steps.ts";
+import type { Step } from "../../lib/contract/browsing/steps.ts";
 
 /** Playwright's default for an assertion. */
 export const PATIENCE_MS = 5000;

@@ -1,6 +1,6 @@
 // A scenario as a careful engineer would write it with Playwright's own auto-waiting assertions.
 import { type Browser, type BrowserContext, expect, type Locator, type Page, type Request } from "@playwright/test";
-import type { Expectation, ExpectationOf } from "../../lib/contract/expectations.ts";
+import type { Expectation, ExpectationOf } from "../../lib/contract/browsing/expectations.ts";
 import { matchesUrl } from "../../lib/text/url-pattern.ts";
 import type { Scenario } from "../../test/verdict/corpus/scenario.ts";
 import { failureOf, holds, PATIENCE_MS, perform, unsupported } from "./playwright-steps.ts";

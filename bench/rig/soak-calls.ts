@@ -2,11 +2,11 @@
 import assert from "node:assert/strict";
 import { Hono } from "hono";
 import sharp from "sharp";
-import type { ScreenshotAnswer } from "../../lib/contract/capture.ts";
-import type { DiffAnswer } from "../../lib/contract/diff.ts";
-import type { InspectAnswer } from "../../lib/contract/inspect.ts";
-import type { SequenceAnswer } from "../../lib/contract/sequence.ts";
-import type { VerifyAnswer } from "../../lib/contract/verify.ts";
+import type { ScreenshotAnswer } from "../../lib/contract/browsing/capture.ts";
+import type { DiffAnswer } from "../../lib/contract/browsing/diff.ts";
+import type { InspectAnswer } from "../../lib/contract/browsing/inspect.ts";
+import type { SequenceAnswer } from "../../lib/contract/browsing/sequence.ts";
+import type { VerifyAnswer } from "../../lib/contract/browsing/verify.ts";
 
 interface SoakCall {
   path: string;

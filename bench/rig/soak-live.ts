@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Hono } from "hono";
-import type { ActAnswer } from "../../lib/contract/act.ts";
-import type { OpenAnswer } from "../../lib/contract/open.ts";
+import type { ActAnswer } from "../../lib/contract/browsing/act.ts";
+import type { OpenAnswer } from "../../lib/contract/browsing/open.ts";
 import { descriptors, family, megabytes } from "./processes.ts";
 import { serveRealPages } from "./real-pages.ts";
 import type { Caller, Service } from "./service.ts";

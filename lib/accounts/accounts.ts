@@ -1,7 +1,7 @@
 import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
-import type { KeyDescription, KeyRequest, OwnKeyRequest } from "../contract/accounts.ts";
 import { ApiError } from "../contract/errors.ts";
-import { PLANS, type Plan, type PlanName } from "../contract/plans.ts";
+import type { KeyDescription, KeyRequest, OwnKeyRequest } from "../contract/resources/accounts.ts";
+import { PLANS, type Plan, type PlanName } from "../contract/resources/plans.ts";
 import { randomHex } from "../storage/ids.ts";
 import { expiresIn } from "../storage/layout.ts";
 import type { Linked } from "../storage/links.ts";

@@ -1,6 +1,6 @@
 import { ApiError } from "../contract/errors.ts";
 import { LIMITS } from "../contract/limits.ts";
-import type { Plan } from "../contract/plans.ts";
+import type { Plan } from "../contract/resources/plans.ts";
 import { randomHex } from "../storage/ids.ts";
 import { accountPartition, expiresIn } from "../storage/layout.ts";
 import { fewerThan, type ItemKey, type Table, under } from "../storage/table.ts";

@@ -1,15 +1,15 @@
 import { z } from "zod";
-import { pageMetadata } from "../contract/capture.ts";
-import { region } from "../contract/diff.ts";
+import { pageMetadata } from "../contract/browsing/capture.ts";
+import { region } from "../contract/browsing/diff.ts";
+import { expectation } from "../contract/browsing/expectations.ts";
+import { dialog, pageElement } from "../contract/browsing/inspect.ts";
+import { stepResult } from "../contract/browsing/sequence.ts";
+import { step } from "../contract/browsing/steps.ts";
 import { ERROR_STATUS, type ErrorCode } from "../contract/errors.ts";
 import { type Example, operationExamples, ROUTE_EXAMPLES } from "../contract/examples.ts";
-import { expectation } from "../contract/expectations.ts";
-import { dialog, pageElement } from "../contract/inspect.ts";
-import { acceptedJob, webhookEvent } from "../contract/jobs.ts";
 import { OPERATIONS, type OperationName } from "../contract/operations.ts";
+import { acceptedJob, webhookEvent } from "../contract/resources/jobs.ts";
 import { ROUTES, type Route, type RouteName } from "../contract/routes.ts";
-import { stepResult } from "../contract/sequence.ts";
-import { step } from "../contract/steps.ts";
 import { box, imageReference, warning } from "../contract/values.ts";
 import { VERSION } from "../contract/version.ts";
 

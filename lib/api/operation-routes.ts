@@ -1,6 +1,6 @@
 import { Hono } from "hono";
 import { vetted } from "../calls/metered.ts";
-import type { PdfAnswer, ScreenshotAnswer } from "../contract/capture.ts";
+import type { PdfAnswer, ScreenshotAnswer } from "../contract/browsing/capture.ts";
 import { OPERATIONS, type OperationName } from "../contract/operations.ts";
 import { idempotencyKeyOf, readJson } from "./body.ts";
 import { type ApiContext, type ApiEnv, type ApiRuntime, authenticate } from "./context.ts";

@@ -1,7 +1,7 @@
 import { Hono } from "hono";
 import { OPERATOR_ID } from "../accounts/accounts.ts";
 import { endSession, startSession } from "../calls/sessions.ts";
-import { DEVICES } from "../contract/devices.ts";
+import { DEVICES } from "../contract/browsing/devices.ts";
 import { ApiError } from "../contract/errors.ts";
 import { parseRequest } from "../contract/loose.ts";
 import { ROUTES, type Route, type RouteName } from "../contract/routes.ts";

@@ -1,6 +1,6 @@
 import { Logger } from "@aws-lambda-powertools/logger";
 import { Metrics, MetricUnit } from "@aws-lambda-powertools/metrics";
-import type { Telemetry } from "../contract/telemetry.ts";
+import type { Telemetry } from "../contract/workers/telemetry.ts";
 import type { FunctionName } from "./environment.ts";
 
 /** Metrics have the one dimension `service`, which is the function's name here. */

@@ -1,6 +1,6 @@
-import type { BrowserResult, BrowserTask, PageClosing } from "../contract/browser-task.ts";
 import { before, type Deadline } from "../contract/deadline.ts";
-import type { Work } from "../contract/work.ts";
+import type { BrowserResult, BrowserTask, PageClosing } from "../contract/workers/browser-task.ts";
+import type { Work } from "../contract/workers/work.ts";
 import type { Guard } from "../egress/guard.ts";
 import type { ChromiumSettings } from "./chromium/settings.ts";
 import { borrowLivePage } from "./live/borrowed-page.ts";

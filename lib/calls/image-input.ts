@@ -3,7 +3,7 @@ import type { Deadline } from "../contract/deadline.ts";
 import { ApiError } from "../contract/errors.ts";
 import { LIMITS } from "../contract/limits.ts";
 import { isHttpUrl, withScheme } from "../contract/values.ts";
-import type { ImageSource } from "../contract/work.ts";
+import type { ImageSource } from "../contract/workers/work.ts";
 import { guardedFetch } from "../egress/fetch.ts";
 import type { Invoker } from "../invocation/invoker.ts";
 import { imageNotFound, locateImage } from "../storage/images.ts";

@@ -1,6 +1,6 @@
 import type { Account } from "../accounts/accounts.ts";
 import { ApiError } from "../contract/errors.ts";
-import type { Telemetry } from "../contract/telemetry.ts";
+import type { Telemetry } from "../contract/workers/telemetry.ts";
 import type { Endpoint } from "../egress/addresses.ts";
 import type { Guard } from "../egress/guard.ts";
 import type { Transport } from "../invocation/envelope.ts";

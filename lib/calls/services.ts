@@ -1,7 +1,12 @@
-import { type BrowserResult, browserResult } from "../contract/browser-task.ts";
 import { before, deadlineAt, pause } from "../contract/deadline.ts";
 import { ApiError, type Failure } from "../contract/errors.ts";
-import { VISION_RESULTS, type VisionResult, type VisionTaskName, type VisionTasks } from "../contract/vision-task.ts";
+import { type BrowserResult, browserResult } from "../contract/workers/browser-task.ts";
+import {
+  VISION_RESULTS,
+  type VisionResult,
+  type VisionTaskName,
+  type VisionTasks,
+} from "../contract/workers/vision-task.ts";
 import { createInvoker } from "../invocation/invoker.ts";
 import type { Services } from "../operations/services.ts";
 import { type Secrets, secretsInAddresses, secretsOf } from "../secrets/gather.ts";

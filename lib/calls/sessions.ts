@@ -1,13 +1,13 @@
 // A session's life: its start, its use by one call at a time, and its end, with the live page that it may have.
 import { z } from "zod";
 import { type Account, OPERATOR_ID, planOf, withLatestDefaults } from "../accounts/accounts.ts";
-import { type BrowserTask, browserResult, type PageClosing } from "../contract/browser-task.ts";
+import { databasesIn, pageOptions } from "../contract/browsing/page-options.ts";
 import { deadlineAt } from "../contract/deadline.ts";
 import { ApiError, invalidRequest } from "../contract/errors.ts";
 import { LIMITS } from "../contract/limits.ts";
-import { databasesIn, pageOptions } from "../contract/page-options.ts";
-import type { SavedState } from "../contract/saved-state.ts";
-import { idleTooLong, pageLost, type SessionAnswer, type SessionRequest } from "../contract/sessions.ts";
+import type { SavedState } from "../contract/resources/saved-state.ts";
+import { idleTooLong, pageLost, type SessionAnswer, type SessionRequest } from "../contract/resources/sessions.ts";
+import { type BrowserTask, browserResult, type PageClosing } from "../contract/workers/browser-task.ts";
 import { endpointOf, labelOf } from "../egress/addresses.ts";
 import { createInvoker } from "../invocation/invoker.ts";
 import type { OpenSession } from "../operations/services.ts";

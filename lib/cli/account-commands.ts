@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { type Client, createClient } from "../client/client.ts";
-import type { KeyDescription, KeyRequest } from "../contract/accounts.ts";
-import { PLANS } from "../contract/plans.ts";
+import type { KeyDescription, KeyRequest } from "../contract/resources/accounts.ts";
+import { PLANS } from "../contract/resources/plans.ts";
 import { clientOptions, type ServiceFlags } from "./flags.ts";
 import { dataDirOf, existingService } from "./service.ts";
 import { print, printJson } from "./terminal.ts";

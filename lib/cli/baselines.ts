@@ -1,9 +1,9 @@
 // --update-baselines: each `looksLike` that names a file becomes a screenshot, taken where it would have been checked.
 import { resolve } from "node:path";
-import type { Expectation } from "../contract/expectations.ts";
-import { type Step, steps as stepsSchema } from "../contract/steps.ts";
+import type { Expectation } from "../contract/browsing/expectations.ts";
+import { type Step, steps as stepsSchema } from "../contract/browsing/steps.ts";
+import type { VerifyAnswer, VerifyRequest } from "../contract/browsing/verify.ts";
 import type { ImageReference } from "../contract/values.ts";
-import type { VerifyAnswer, VerifyRequest } from "../contract/verify.ts";
 import { IMAGE_FILE, isAddress } from "./files.ts";
 import type { Told } from "./operations.ts";
 import { mistake } from "./terminal.ts";

@@ -3,7 +3,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import type { Connection } from "../client/send.ts";
 import { LIMITS } from "../contract/limits.ts";
-import { cdpUrl } from "../contract/sessions.ts";
+import { cdpUrl } from "../contract/resources/sessions.ts";
 import { errorResult } from "../mcp/results.ts";
 import { type CallTool, createMcpServer } from "../mcp/server.ts";
 import { serveLines } from "../mcp/stdio.ts";

@@ -3,9 +3,9 @@ import { createClient } from "../client/client.ts";
 import { OPERATIONS } from "../contract/operations.ts";
 import { clientOptions, type ServiceFlags } from "./flags.ts";
 import type { CommandName } from "./operations.ts";
-import { requestOptions } from "./request-flags.ts";
+import { requestOptions } from "./requests/request-flags.ts";
+import { STEP_WORDS } from "./requests/step-words.ts";
 import { requireService } from "./service.ts";
-import { STEP_WORDS } from "./step-words.ts";
 import { print, printJson } from "./terminal.ts";
 
 const TARGET = "a URL, an HTML file, a session's id, or a request in a JSON or YAML file (- for standard input)";

@@ -10,11 +10,11 @@ import { tellUpdate } from "./baselines.ts";
 import type { ServiceFlags } from "./flags.ts";
 import { junitOf, type TestCase } from "./junit.ts";
 import { COMMANDS, type CommandName } from "./operations.ts";
-import { kindOf, type Prepared, prepare, type Reading } from "./request.ts";
+import { kindOf, type Prepared, prepare, type Reading } from "./requests/request.ts";
+import { stepsIn } from "./requests/step-words.ts";
+import { secretsIn, type VariableFlags, variablesFrom } from "./requests/variables.ts";
 import { existingService, requireService, type Service, temporaryService } from "./service.ts";
-import { stepsIn } from "./step-words.ts";
 import { EXIT, explain, interruption, mistake, type Outcome, print, printJson, showProgress } from "./terminal.ts";
-import { secretsIn, type VariableFlags, variablesFrom } from "./variables.ts";
 
 interface RunFlags extends ServiceFlags, VariableFlags {
   updateBaselines?: boolean;

@@ -1,6 +1,6 @@
 import { inspect, styleText } from "node:util";
 import { AfterimageError } from "../client/errors.ts";
-import type { JobAnswer } from "../contract/jobs.ts";
+import type { JobAnswer } from "../contract/resources/jobs.ts";
 import { StartupError } from "../local/startup-error.ts";
 import { plain, plainJson } from "./plain-text.ts";
 

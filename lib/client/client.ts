@@ -1,5 +1,5 @@
-import type { AcceptedJob, JobAnswer, JobType } from "../contract/jobs.ts";
 import type { AnswerOf, InputOf, OperationName } from "../contract/operations.ts";
+import type { AcceptedJob, JobAnswer, JobType } from "../contract/resources/jobs.ts";
 import type { ROUTES, RouteAnswer, RouteName, RouteRequest } from "../contract/routes.ts";
 import { AfterimageError } from "./errors.ts";
 import { type Connection, pause, send } from "./send.ts";

@@ -1,5 +1,5 @@
+import type { StepResult } from "../contract/browsing/sequence.ts";
 import type { ErrorCode, Issue } from "../contract/errors.ts";
-import type { StepResult } from "../contract/sequence.ts";
 
 /** The service's codes, and three of the client's own. */
 export type ClientErrorCode = ErrorCode | "no_answer" | "job_cancelled" | "invalid_signature";

@@ -1,5 +1,5 @@
 import { Webhook } from "standardwebhooks";
-import type { WebhookEvent } from "../contract/jobs.ts";
+import type { WebhookEvent } from "../contract/resources/jobs.ts";
 import { AfterimageError } from "./errors.ts";
 
 /**

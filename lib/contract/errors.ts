@@ -1,4 +1,4 @@
-import type { StepResult } from "./sequence.ts";
+import type { StepResult } from "./browsing/sequence.ts";
 
 /** A target page's failure is never a 502, 503 or 504: clients retry those, and would click twice. */
 export const ERROR_STATUS = {

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { comparison } from "./diff.ts";
-import { expectations } from "./expectations.ts";
-import { dialog } from "./inspect.ts";
+import { comparison } from "./browsing/diff.ts";
+import { expectations } from "./browsing/expectations.ts";
+import { dialog } from "./browsing/inspect.ts";
 import { anyBox, downloadState } from "./values.ts";
 
 // What the browser saw, with no judgement in it. Boxes are pixels of the viewport's image, and may lie outside it.

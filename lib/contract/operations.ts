@@ -1,14 +1,14 @@
 import type { z } from "zod";
-import { actAnswer, actRequest } from "./act.ts";
-import { pdfAnswer, pdfRequest, screenshotAnswer, screenshotRequest } from "./capture.ts";
-import { diffAnswer, diffRequest } from "./diff.ts";
-import { findTextAnswer, findTextRequest } from "./find-text.ts";
-import { inspectAnswer, inspectRequest } from "./inspect.ts";
-import { observeAnswer, observeRequest } from "./observe.ts";
-import { openAnswer, openRequest } from "./open.ts";
-import { sequenceAnswer, sequenceRequest } from "./sequence.ts";
-import { verifyAnswer, verifyRequest } from "./verify.ts";
-import { waitForChangeAnswer, waitForChangeRequest } from "./wait-for-change.ts";
+import { actAnswer, actRequest } from "./browsing/act.ts";
+import { pdfAnswer, pdfRequest, screenshotAnswer, screenshotRequest } from "./browsing/capture.ts";
+import { diffAnswer, diffRequest } from "./browsing/diff.ts";
+import { findTextAnswer, findTextRequest } from "./browsing/find-text.ts";
+import { inspectAnswer, inspectRequest } from "./browsing/inspect.ts";
+import { observeAnswer, observeRequest } from "./browsing/observe.ts";
+import { openAnswer, openRequest } from "./browsing/open.ts";
+import { sequenceAnswer, sequenceRequest } from "./browsing/sequence.ts";
+import { verifyAnswer, verifyRequest } from "./browsing/verify.ts";
+import { waitForChangeAnswer, waitForChangeRequest } from "./browsing/wait-for-change.ts";
 
 /** The metered operations, by their path under `/api/v1`. Routes, OpenAPI, MCP and the client derive from this. */
 export const OPERATIONS = {

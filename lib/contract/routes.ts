@@ -8,11 +8,11 @@ import {
   ownKeyRequest,
   pageQuery,
   usageAnswer,
-} from "./accounts.ts";
-import { pinList, pinState, uploadedImage } from "./images.ts";
-import { jobAnswer, jobList, jobSummary } from "./jobs.ts";
-import { reportAnswer, reportList, reportQuery } from "./reports.ts";
-import { sessionAnswer, sessionList, sessionRequest } from "./sessions.ts";
+} from "./resources/accounts.ts";
+import { pinList, pinState, uploadedImage } from "./resources/images.ts";
+import { jobAnswer, jobList, jobSummary } from "./resources/jobs.ts";
+import { reportAnswer, reportList, reportQuery } from "./resources/reports.ts";
+import { sessionAnswer, sessionList, sessionRequest } from "./resources/sessions.ts";
 
 export interface Route {
   method: "GET" | "POST" | "PATCH" | "DELETE";

@@ -1,5 +1,5 @@
-import type { BrowserTask } from "../contract/browser-task.ts";
 import { ApiError } from "../contract/errors.ts";
+import type { BrowserTask } from "../contract/workers/browser-task.ts";
 import type { Guard } from "./guard.ts";
 import { namedAddresses } from "./named-addresses.ts";
 

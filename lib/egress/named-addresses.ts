@@ -1,6 +1,6 @@
-import type { BrowserTask } from "../contract/browser-task.ts";
-import type { Expectation } from "../contract/expectations.ts";
-import type { Step } from "../contract/steps.ts";
+import type { Expectation } from "../contract/browsing/expectations.ts";
+import type { Step } from "../contract/browsing/steps.ts";
+import type { BrowserTask } from "../contract/workers/browser-task.ts";
 import { DOCUMENT_ORIGIN } from "./proxy.ts";
 
 /** The addresses that the caller itself chose for a task. Its own HTML counts as one on loopback. */

@@ -1,6 +1,7 @@
 // Questions about the text that a look took in.
+
+import type { ExpectationOf } from "../contract/browsing/expectations.ts";
 import type { Passage } from "../contract/evidence.ts";
-import type { ExpectationOf } from "../contract/expectations.ts";
 import type { Span } from "../text/match.ts";
 
 export const signature = ({ key, text }: Passage): string => `${key} ${text}`;

@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { stepResult } from "../contract/browsing/sequence.ts";
 import type { Deadline } from "../contract/deadline.ts";
 import { ERROR_STATUS, type ErrorCode } from "../contract/errors.ts";
 import { LIMITS } from "../contract/limits.ts";
-import { stepResult } from "../contract/sequence.ts";
 
 /** The event of the `browser` and `vision` functions. The caller chooses every key that they may write. */
 export interface Invocation<Task = unknown> {

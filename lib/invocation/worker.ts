@@ -1,8 +1,8 @@
-import type { BrowserTask } from "../contract/browser-task.ts";
 import { type Deadline, deadlineAt } from "../contract/deadline.ts";
 import { ApiError } from "../contract/errors.ts";
-import type { Telemetry } from "../contract/telemetry.ts";
-import type { Work, Workspace } from "../contract/work.ts";
+import type { BrowserTask } from "../contract/workers/browser-task.ts";
+import type { Telemetry } from "../contract/workers/telemetry.ts";
+import type { Work, Workspace } from "../contract/workers/work.ts";
 import { secretsForLog } from "../secrets/gather.ts";
 import { hideInError } from "../secrets/hide.ts";
 import type { PutObject } from "../storage/put-object.ts";

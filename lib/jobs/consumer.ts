@@ -1,6 +1,6 @@
 import { BatchProcessor, EventType, processPartialResponse } from "@aws-lambda-powertools/batch";
 import type { SQSBatchResponse, SQSEvent, SQSRecord } from "aws-lambda";
-import type { Telemetry } from "../contract/telemetry.ts";
+import type { Telemetry } from "../contract/workers/telemetry.ts";
 import { type JobMessage, jobMessage, type Queue } from "./queue.ts";
 
 /** `receives` counts this one. A consumer never feeds its own queue: Lambda would take that for a loop. */

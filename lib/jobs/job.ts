@@ -1,9 +1,9 @@
 import type { Hold } from "../accounts/meter.ts";
+import type { Judgement } from "../contract/browsing/verify.ts";
 import type { Failure } from "../contract/errors.ts";
-import type { Delivery, JobStatus, JobType } from "../contract/jobs.ts";
 import type { AnswerOf, RequestOf } from "../contract/operations.ts";
+import type { Delivery, JobStatus, JobType } from "../contract/resources/jobs.ts";
 import type { Warning } from "../contract/values.ts";
-import type { Judgement } from "../contract/verify.ts";
 import type { Stores } from "../storage/bucket.ts";
 import { accountPartition, objectKey } from "../storage/layout.ts";
 import type { ItemKey, Table } from "../storage/table.ts";

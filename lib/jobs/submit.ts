@@ -1,8 +1,8 @@
 import { planOf } from "../accounts/accounts.ts";
 import { closeHold, reserve, type Usage } from "../accounts/meter.ts";
 import type { Caller } from "../calls/runtime.ts";
-import type { AcceptedJob, JobType } from "../contract/jobs.ts";
 import { KEPT_FOR_SEC } from "../contract/limits.ts";
+import type { AcceptedJob, JobType } from "../contract/resources/jobs.ts";
 import { expiresIn } from "../storage/layout.ts";
 import { ABSENT } from "../storage/table.ts";
 import { findJob, type Job, type JobRequest, type JobStores, jobItem, requestKey, statusUrl } from "./job.ts";

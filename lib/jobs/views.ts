@@ -1,6 +1,6 @@
 import type { Caller } from "../calls/runtime.ts";
 import { ApiError, invalidRequest } from "../contract/errors.ts";
-import type { JobAnswer, JobSummary } from "../contract/jobs.ts";
+import type { JobAnswer, JobSummary } from "../contract/resources/jobs.ts";
 import { accountPartition } from "../storage/layout.ts";
 import { parseWithFreshLinks } from "../storage/links.ts";
 import { catchUp, endJob } from "./ending.ts";

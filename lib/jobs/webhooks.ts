@@ -1,8 +1,8 @@
 import { Webhook } from "standardwebhooks";
 import { findAccount } from "../accounts/accounts.ts";
 import { ApiError } from "../contract/errors.ts";
-import type { Delivery, WebhookEvent } from "../contract/jobs.ts";
-import type { Telemetry } from "../contract/telemetry.ts";
+import type { Delivery, WebhookEvent } from "../contract/resources/jobs.ts";
+import type { Telemetry } from "../contract/workers/telemetry.ts";
 import { guardedFetch } from "../egress/fetch.ts";
 import type { Guard } from "../egress/guard.ts";
 import { randomHex } from "../storage/ids.ts";

@@ -1,4 +1,4 @@
-import type { Telemetry } from "../contract/telemetry.ts";
+import type { Telemetry } from "../contract/workers/telemetry.ts";
 
 /** One line of JSON each, on standard error: standard output belongs to the command. */
 export function consoleTelemetry(logRequests: boolean): Telemetry {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { DeleteMessageCommand, type Message, ReceiveMessageCommand, type SQSClient } from "@aws-sdk/client-sqs";
 import type { SQSRecord } from "aws-lambda";
-import type { Telemetry } from "../contract/telemetry.ts";
+import type { Telemetry } from "../contract/workers/telemetry.ts";
 import type { QueueHandler } from "../jobs/consumer.ts";
 
 export interface Polling {

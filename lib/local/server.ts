@@ -6,7 +6,7 @@ import { createApp } from "../api/app.ts";
 import type { ApiRuntime } from "../api/context.ts";
 import { createBrowser } from "../browser/index.ts";
 import { outcomeUnknown } from "../calls/runtime.ts";
-import type { Telemetry } from "../contract/telemetry.ts";
+import type { Telemetry } from "../contract/workers/telemetry.ts";
 import { allowList, LOOPBACK_HOSTS } from "../egress/allow-list.ts";
 import { createGuard, type GuardOptions } from "../egress/guard.ts";
 import { workerHandler } from "../invocation/worker.ts";

@@ -1,6 +1,6 @@
-import type { Inspection } from "../contract/inspect.ts";
-import type { Observation } from "../contract/observe.ts";
-import type { StepResult } from "../contract/sequence.ts";
+import type { Inspection } from "../contract/browsing/inspect.ts";
+import type { Observation } from "../contract/browsing/observe.ts";
+import type { StepResult } from "../contract/browsing/sequence.ts";
 import type { Box, ImageReference, Warning } from "../contract/values.ts";
 
 export interface Picture {

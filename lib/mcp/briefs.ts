@@ -1,5 +1,5 @@
+import type { StepResult } from "../contract/browsing/sequence.ts";
 import type { AnswerOf } from "../contract/operations.ts";
-import type { StepResult } from "../contract/sequence.ts";
 import { type Brief, briefInspection, briefStep, capped, named, unlessEmpty } from "./brief.ts";
 import { briefAct, briefObserve, briefOpen } from "./page-briefs.ts";
 import type { TOOLS } from "./tools.ts";

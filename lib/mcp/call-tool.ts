@@ -1,8 +1,8 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import type { ApiError } from "../contract/errors.ts";
-import type { AcceptedJob } from "../contract/jobs.ts";
 import { parseRequest } from "../contract/loose.ts";
 import type { AnswerOf } from "../contract/operations.ts";
+import type { AcceptedJob } from "../contract/resources/jobs.ts";
 import type { Brief } from "./brief.ts";
 import { BRIEFS, type ToolOperation } from "./briefs.ts";
 import { showPictures, type View } from "./pictures.ts";

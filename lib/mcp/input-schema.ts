@@ -1,8 +1,8 @@
 import type { JSONObject, Tool } from "@modelcontextprotocol/server";
 import type { z } from "zod";
-import { expectation } from "../contract/expectations.ts";
+import { expectation } from "../contract/browsing/expectations.ts";
+import { step } from "../contract/browsing/steps.ts";
 import { fieldsOf, type JsonSchema, signature, variantsOf } from "../contract/fields.ts";
-import { step } from "../contract/steps.ts";
 
 export interface Advertised {
   /** The lists whose every kind of item is named. */

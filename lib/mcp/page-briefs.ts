@@ -1,7 +1,7 @@
 // The answers of the tools that work on an open page. A model reads one at every move, so nothing is said twice.
-import type { ActAnswer } from "../contract/act.ts";
-import type { ObserveAnswer } from "../contract/observe.ts";
-import type { OpenAnswer } from "../contract/open.ts";
+import type { ActAnswer } from "../contract/browsing/act.ts";
+import type { ObserveAnswer } from "../contract/browsing/observe.ts";
+import type { OpenAnswer } from "../contract/browsing/open.ts";
 import type { ImageReference } from "../contract/values.ts";
 import { type Brief, briefStep, unlessEmpty } from "./brief.ts";
 

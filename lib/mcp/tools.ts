@@ -1,8 +1,8 @@
 import type { Tool } from "@modelcontextprotocol/server";
 import { z } from "zod";
-import { IMAGE_ID } from "../contract/images.ts";
+import { pageFields } from "../contract/browsing/page-options.ts";
 import { type InputOf, OPERATIONS, type OperationName } from "../contract/operations.ts";
-import { pageFields } from "../contract/page-options.ts";
+import { IMAGE_ID } from "../contract/resources/images.ts";
 import { box } from "../contract/values.ts";
 import { type Advertised, inputSchema } from "./input-schema.ts";
 

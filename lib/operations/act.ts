@@ -1,6 +1,6 @@
-import type { ActAnswer, ActRequest } from "../contract/act.ts";
+import type { ActAnswer, ActRequest } from "../contract/browsing/act.ts";
+import type { Case, Judgement } from "../contract/browsing/verify.ts";
 import { ApiError } from "../contract/errors.ts";
-import type { Case, Judgement } from "../contract/verify.ts";
 import { judge } from "../verdict/judge.ts";
 import { afterSteps } from "./browse.ts";
 import type { Services } from "./services.ts";

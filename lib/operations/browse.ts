@@ -1,9 +1,10 @@
 // One call to `browser`, with what must happen round it: images resolved, the session held and saved, errors explained.
-import type { BrowserResult, BrowserTask, Product, StepOutcome } from "../contract/browser-task.ts";
+
+import { type PageOptions, pageFields } from "../contract/browsing/page-options.ts";
+import type { StepResult } from "../contract/browsing/sequence.ts";
+import type { Step } from "../contract/browsing/steps.ts";
 import { ApiError, ERROR_STATUS, type ErrorCode } from "../contract/errors.ts";
-import { type PageOptions, pageFields } from "../contract/page-options.ts";
-import type { StepResult } from "../contract/sequence.ts";
-import type { Step } from "../contract/steps.ts";
+import type { BrowserResult, BrowserTask, Product, StepOutcome } from "../contract/workers/browser-task.ts";
 import { resolveImages } from "./image-inputs.ts";
 import { documentOf } from "./markdown.ts";
 import type { Services } from "./services.ts";

@@ -1,6 +1,6 @@
-import type { DiffAnswer, DiffRequest } from "../contract/diff.ts";
+import type { DiffAnswer, DiffRequest } from "../contract/browsing/diff.ts";
 import type { Box, ImageReference, Warning } from "../contract/values.ts";
-import type { ImageSource } from "../contract/work.ts";
+import type { ImageSource } from "../contract/workers/work.ts";
 import { browseOnce } from "./browse.ts";
 import { sourceOf } from "./products.ts";
 import type { Services } from "./services.ts";

@@ -1,4 +1,4 @@
-import type { FindTextAnswer, FindTextRequest } from "../contract/find-text.ts";
+import type { FindTextAnswer, FindTextRequest } from "../contract/browsing/find-text.ts";
 import { browseOnce } from "./browse.ts";
 import { sourceOf } from "./products.ts";
 import { readImage } from "./read-image.ts";

@@ -1,8 +1,8 @@
-import type { BrowserTask } from "../contract/browser-task.ts";
+import type { Expectation } from "../contract/browsing/expectations.ts";
+import type { Step } from "../contract/browsing/steps.ts";
 import { invalidRequest } from "../contract/errors.ts";
-import type { Expectation } from "../contract/expectations.ts";
-import type { Step } from "../contract/steps.ts";
-import type { ImageSource } from "../contract/work.ts";
+import type { BrowserTask } from "../contract/workers/browser-task.ts";
+import type { ImageSource } from "../contract/workers/work.ts";
 import type { Services } from "./services.ts";
 
 type Plan = Omit<BrowserTask, "page">;

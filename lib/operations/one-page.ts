@@ -1,10 +1,10 @@
 // The routes that are one step on one page.
-import type { PdfAnswer, PdfRequest, ScreenshotAnswer, ScreenshotRequest } from "../contract/capture.ts";
+import type { PdfAnswer, PdfRequest, ScreenshotAnswer, ScreenshotRequest } from "../contract/browsing/capture.ts";
+import type { InspectAnswer, InspectRequest } from "../contract/browsing/inspect.ts";
+import type { ObserveAnswer, ObserveRequest } from "../contract/browsing/observe.ts";
+import type { WaitForChangeAnswer, WaitForChangeRequest } from "../contract/browsing/wait-for-change.ts";
 import { ApiError } from "../contract/errors.ts";
-import type { InspectAnswer, InspectRequest } from "../contract/inspect.ts";
 import { LIMITS } from "../contract/limits.ts";
-import type { ObserveAnswer, ObserveRequest } from "../contract/observe.ts";
-import type { WaitForChangeAnswer, WaitForChangeRequest } from "../contract/wait-for-change.ts";
 import { afterSteps, browseOnce } from "./browse.ts";
 import { completeSteps } from "./products.ts";
 import type { Services } from "./services.ts";

@@ -1,6 +1,6 @@
-import type { OpenAnswer, OpenRequest } from "../contract/open.ts";
-import { pageFields } from "../contract/page-options.ts";
-import { sessionRequest } from "../contract/sessions.ts";
+import type { OpenAnswer, OpenRequest } from "../contract/browsing/open.ts";
+import { pageFields } from "../contract/browsing/page-options.ts";
+import { sessionRequest } from "../contract/resources/sessions.ts";
 import { browseOnce } from "./browse.ts";
 import type { Services } from "./services.ts";
 import { stepFrom } from "./step-from.ts";

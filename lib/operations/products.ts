@@ -1,10 +1,11 @@
 // Turns what steps made into outputs and results, and has `vision` do the comparing and reading that they ask for.
-import type { StepOutcome } from "../contract/browser-task.ts";
+
+import type { Output, StepResult } from "../contract/browsing/sequence.ts";
+import type { Step } from "../contract/browsing/steps.ts";
 import { ApiError } from "../contract/errors.ts";
 import { LIMITS } from "../contract/limits.ts";
-import type { Output, StepResult } from "../contract/sequence.ts";
-import type { Step } from "../contract/steps.ts";
-import type { ImageSource, StoredImage } from "../contract/work.ts";
+import type { StepOutcome } from "../contract/workers/browser-task.ts";
+import type { ImageSource, StoredImage } from "../contract/workers/work.ts";
 import { type Browsed, stepResults } from "./browse.ts";
 import { readImage } from "./read-image.ts";
 import type { Services } from "./services.ts";

@@ -1,6 +1,6 @@
-import type { FindTextOptions, FoundText, TextMatch } from "../contract/find-text.ts";
-import type { ReadLine } from "../contract/vision-task.ts";
-import type { ImageSource } from "../contract/work.ts";
+import type { FindTextOptions, FoundText, TextMatch } from "../contract/browsing/find-text.ts";
+import type { ReadLine } from "../contract/workers/vision-task.ts";
+import type { ImageSource } from "../contract/workers/work.ts";
 import { textMatcher } from "../text/match.ts";
 import { union } from "../vision/boxes.ts";
 import type { Services } from "./services.ts";

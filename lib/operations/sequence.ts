@@ -1,4 +1,4 @@
-import type { SequenceAnswer, SequenceRequest } from "../contract/sequence.ts";
+import type { SequenceAnswer, SequenceRequest } from "../contract/browsing/sequence.ts";
 import { afterSteps, browse } from "./browse.ts";
 import { completeSteps, imageOutput, withinInlineLimit } from "./products.ts";
 import type { Services } from "./services.ts";

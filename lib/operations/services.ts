@@ -1,11 +1,11 @@
-import type { BrowserResult, BrowserTask } from "../contract/browser-task.ts";
 import type { Deadline } from "../contract/deadline.ts";
-import type { Report } from "../contract/reports.ts";
-import type { SavedState } from "../contract/saved-state.ts";
-import type { LiveTerms, SessionRequest } from "../contract/sessions.ts";
+import type { Report } from "../contract/resources/reports.ts";
+import type { SavedState } from "../contract/resources/saved-state.ts";
+import type { LiveTerms, SessionRequest } from "../contract/resources/sessions.ts";
 import type { ImageReference } from "../contract/values.ts";
-import type { VisionResult, VisionTaskName, VisionTasks } from "../contract/vision-task.ts";
-import type { ImageSource, StoredImage } from "../contract/work.ts";
+import type { BrowserResult, BrowserTask } from "../contract/workers/browser-task.ts";
+import type { VisionResult, VisionTaskName, VisionTasks } from "../contract/workers/vision-task.ts";
+import type { ImageSource, StoredImage } from "../contract/workers/work.ts";
 import type { Secrets } from "../secrets/gather.ts";
 
 /**

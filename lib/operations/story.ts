@@ -1,7 +1,7 @@
-import type { Report } from "../contract/reports.ts";
-import type { StepResult } from "../contract/sequence.ts";
+import type { StepResult } from "../contract/browsing/sequence.ts";
+import type { Case, VerifyRequest } from "../contract/browsing/verify.ts";
+import type { Report } from "../contract/resources/reports.ts";
 import { isHttpUrl } from "../contract/values.ts";
-import type { Case, VerifyRequest } from "../contract/verify.ts";
 import { shortUrl } from "../text/short-url.ts";
 import { timelineOf } from "../verdict/explain/timeline.ts";
 

@@ -1,9 +1,9 @@
+import { OUTLINE_TOKENS } from "../contract/browsing/observe.ts";
+import { type Case, recheckExpectations, type VerifyAnswer, type VerifyRequest } from "../contract/browsing/verify.ts";
 import { ApiError } from "../contract/errors.ts";
 import { LIMITS } from "../contract/limits.ts";
-import { OUTLINE_TOKENS } from "../contract/observe.ts";
-import type { Report } from "../contract/reports.ts";
-import { type Case, recheckExpectations, type VerifyAnswer, type VerifyRequest } from "../contract/verify.ts";
-import type { StoredImage } from "../contract/work.ts";
+import type { Report } from "../contract/resources/reports.ts";
+import type { StoredImage } from "../contract/workers/work.ts";
 import { ambientBoxes } from "../evidence/places.ts";
 import { hideSecrets } from "../secrets/hide.ts";
 import { questionFor } from "../verdict/explain/question.ts";

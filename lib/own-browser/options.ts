@@ -1,7 +1,6 @@
 // What `verify` takes and gives in the caller's own page: the fields of /verify that need no page of ours.
 import type { z } from "zod";
-import type { Expectation, ExpectationOf } from "../contract/expectations.ts";
-import { parseRequest } from "../contract/loose.ts";
+import type { Expectation, ExpectationOf } from "../contract/browsing/expectations.ts";
 import {
   type Allowance,
   type Check,
@@ -9,7 +8,8 @@ import {
   type VerifyAnswer,
   type VerifyRequest,
   verifyFields,
-} from "../contract/verify.ts";
+} from "../contract/browsing/verify.ts";
+import { parseRequest } from "../contract/loose.ts";
 
 const ownFields = verifyFields.pick({
   expect: true,

@@ -2,13 +2,13 @@
 import { readFile } from "node:fs/promises";
 import type { BorrowedContext } from "../browser/borrow/context.ts";
 import { type Actor, witness } from "../browser/tasks/witness.ts";
+import type { VerifyRequest } from "../contract/browsing/verify.ts";
 import { deadlineAt } from "../contract/deadline.ts";
 import { invalidRequest } from "../contract/errors.ts";
-import type { Report } from "../contract/reports.ts";
+import type { Report } from "../contract/resources/reports.ts";
 import type { ImageReference } from "../contract/values.ts";
-import type { VerifyRequest } from "../contract/verify.ts";
-import type { VisionResult } from "../contract/vision-task.ts";
-import type { EncodedImage, Workspace } from "../contract/work.ts";
+import type { VisionResult } from "../contract/workers/vision-task.ts";
+import type { EncodedImage, Workspace } from "../contract/workers/work.ts";
 import type { Services } from "../operations/services.ts";
 import { answerWithPictures, browseToVerify } from "../operations/verify.ts";
 import { secretsInAddresses } from "../secrets/gather.ts";

@@ -1,7 +1,8 @@
 // Decides what is a secret. Hiding too much garbles an answer, so a value needs a telling name or a token's looks.
-import type { BrowserResult, BrowserTask } from "../contract/browser-task.ts";
-import { type Cookie, databasesIn, type OriginStorage } from "../contract/page-options.ts";
-import type { SavedState } from "../contract/saved-state.ts";
+
+import { type Cookie, databasesIn, type OriginStorage } from "../contract/browsing/page-options.ts";
+import type { SavedState } from "../contract/resources/saved-state.ts";
+import type { BrowserResult, BrowserTask } from "../contract/workers/browser-task.ts";
 import { decodePercents } from "./decode.ts";
 
 /** Plain strings, so that they can be stored, and joined with those of another call. */

@@ -1,6 +1,6 @@
 // Hides secrets in any JSON value. Every string is searched, except those that a program relies on.
 import { ApiError } from "../contract/errors.ts";
-import { IMAGE_ID } from "../contract/images.ts";
+import { IMAGE_ID } from "../contract/resources/images.ts";
 import { type Span, secretFinder } from "./find.ts";
 import type { Secrets } from "./gather.ts";
 

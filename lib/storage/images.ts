@@ -1,7 +1,7 @@
 import { ApiError } from "../contract/errors.ts";
-import { IMAGE_ID } from "../contract/images.ts";
 import { LIMITS } from "../contract/limits.ts";
-import { type EncodedImage, storedImage } from "../contract/work.ts";
+import { IMAGE_ID } from "../contract/resources/images.ts";
+import { type EncodedImage, storedImage } from "../contract/workers/work.ts";
 import type { Bucket, Stores } from "./bucket.ts";
 import { accountPartition, objectKey } from "./layout.ts";
 import { fewerThan, type Table } from "./table.ts";

@@ -1,6 +1,6 @@
 import { createHmac, timingSafeEqual } from "node:crypto";
-import { FILE_ID, IMAGE_ID } from "../contract/images.ts";
 import { KEPT_FOR_SEC } from "../contract/limits.ts";
+import { FILE_ID, IMAGE_ID } from "../contract/resources/images.ts";
 import type { ImageReference } from "../contract/values.ts";
 import { expiresIn, FORMAT_VERSION } from "./layout.ts";
 

@@ -1,8 +1,15 @@
 // A report is one object in the bucket. The table lists it by its verdict: for the account, and for its live session.
+
+import { judgement } from "../contract/browsing/verify.ts";
 import { ApiError } from "../contract/errors.ts";
 import { KEPT_FOR_SEC } from "../contract/limits.ts";
-import { REPORT_ID, type Report, type ReportEntry, type ReportList, type ReportQuery } from "../contract/reports.ts";
-import { judgement } from "../contract/verify.ts";
+import {
+  REPORT_ID,
+  type Report,
+  type ReportEntry,
+  type ReportList,
+  type ReportQuery,
+} from "../contract/resources/reports.ts";
 import type { Bucket, Stores } from "./bucket.ts";
 import { sortableId } from "./ids.ts";
 import { accountPartition, expiresIn, objectKey } from "./layout.ts";

@@ -1,7 +1,7 @@
 import { ApiError } from "../contract/errors.ts";
 import { KEPT_FOR_SEC, LIMITS } from "../contract/limits.ts";
-import type { SavedState } from "../contract/saved-state.ts";
-import type { LiveTerms, SessionAnswer } from "../contract/sessions.ts";
+import type { SavedState } from "../contract/resources/saved-state.ts";
+import type { LiveTerms, SessionAnswer } from "../contract/resources/sessions.ts";
 import type { Stores } from "./bucket.ts";
 import { randomHex } from "./ids.ts";
 import { accountPartition, expiresIn, objectKey } from "./layout.ts";

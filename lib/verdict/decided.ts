@@ -1,7 +1,8 @@
 // Tells when there is no use in waiting longer for an expectation.
+
+import type { Expectation } from "../contract/browsing/expectations.ts";
+import type { Allowance } from "../contract/browsing/verify.ts";
 import type { Evidence } from "../contract/evidence.ts";
-import type { Expectation } from "../contract/expectations.ts";
-import type { Allowance } from "../contract/verify.ts";
 import { checkAll } from "./expectations/checks.ts";
 import { mayAskForError } from "./expectations/errors.ts";
 import { applyRules } from "./rules/index.ts";

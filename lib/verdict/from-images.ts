@@ -1,6 +1,6 @@
 import { EVIDENCE_VERSION, type Evidence, type Look, noHappenings, type Passage } from "../contract/evidence.ts";
 import type { Box } from "../contract/values.ts";
-import type { ReadLine } from "../contract/vision-task.ts";
+import type { ReadLine } from "../contract/workers/vision-task.ts";
 import { overlaps, union } from "../vision/boxes.ts";
 import { EMPTY_LOOK } from "./reading/steps.ts";
 

@@ -1,5 +1,5 @@
 // Evidence in, verdict out. Pure, so the same evidence always gets the same verdict.
-import type { Case, Judgement } from "../contract/verify.ts";
+import type { Case, Judgement } from "../contract/browsing/verify.ts";
 import { checkAll } from "./expectations/checks.ts";
 import { describeChanges } from "./explain/changes.ts";
 import { listRequests } from "./explain/requests.ts";

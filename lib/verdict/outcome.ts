@@ -1,5 +1,5 @@
 // What the steps did, with or without an expectation.
-import type { Judgement } from "../contract/verify.ts";
+import type { Judgement } from "../contract/browsing/verify.ts";
 import { endpointOf } from "../evidence/requests.ts";
 import { isTaken } from "./proof.ts";
 import { answeredSince, realRegions, textChanges } from "./reading/effects.ts";

@@ -1,6 +1,7 @@
 // Whether the action lasted, by a page that was opened afresh before the steps and after them.
+
+import type { Case, Judgement } from "../contract/browsing/verify.ts";
 import type { Evidence } from "../contract/evidence.ts";
-import type { Case, Judgement } from "../contract/verify.ts";
 import { endpointOf, isOwn } from "../evidence/requests.ts";
 import { type Checked, checkAll } from "./expectations/checks.ts";
 import { describeFailure, describeRequest } from "./explain/wording.ts";

@@ -1,5 +1,5 @@
+import type { Problem } from "../contract/browsing/verify.ts";
 import type { PageRequest } from "../contract/evidence.ts";
-import type { Problem } from "../contract/verify.ts";
 import { isAddressedToTelemetry, isForData, isWrite } from "../evidence/requests.ts";
 import { opensPage } from "./reading/steps.ts";
 import type { Scene } from "./scene.ts";

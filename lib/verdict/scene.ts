@@ -1,7 +1,7 @@
 // Evidence, with what every rule and expectation wants to know of it worked out once.
-import type { Region } from "../contract/diff.ts";
+import type { Region } from "../contract/browsing/diff.ts";
+import type { StepResult } from "../contract/browsing/sequence.ts";
 import type { Evidence, PageRequest } from "../contract/evidence.ts";
-import type { StepResult } from "../contract/sequence.ts";
 import { type Message, messagesIn } from "./reading/messages.ts";
 import { actionWrites } from "./reading/requests.ts";
 

@@ -1,5 +1,5 @@
-import type { Comparison } from "../contract/diff.ts";
-import type { EncodedImage } from "../contract/work.ts";
+import type { Comparison } from "../contract/browsing/diff.ts";
+import type { EncodedImage } from "../contract/workers/work.ts";
 import { area } from "./boxes.ts";
 import { checkSize, type Pixels } from "./decode.ts";
 import { highlight } from "./highlight.ts";

@@ -1,5 +1,5 @@
 import sharp, { type Sharp } from "sharp";
-import type { EncodedImage } from "../contract/work.ts";
+import type { EncodedImage } from "../contract/workers/work.ts";
 import type { Pixels } from "./decode.ts";
 
 export function toSharp({ data, width, height }: Pixels): Sharp {

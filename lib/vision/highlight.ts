@@ -1,5 +1,5 @@
 import type { Box } from "../contract/values.ts";
-import type { EncodedImage } from "../contract/work.ts";
+import type { EncodedImage } from "../contract/workers/work.ts";
 import { between, bottom, clip, grow, right, union, whole } from "./boxes.ts";
 import { coloursOf } from "./colour.ts";
 import type { Pixels } from "./decode.ts";

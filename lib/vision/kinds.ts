@@ -1,4 +1,4 @@
-import type { Region } from "../contract/diff.ts";
+import type { Region } from "../contract/browsing/diff.ts";
 import type { Box } from "../contract/values.ts";
 import { bottom, clip, grow, right } from "./boxes.ts";
 import { distance } from "./colour.ts";

@@ -1,16 +1,16 @@
-import type { Region } from "../contract/diff.ts";
+import type { Region } from "../contract/browsing/diff.ts";
 import type { Box } from "../contract/values.ts";
-import { tidyAroundMoves, withExtraArea } from "./around-moves.ts";
 import { area } from "./boxes.ts";
 import { countedPixels } from "./counted.ts";
 import type { Pixels } from "./decode.ts";
 import { group } from "./grouping.ts";
 import { kindOf } from "./kinds.ts";
 import { islands } from "./marks.ts";
-import { separateMoves } from "./moves.ts";
+import { tidyAroundMoves, withExtraArea } from "./moves/around-moves.ts";
+import { separateMoves } from "./moves/moves.ts";
+import { likelyShifts } from "./moves/shifts.ts";
+import { supportedShifts } from "./moves/support.ts";
 import { type Pair, pairUp } from "./pair.ts";
-import { likelyShifts } from "./shifts.ts";
-import { supportedShifts } from "./support.ts";
 import { visiblePixels } from "./visible.ts";
 
 export interface CompareOptions {

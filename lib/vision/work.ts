@@ -1,6 +1,6 @@
 import { LIMITS } from "../contract/limits.ts";
-import type { VisionResult, VisionTask, VisionTaskName } from "../contract/vision-task.ts";
-import type { EncodedImage, ImageSource, StoredImage, Work, Workspace } from "../contract/work.ts";
+import type { VisionResult, VisionTask, VisionTaskName } from "../contract/workers/vision-task.ts";
+import type { EncodedImage, ImageSource, StoredImage, Work, Workspace } from "../contract/workers/work.ts";
 import { compareAndDraw } from "./compare.ts";
 import { crop } from "./crop.ts";
 import { contentTypeOf, decode, type Pixels } from "./decode.ts";

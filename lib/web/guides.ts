@@ -1,8 +1,8 @@
 // What `/docs` and `/llms.txt` say that no schema can.
 import { operationExamples } from "../contract/examples.ts";
-import type { WebhookEvent } from "../contract/jobs.ts";
 import { LIMITS } from "../contract/limits.ts";
-import { PLANS } from "../contract/plans.ts";
+import type { WebhookEvent } from "../contract/resources/jobs.ts";
+import { PLANS } from "../contract/resources/plans.ts";
 import { curlCommand } from "./written.ts";
 
 export interface Guide {

@@ -2,7 +2,7 @@ import { html } from "hono/html";
 import { playground as script } from "#web";
 import { operationExamples } from "../contract/examples.ts";
 import { OPERATIONS } from "../contract/operations.ts";
-import { PLANS } from "../contract/plans.ts";
+import { PLANS } from "../contract/resources/plans.ts";
 import { FORM_STYLE, keyField } from "./key-form.ts";
 import { framed, type Page } from "./page.ts";
 import { written } from "./written.ts";

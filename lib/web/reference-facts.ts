@@ -1,11 +1,11 @@
+import { expectation } from "../contract/browsing/expectations.ts";
+import { pageOptions } from "../contract/browsing/page-options.ts";
+import { step } from "../contract/browsing/steps.ts";
 import { ERROR_STATUS } from "../contract/errors.ts";
 import { operationExamples } from "../contract/examples.ts";
-import { expectation } from "../contract/expectations.ts";
 import { type Field, fieldsOf, type JsonSchema, variantsOf } from "../contract/fields.ts";
 import { OPERATIONS, type OperationName } from "../contract/operations.ts";
-import { pageOptions } from "../contract/page-options.ts";
 import { ROUTES, type Route } from "../contract/routes.ts";
-import { step } from "../contract/steps.ts";
 import { milliseconds } from "../contract/values.ts";
 import { guides } from "./guides.ts";
 import { curlCommand } from "./written.ts";

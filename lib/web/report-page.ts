@@ -1,5 +1,5 @@
 import { report as script } from "#web";
-import type { Report } from "../contract/reports.ts";
+import type { Report } from "../contract/resources/reports.ts";
 import { type Page, policyFor } from "./page.ts";
 import { type Neighbours, renderReport } from "./report/render.ts";
 import { REPORT_STYLE } from "./report/style.ts";

@@ -1,9 +1,9 @@
 // How a verdict is put to a person. The report and the playground say it alike.
-import type { Expectation } from "../contract/expectations.ts";
-import type { Report } from "../contract/reports.ts";
-import type { StepResult } from "../contract/sequence.ts";
+import type { Expectation } from "../contract/browsing/expectations.ts";
+import type { StepResult } from "../contract/browsing/sequence.ts";
+import type { Check, Judgement } from "../contract/browsing/verify.ts";
+import type { Report } from "../contract/resources/reports.ts";
 import type { Warning } from "../contract/values.ts";
-import type { Check, Judgement } from "../contract/verify.ts";
 
 export type Tone = Judgement["verdict"] | "quiet";
 

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { createAccount } from "../../lib/accounts/accounts.ts";
 import { closeHold, readUsage, reserve } from "../../lib/accounts/meter.ts";
-import { PLANS } from "../../lib/contract/plans.ts";
+import { PLANS } from "../../lib/contract/resources/plans.ts";
 import { freezeClock } from "../support/clock.ts";
 import { startStores } from "../support/stores.ts";
 

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import * as fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
 import { junitOf } from "../../lib/cli/junit.ts";
-import { fillIn, variablesFrom } from "../../lib/cli/variables.ts";
+import { fillIn, variablesFrom } from "../../lib/cli/requests/variables.ts";
 import { startService } from "../support/service.ts";
 import { startSite } from "../support/site.ts";
 import { BIN, envFor, runNode, scratch } from "./programs.ts";

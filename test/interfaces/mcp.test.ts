@@ -4,7 +4,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import sharp from "sharp";
 import { afterAll, expect, test } from "vitest";
-import { step } from "../../lib/contract/steps.ts";
+import { step } from "../../lib/contract/browsing/steps.ts";
 import { CLICK, payPage } from "../support/pay-page.ts";
 import { startService } from "../support/service.ts";
 import { startSite } from "../support/site.ts";

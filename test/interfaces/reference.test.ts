@@ -3,9 +3,9 @@ import { promisify } from "node:util";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { afterAll, expect, test } from "vitest";
 import { createApp } from "../../lib/api/app.ts";
-import { expectation } from "../../lib/contract/expectations.ts";
+import { expectation } from "../../lib/contract/browsing/expectations.ts";
+import { step } from "../../lib/contract/browsing/steps.ts";
 import { OPERATIONS } from "../../lib/contract/operations.ts";
-import { step } from "../../lib/contract/steps.ts";
 import { startService } from "../support/service.ts";
 import { endedJob } from "../support/until.ts";
 

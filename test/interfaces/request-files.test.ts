@@ -2,8 +2,8 @@ import { join } from "node:path";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
-import { kindOf, prepare } from "../../lib/cli/request.ts";
-import { parseRequestFile } from "../../lib/cli/request-file.ts";
+import { kindOf, prepare } from "../../lib/cli/requests/request.ts";
+import { parseRequestFile } from "../../lib/cli/requests/request-file.ts";
 import { scratch } from "./programs.ts";
 
 async function read(name, content, { files = {}, flags = {}, operation = "verify" } = {}) {

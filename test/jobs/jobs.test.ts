@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { jobAnswer } from "../../lib/contract/jobs.ts";
+import { jobAnswer } from "../../lib/contract/resources/jobs.ts";
 import { claimJob } from "../../lib/jobs/claim.ts";
 import { findJob } from "../../lib/jobs/job.ts";
 import { skipAhead } from "../support/clock.ts";

@@ -7,7 +7,7 @@ import { text } from "node:stream/consumers";
 import { ReceiveMessageCommand } from "@aws-sdk/client-sqs";
 import { Webhook } from "standardwebhooks";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { webhookEvent } from "../../lib/contract/jobs.ts";
+import { webhookEvent } from "../../lib/contract/resources/jobs.ts";
 import { createGuard } from "../../lib/egress/guard.ts";
 import { findJob } from "../../lib/jobs/job.ts";
 import { waitAfter, webhookSender } from "../../lib/jobs/webhooks.ts";

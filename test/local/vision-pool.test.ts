@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
 import { deadlineAt } from "../../lib/contract/deadline.ts";
-import { VISION_RESULTS } from "../../lib/contract/vision-task.ts";
+import { VISION_RESULTS } from "../../lib/contract/workers/vision-task.ts";
 import { createInvoker } from "../../lib/invocation/invoker.ts";
 import { createVisionPool } from "../../lib/local/vision-pool.ts";
 import { solidPng } from "../support/solid-png.ts";

@@ -10,7 +10,7 @@ import { PutObjectCommand } from "@aws-sdk/client-s3";
 import { SendMessageCommand } from "@aws-sdk/client-sqs";
 import sharp from "sharp";
 import { afterAll, expect, test, vi } from "vitest";
-import { reportAnswer } from "../../lib/contract/reports.ts";
+import { reportAnswer } from "../../lib/contract/resources/reports.ts";
 import { workerHandler } from "../../lib/invocation/worker.ts";
 import { localClients, provision, TABLE } from "../../lib/local/resources.ts";
 import { BUCKET } from "../../lib/local/s3-client.ts";

@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { judgement } from "../../lib/contract/verify.ts";
+import { judgement } from "../../lib/contract/browsing/verify.ts";
 import { BOX, evidenceOf, judged, look, PAGE, passage, sent } from "./evidence.ts";
 
 const SEEDED = { seed: 5, numRuns: 300 };

@@ -3,7 +3,7 @@ import { hash } from "node:crypto";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { brotliCompressSync, brotliDecompressSync } from "node:zlib";
-import type { Case } from "../../lib/contract/verify.ts";
+import type { Case } from "../../lib/contract/browsing/verify.ts";
 import type { Scenario } from "./corpus/scenario.ts";
 
 /** By scenario's name. */

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { RULE_IDS } from "../../lib/contract/rule-ids.ts";
+import { RULE_IDS } from "../../lib/contract/browsing/rule-ids.ts";
 import { hasFailedForGood } from "../../lib/verdict/decided.ts";
 import { EXCUSES } from "../../lib/verdict/rules/excuses.ts";
 import { RULES } from "../../lib/verdict/rules/index.ts";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { deadlineAt } from "../../lib/contract/deadline.ts";
-import { VISION_RESULTS } from "../../lib/contract/vision-task.ts";
+import { VISION_RESULTS } from "../../lib/contract/workers/vision-task.ts";
 import { decode } from "../../lib/vision/decode.ts";
 import { visionWork } from "../../lib/vision/work.ts";
 import { BLUE, noise, open, picture, writing } from "./pictures.ts";

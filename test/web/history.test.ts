@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { reportAnswer, reportList } from "../../lib/contract/reports.ts";
+import { reportAnswer, reportList } from "../../lib/contract/resources/reports.ts";
 import { skipAhead } from "../support/clock.ts";
 import { serviceAndSite } from "../support/running.ts";
 import { endedJob } from "../support/until.ts";

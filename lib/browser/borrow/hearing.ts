@@ -1,7 +1,7 @@
 // Keeps the journal's steps for a page that somebody else drives: each input that the page hears is one.
 
+import { pageOptions } from "../../contract/browsing/page-options.ts";
 import type { Input } from "../../contract/evidence.ts";
-import { pageOptions } from "../../contract/page-options.ts";
 import type { Heard } from "../../injected/guest/input.ts";
 import { INTO } from "../../injected/names.ts";
 import { SHORTEST_PASSWORD } from "../../secrets/gather.ts";

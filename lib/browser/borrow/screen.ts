@@ -1,4 +1,4 @@
-import type { EncodedImage } from "../../contract/work.ts";
+import type { EncodedImage } from "../../contract/workers/work.ts";
 import { topFrame } from "../page/frames.ts";
 import type { Visit } from "../page/visit.ts";
 

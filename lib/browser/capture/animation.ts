@@ -1,7 +1,7 @@
 // Keeps a bounded choice of a screen's frames, and makes an animated WebP of them.
 import sharp from "sharp";
 import { LIMITS } from "../../contract/limits.ts";
-import type { EncodedImage } from "../../contract/work.ts";
+import type { EncodedImage } from "../../contract/workers/work.ts";
 
 export interface Frame {
   image: EncodedImage;

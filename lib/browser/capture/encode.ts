@@ -1,8 +1,8 @@
 // Turns a captured PNG into what the caller asked for.
 import sharp from "sharp";
-import type { ScreenshotOptions } from "../../contract/capture.ts";
+import type { ScreenshotOptions } from "../../contract/browsing/capture.ts";
 import { LIMITS } from "../../contract/limits.ts";
-import type { EncodedImage } from "../../contract/work.ts";
+import type { EncodedImage } from "../../contract/workers/work.ts";
 
 type Encoding = Pick<ScreenshotOptions, "format" | "quality" | "maxImageWidth">;
 

@@ -1,6 +1,6 @@
-import type { StepOutcome } from "../../contract/browser-task.ts";
 import { remainingMs } from "../../contract/deadline.ts";
-import type { StoredImage, Workspace } from "../../contract/work.ts";
+import type { StepOutcome } from "../../contract/workers/browser-task.ts";
+import type { StoredImage, Workspace } from "../../contract/workers/work.ts";
 import { LATE, within } from "../cdp/commands.ts";
 import { reread, topFrame } from "../page/frames.ts";
 import type { Visit } from "../page/visit.ts";

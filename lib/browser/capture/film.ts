@@ -1,7 +1,7 @@
 // Films the screen while steps run, for `record: true`.
 import { deadlineAt, remainingMs } from "../../contract/deadline.ts";
 import type { Box } from "../../contract/values.ts";
-import type { EncodedImage } from "../../contract/work.ts";
+import type { EncodedImage } from "../../contract/workers/work.ts";
 import { union } from "../../vision/boxes.ts";
 import { LATE, within } from "../cdp/commands.ts";
 import { fromFrame, reread, topFrame } from "../page/frames.ts";

@@ -1,7 +1,7 @@
 // Gets PNG pixels out of Chromium.
 import sharp from "sharp";
 import type { Box } from "../../contract/values.ts";
-import type { EncodedImage } from "../../contract/work.ts";
+import type { EncodedImage } from "../../contract/workers/work.ts";
 import type { Extent } from "../../injected/dom/scrolling.ts";
 import { clip, contains } from "../../vision/boxes.ts";
 import { encodePng } from "../../vision/encode.ts";

@@ -1,6 +1,6 @@
-import type { Region } from "../../contract/diff.ts";
+import type { Region } from "../../contract/browsing/diff.ts";
 import type { Box } from "../../contract/values.ts";
-import type { EncodedImage } from "../../contract/work.ts";
+import type { EncodedImage } from "../../contract/workers/work.ts";
 import { between, bottom, clip, right, union } from "../../vision/boxes.ts";
 import { decode, type Pixels } from "../../vision/decode.ts";
 import { pairUp } from "../../vision/pair.ts";

@@ -1,8 +1,8 @@
 // Takes a picture of the viewport, an element, a box or the whole page, with the page held still.
 
-import type { ScreenshotOptions } from "../../contract/capture.ts";
+import type { ScreenshotOptions } from "../../contract/browsing/capture.ts";
 import type { Box } from "../../contract/values.ts";
-import type { EncodedImage } from "../../contract/work.ts";
+import type { EncodedImage } from "../../contract/workers/work.ts";
 import type { Extent } from "../../injected/dom/scrolling.ts";
 import { bottom, intersection } from "../../vision/boxes.ts";
 import { hideBanners } from "../banners/banners.ts";

@@ -1,8 +1,8 @@
 // No text decides a check on the DOM's word alone, where its ink can be tested.
 
+import type { Expectation } from "../../contract/browsing/expectations.ts";
 import type { Evidence, Passage } from "../../contract/evidence.ts";
-import type { Expectation } from "../../contract/expectations.ts";
-import type { EncodedImage } from "../../contract/work.ts";
+import type { EncodedImage } from "../../contract/workers/work.ts";
 import { phraseOf, signature, spansInScope } from "../../evidence/passages.ts";
 import { type Span, textMatcher } from "../../text/match.ts";
 import { isNegated } from "../../verdict/lexicon/meaning.ts";

@@ -1,10 +1,10 @@
 // Waits until the page is done and the expectations hold or cannot, or the time is up, and takes the final look.
 
-import type { Comparison } from "../../contract/diff.ts";
+import type { Comparison } from "../../contract/browsing/diff.ts";
+import type { Expectation, ExpectationOf } from "../../contract/browsing/expectations.ts";
+import type { Allowance, Check } from "../../contract/browsing/verify.ts";
 import type { Evidence, Look } from "../../contract/evidence.ts";
-import type { Expectation, ExpectationOf } from "../../contract/expectations.ts";
-import type { Allowance, Check } from "../../contract/verify.ts";
-import type { EncodedImage } from "../../contract/work.ts";
+import type { EncodedImage } from "../../contract/workers/work.ts";
 import { ambientBoxes } from "../../evidence/places.ts";
 import { isOwn, isWrite } from "../../evidence/requests.ts";
 import { hasFailedForGood } from "../../verdict/decided.ts";

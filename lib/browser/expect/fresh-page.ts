@@ -1,10 +1,10 @@
 // The browser's half of `recheck`: opens one address afresh, out of sight, before the steps and after them.
 
-import type { Verification } from "../../contract/browser-task.ts";
 import { deadlineAt, pause } from "../../contract/deadline.ts";
 import { ApiError } from "../../contract/errors.ts";
 import type { Evidence, RecheckEvidence } from "../../contract/evidence.ts";
-import type { EncodedImage } from "../../contract/work.ts";
+import type { Verification } from "../../contract/workers/browser-task.ts";
+import type { EncodedImage } from "../../contract/workers/work.ts";
 import { checkAll } from "../../verdict/expectations/checks.ts";
 import { actionWrites, succeeded } from "../../verdict/reading/requests.ts";
 import { sceneOf } from "../../verdict/scene.ts";

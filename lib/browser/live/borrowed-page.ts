@@ -1,12 +1,12 @@
 // A live page in the operator's own Chrome. Between calls anybody may drive it, and we listen.
 
-import type { BrowserResult, BrowserTask } from "../../contract/browser-task.ts";
+import { screenFields } from "../../contract/browsing/page-options.ts";
 import { before, type Deadline, deadlineAt } from "../../contract/deadline.ts";
 import { ApiError, invalidRequest } from "../../contract/errors.ts";
-import { screenFields } from "../../contract/page-options.ts";
-import { lastingOptions, type SavedState } from "../../contract/saved-state.ts";
-import { pageLost } from "../../contract/sessions.ts";
-import type { Workspace } from "../../contract/work.ts";
+import { lastingOptions, type SavedState } from "../../contract/resources/saved-state.ts";
+import { pageLost } from "../../contract/resources/sessions.ts";
+import type { BrowserResult, BrowserTask } from "../../contract/workers/browser-task.ts";
+import type { Workspace } from "../../contract/workers/work.ts";
 import { secretsOf } from "../../secrets/gather.ts";
 import { shortUrl } from "../../text/short-url.ts";
 import { BorrowedContext } from "../borrow/context.ts";

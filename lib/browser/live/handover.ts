@@ -1,7 +1,7 @@
 // What one call on a live page leaves for the next: a journal that holds nothing against it, and the page as it stood.
 
-import type { BrowserResult, BrowserTask } from "../../contract/browser-task.ts";
-import type { EncodedImage, StoredImage } from "../../contract/work.ts";
+import type { BrowserResult, BrowserTask } from "../../contract/workers/browser-task.ts";
+import type { EncodedImage, StoredImage } from "../../contract/workers/work.ts";
 import { shoot } from "../capture/shoot.ts";
 import { inBackground } from "../cdp/commands.ts";
 import { inEveryFrame } from "../page/frames.ts";

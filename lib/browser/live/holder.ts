@@ -1,9 +1,9 @@
 // The pages that stay open between calls: whose each is, which call may come next, and when it has been idle too long.
 
-import type { BrowserResult, BrowserTask } from "../../contract/browser-task.ts";
 import { ApiError } from "../../contract/errors.ts";
-import { idleTooLong, type LiveTerms, pageLost } from "../../contract/sessions.ts";
-import type { Work, Workspace } from "../../contract/work.ts";
+import { idleTooLong, type LiveTerms, pageLost } from "../../contract/resources/sessions.ts";
+import type { BrowserResult, BrowserTask } from "../../contract/workers/browser-task.ts";
+import type { Work, Workspace } from "../../contract/workers/work.ts";
 
 /** All that the holder knows of a page. It need not be in a browser of ours. */
 export interface LivePage {

@@ -1,6 +1,6 @@
-import type { BrowserTask } from "../../contract/browser-task.ts";
-import { screenFields } from "../../contract/page-options.ts";
-import { lastingOptions } from "../../contract/saved-state.ts";
+import { screenFields } from "../../contract/browsing/page-options.ts";
+import { lastingOptions } from "../../contract/resources/saved-state.ts";
+import type { BrowserTask } from "../../contract/workers/browser-task.ts";
 import { targetOf } from "../tasks/prepare.ts";
 
 /** A page keeps its screen, its headers and the like until a call gives them anew. `here` is where it stands, if it does. */

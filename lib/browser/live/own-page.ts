@@ -1,9 +1,9 @@
 // A live page in a context of our own.
 
-import type { BrowserResult, BrowserTask } from "../../contract/browser-task.ts";
 import { deadlineAt } from "../../contract/deadline.ts";
-import { pageLost } from "../../contract/sessions.ts";
-import type { Workspace } from "../../contract/work.ts";
+import { pageLost } from "../../contract/resources/sessions.ts";
+import type { BrowserResult, BrowserTask } from "../../contract/workers/browser-task.ts";
+import type { Workspace } from "../../contract/workers/work.ts";
 import { type Secrets, secretsOf } from "../../secrets/gather.ts";
 import { LATE, unlessGone, within } from "../cdp/commands.ts";
 import { BLANK_PATH } from "../open/interception.ts";

@@ -1,7 +1,7 @@
 // Cookies as callers write them, and as Chromium takes and gives them.
 
+import type { Cookie } from "../../contract/browsing/page-options.ts";
 import { invalidRequest } from "../../contract/errors.ts";
-import type { Cookie } from "../../contract/page-options.ts";
 import { isGone } from "../cdp/commands.ts";
 import type { Protocol } from "../cdp/session.ts";
 import type { Context } from "../pool/context.ts";

@@ -1,6 +1,6 @@
-import { DEVICES } from "../../contract/devices.ts";
-import type { PageOptions } from "../../contract/page-options.ts";
-import type { SavedState } from "../../contract/saved-state.ts";
+import { DEVICES } from "../../contract/browsing/devices.ts";
+import type { PageOptions } from "../../contract/browsing/page-options.ts";
+import type { SavedState } from "../../contract/resources/saved-state.ts";
 import type { Connection } from "../cdp/session.ts";
 import { DEFAULT_SCREEN, type Screen, sizeScreen } from "../page/screen.ts";
 import type { ContextVisit } from "../pool/context.ts";

@@ -1,9 +1,9 @@
 // Cookies and storage: putting them in before the page opens, and taking them out for a session.
 
+import { databasesIn, type OriginStorage, type PageOptions } from "../../contract/browsing/page-options.ts";
 import { before, deadlineAt } from "../../contract/deadline.ts";
 import { LIMITS } from "../../contract/limits.ts";
-import { databasesIn, type OriginStorage, type PageOptions } from "../../contract/page-options.ts";
-import type { SavedState } from "../../contract/saved-state.ts";
+import type { SavedState } from "../../contract/resources/saved-state.ts";
 import { DOCUMENT_ORIGIN } from "../../egress/proxy.ts";
 import { LATE, unlessGone, within } from "../cdp/commands.ts";
 import type { Frame } from "../page/frame.ts";

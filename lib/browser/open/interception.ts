@@ -1,6 +1,6 @@
 // Adds the caller's headers and blocks what the caller wants blocked. This is a convenience: the proxy is the guard.
 
-import type { PageOptions } from "../../contract/page-options.ts";
+import type { PageOptions } from "../../contract/browsing/page-options.ts";
 import { matchesWildcard } from "../../text/url-pattern.ts";
 import type { Protocol } from "../cdp/session.ts";
 import type { Page } from "../page/page.ts";

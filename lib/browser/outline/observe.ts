@@ -1,5 +1,5 @@
 // The outline, with the same facts as lists for programs. Their names are those that PageBolt's clients read.
-import type { Observation, ObserveOptions } from "../../contract/observe.ts";
+import type { Observation, ObserveOptions } from "../../contract/browsing/observe.ts";
 import type { Control, ControlDetails } from "../../injected/outline/controls.ts";
 import type { Line } from "../../injected/outline/lines.ts";
 import { rounded } from "../../vision/boxes.ts";

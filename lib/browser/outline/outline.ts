@@ -1,5 +1,5 @@
 // The page as a model should read it, frames included.
-import type { ObserveOptions } from "../../contract/observe.ts";
+import type { ObserveOptions } from "../../contract/browsing/observe.ts";
 import type { Line } from "../../injected/outline/lines.ts";
 import { unlessGone } from "../cdp/commands.ts";
 import { type PlacedFrame, placedFrames, reread } from "../page/frames.ts";

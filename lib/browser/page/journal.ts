@@ -1,6 +1,6 @@
+import type { Inspection } from "../../contract/browsing/inspect.ts";
 import { type Happenings, noHappenings, type PageRequest } from "../../contract/evidence.ts";
 import { EVIDENCE_LIMITS } from "../../contract/evidence-limits.ts";
-import type { Inspection } from "../../contract/inspect.ts";
 import type { Warning } from "../../contract/values.ts";
 import { leastTelling } from "../../evidence/overflow.ts";
 

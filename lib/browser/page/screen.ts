@@ -1,4 +1,4 @@
-import type { Device } from "../../contract/devices.ts";
+import type { Device } from "../../contract/browsing/devices.ts";
 import type { Tab } from "./tab.ts";
 
 export interface Screen {

@@ -1,5 +1,5 @@
+import type { PageOptions } from "../../contract/browsing/page-options.ts";
 import type { Deadline } from "../../contract/deadline.ts";
-import type { PageOptions } from "../../contract/page-options.ts";
 import type { Page } from "./page.ts";
 
 /** One bounded use of a page, which may have been open before and may stay open after. */

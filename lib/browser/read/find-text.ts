@@ -1,8 +1,8 @@
-import type { Product } from "../../contract/browser-task.ts";
-import type { FindTextOptions, TextMatch } from "../../contract/find-text.ts";
+import type { FindTextOptions, TextMatch } from "../../contract/browsing/find-text.ts";
 import { LIMITS } from "../../contract/limits.ts";
 import type { Box } from "../../contract/values.ts";
-import type { Workspace } from "../../contract/work.ts";
+import type { Product } from "../../contract/workers/browser-task.ts";
+import type { Workspace } from "../../contract/workers/work.ts";
 import { textMatcher } from "../../text/match.ts";
 import { area, intersection, rounded } from "../../vision/boxes.ts";
 import { keepInline } from "../capture/keep.ts";

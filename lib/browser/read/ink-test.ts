@@ -2,7 +2,7 @@
 
 import type { Passage } from "../../contract/evidence.ts";
 import type { Box } from "../../contract/values.ts";
-import type { EncodedImage } from "../../contract/work.ts";
+import type { EncodedImage } from "../../contract/workers/work.ts";
 import type { Span } from "../../text/match.ts";
 import { clip, contains, whole } from "../../vision/boxes.ts";
 import { decode, decodeAndKeep, type Pixels } from "../../vision/decode.ts";

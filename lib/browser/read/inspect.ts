@@ -1,5 +1,5 @@
-import type { PageMetadata } from "../../contract/capture.ts";
-import type { Inspection, InspectOptions } from "../../contract/inspect.ts";
+import type { PageMetadata } from "../../contract/browsing/capture.ts";
+import type { Inspection, InspectOptions } from "../../contract/browsing/inspect.ts";
 import type { Box } from "../../contract/values.ts";
 import type { Inventory } from "../../injected/look/inventory.ts";
 import { RANK } from "../../injected/names.ts";

@@ -1,5 +1,5 @@
 // What a look must take in besides the page's text.
-import type { Expectation } from "../../contract/expectations.ts";
+import type { Expectation } from "../../contract/browsing/expectations.ts";
 import { phraseOf } from "../../evidence/passages.ts";
 import type { Scope } from "../../injected/selectors/scopes.ts";
 

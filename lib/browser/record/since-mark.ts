@@ -1,8 +1,8 @@
 // A recording that began when the previous call on a live page ended, before anybody knew what would be asked of it.
 
-import type { BrowserTask } from "../../contract/browser-task.ts";
 import type { Look, Passage } from "../../contract/evidence.ts";
-import type { EncodedImage } from "../../contract/work.ts";
+import type { BrowserTask } from "../../contract/workers/browser-task.ts";
+import type { EncodedImage } from "../../contract/workers/work.ts";
 import { inEveryFrame } from "../page/frames.ts";
 import type { Visit } from "../page/visit.ts";
 import type { Interest } from "../read/interest.ts";

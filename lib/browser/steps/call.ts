@@ -1,6 +1,6 @@
-import type { BrowserTask, StepOutcome } from "../../contract/browser-task.ts";
 import { deadlineAt } from "../../contract/deadline.ts";
-import type { EncodedImage, Workspace } from "../../contract/work.ts";
+import type { BrowserTask, StepOutcome } from "../../contract/workers/browser-task.ts";
+import type { EncodedImage, Workspace } from "../../contract/workers/work.ts";
 import type { PaintedFrames } from "../capture/painted-frames.ts";
 import { StepFailure } from "../page/visit.ts";
 import type { Context, ContextVisit } from "../pool/context.ts";

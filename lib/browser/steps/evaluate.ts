@@ -1,4 +1,4 @@
-import type { StepOf } from "../../contract/steps.ts";
+import type { StepOf } from "../../contract/browsing/steps.ts";
 import { runScript } from "../page/script.ts";
 import type { Call, Made } from "./call.ts";
 import { beforeInput } from "./input.ts";

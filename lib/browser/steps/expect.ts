@@ -1,4 +1,4 @@
-import type { StepOf } from "../../contract/steps.ts";
+import type { StepOf } from "../../contract/browsing/steps.ts";
 import { grabViewport } from "../capture/pixels.ts";
 import { awaitExpectations } from "../expect/await-expectations.ts";
 import { reread } from "../page/frames.ts";

@@ -1,8 +1,8 @@
 import type { KeyInput } from "puppeteer-core";
-import type { BrowserTask } from "../../contract/browser-task.ts";
+import type { StepOf } from "../../contract/browsing/steps.ts";
 import { invalidRequest } from "../../contract/errors.ts";
-import type { StepOf } from "../../contract/steps.ts";
 import type { Clip } from "../../contract/values.ts";
+import type { BrowserTask } from "../../contract/workers/browser-task.ts";
 import { unlessGone } from "../cdp/commands.ts";
 import { KEY_NAMES, keyCodeOf } from "../cdp/puppeteer.ts";
 import { clipOf } from "../open/clipboard.ts";

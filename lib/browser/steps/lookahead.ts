@@ -1,7 +1,7 @@
 // All that is learnt by reading a task's steps in advance.
 
-import type { BrowserTask } from "../../contract/browser-task.ts";
-import type { Action, Step } from "../../contract/steps.ts";
+import type { Action, Step } from "../../contract/browsing/steps.ts";
+import type { BrowserTask } from "../../contract/workers/browser-task.ts";
 import { type Interest, interestOf } from "../read/interest.ts";
 
 export interface Lookahead {

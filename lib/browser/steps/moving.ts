@@ -1,6 +1,6 @@
 // Steps that move between pages, or about one.
 
-import type { StepOf } from "../../contract/steps.ts";
+import type { StepOf } from "../../contract/browsing/steps.ts";
 import { BLANK_PATH } from "../open/interception.ts";
 import { load } from "../open/navigate.ts";
 import { finishOpening, openPage } from "../open/open-page.ts";

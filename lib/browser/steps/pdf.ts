@@ -1,7 +1,7 @@
-import type { PdfOptions } from "../../contract/capture.ts";
+import type { PdfOptions } from "../../contract/browsing/capture.ts";
+import type { StepOf } from "../../contract/browsing/steps.ts";
 import { ApiError, invalidRequest } from "../../contract/errors.ts";
 import { LIMITS } from "../../contract/limits.ts";
-import type { StepOf } from "../../contract/steps.ts";
 import { hideBanners } from "../banners/banners.ts";
 import { layOutWhole } from "../capture/full-page.ts";
 import { holdStill, thenRelease } from "../capture/hold.ts";

@@ -1,4 +1,4 @@
-import type { StepOf } from "../../contract/steps.ts";
+import type { StepOf } from "../../contract/browsing/steps.ts";
 import { cutIntoTiles, encode, TALLEST } from "../capture/encode.ts";
 import { keepInline } from "../capture/keep.ts";
 import { warnOfMissingGlyphs } from "../capture/missing-glyphs.ts";

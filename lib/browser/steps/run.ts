@@ -1,11 +1,11 @@
 // Runs steps in order and records how each went.
 
-import type { StepOutcome } from "../../contract/browser-task.ts";
+import type { DownloadResult } from "../../contract/browsing/sequence.ts";
+import type { Step } from "../../contract/browsing/steps.ts";
 import { ApiError } from "../../contract/errors.ts";
 import type { Download } from "../../contract/evidence.ts";
-import type { DownloadResult } from "../../contract/sequence.ts";
-import type { Step } from "../../contract/steps.ts";
-import type { Workspace } from "../../contract/work.ts";
+import type { StepOutcome } from "../../contract/workers/browser-task.ts";
+import type { Workspace } from "../../contract/workers/work.ts";
 import { observe } from "../outline/observe.ts";
 import { keepFile } from "../page/downloads/files.ts";
 import { StepFailure } from "../page/visit.ts";

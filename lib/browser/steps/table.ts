@@ -1,5 +1,5 @@
+import type { Action, StepOf } from "../../contract/browsing/steps.ts";
 import { pause } from "../../contract/deadline.ts";
-import type { Action, StepOf } from "../../contract/steps.ts";
 import { observe } from "../outline/observe.ts";
 import { waitForVisible } from "../page/locate.ts";
 import { findText } from "../read/find-text.ts";

@@ -1,8 +1,8 @@
 // Waits for the screen to change, to stand still, or to show a text. Painted frames drive it, and no sleep is guessed.
 
+import type { StepOf } from "../../contract/browsing/steps.ts";
+import type { Watched } from "../../contract/browsing/wait-for-change.ts";
 import type { Passage } from "../../contract/evidence.ts";
-import type { StepOf } from "../../contract/steps.ts";
-import type { Watched } from "../../contract/wait-for-change.ts";
 import { spansInScope } from "../../evidence/passages.ts";
 import { textMatcher } from "../../text/match.ts";
 import { PaintedFrames } from "../capture/painted-frames.ts";

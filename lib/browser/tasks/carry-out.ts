@@ -1,8 +1,8 @@
 // Carries out one task on a page, and answers with what became of it, whatever went wrong.
 
-import type { BrowserResult, BrowserTask, StepOutcome } from "../../contract/browser-task.ts";
 import { before } from "../../contract/deadline.ts";
 import { ApiError } from "../../contract/errors.ts";
+import type { BrowserResult, BrowserTask, StepOutcome } from "../../contract/workers/browser-task.ts";
 import { secretsForLog } from "../../secrets/gather.ts";
 import { hideInError } from "../../secrets/hide.ts";
 import { pictureOfFailure } from "../capture/failure-picture.ts";

@@ -1,4 +1,4 @@
-import type { EncodedImage, StoredImage } from "../../contract/work.ts";
+import type { EncodedImage, StoredImage } from "../../contract/workers/work.ts";
 import { startFilm } from "../capture/film.ts";
 import { shoot } from "../capture/shoot.ts";
 import type { Call } from "../steps/call.ts";

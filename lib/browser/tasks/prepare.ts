@@ -1,8 +1,8 @@
 // Applies a task's page options to its context, and opens its source.
 
-import type { BrowserTask } from "../../contract/browser-task.ts";
+import type { Step } from "../../contract/browsing/steps.ts";
 import { invalidRequest } from "../../contract/errors.ts";
-import type { Step } from "../../contract/steps.ts";
+import type { BrowserTask } from "../../contract/workers/browser-task.ts";
 import { DOCUMENT_ORIGIN } from "../../egress/proxy.ts";
 import { lendClipboard } from "../open/clipboard.ts";
 import { emulate, screenOf } from "../open/emulation.ts";

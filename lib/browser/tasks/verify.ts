@@ -1,10 +1,10 @@
 // The browser's half of /verify: open, set up, look, act, wait, look again. It judges nothing.
 
-import type { Gathered, StepOutcome, Verification } from "../../contract/browser-task.ts";
+import type { Step } from "../../contract/browsing/steps.ts";
 import { remainingMs } from "../../contract/deadline.ts";
 import type { Look } from "../../contract/evidence.ts";
-import type { Step } from "../../contract/steps.ts";
-import type { EncodedImage, StoredImage } from "../../contract/work.ts";
+import type { Gathered, StepOutcome, Verification } from "../../contract/workers/browser-task.ts";
+import type { EncodedImage, StoredImage } from "../../contract/workers/work.ts";
 import { highlight } from "../../vision/highlight.ts";
 import { awaitUnlessHeldUp } from "../borrow/held-up.ts";
 import { keepInline } from "../capture/keep.ts";

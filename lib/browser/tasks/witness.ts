@@ -1,10 +1,10 @@
 // The browser's half of a verification in which the caller acts, by its own means, in its own page.
 
 import { stripVTControlCharacters } from "node:util";
-import type { BrowserResult, BrowserTask, StepOutcome, Verification } from "../../contract/browser-task.ts";
 import { before, deadlineAt } from "../../contract/deadline.ts";
 import { ApiError } from "../../contract/errors.ts";
-import type { Workspace } from "../../contract/work.ts";
+import type { BrowserResult, BrowserTask, StepOutcome, Verification } from "../../contract/workers/browser-task.ts";
+import type { Workspace } from "../../contract/workers/work.ts";
 import { decodeAndKeep } from "../../vision/decode.ts";
 import type { BorrowedContext } from "../borrow/context.ts";
 import { measureScreen } from "../borrow/screen.ts";

@@ -1,5 +1,5 @@
 // Finds the point at which to press an element.
-import type { Point } from "../../contract/pointer.ts";
+import type { Point } from "../../contract/browsing/pointer.ts";
 import type { Box } from "../../contract/values.ts";
 import { isEndless, runningAnimations } from "../changes/motion.ts";
 import { readAppearances } from "../dom/appearance.ts";

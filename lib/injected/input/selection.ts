@@ -1,5 +1,5 @@
 // Selects text, as dragging over it would, but without pressing on a link or a button in it.
-import type { Point } from "../../contract/pointer.ts";
+import type { Point } from "../../contract/browsing/pointer.ts";
 import { faceOf } from "../dom/drawn-widgets.ts";
 import { elementOf } from "../dom/handles.ts";
 import { centre } from "../dom/rect.ts";

@@ -1,5 +1,5 @@
 // What /inspect lists for one document. Boxes are in its own viewport.
-import type { Inspection, PageElement } from "../../contract/inspect.ts";
+import type { Inspection, PageElement } from "../../contract/browsing/inspect.ts";
 import { type Appearances, readAppearances } from "../dom/appearance.ts";
 import { elementOf } from "../dom/handles.ts";
 import { boxOf, inViewport } from "../dom/rect.ts";

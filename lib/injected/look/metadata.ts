@@ -1,4 +1,4 @@
-import type { PageMetadata } from "../../contract/capture.ts";
+import type { PageMetadata } from "../../contract/browsing/capture.ts";
 
 export function metadata(): PageMetadata {
   const link = (rel: string) => document.querySelector<HTMLLinkElement>(`link[rel~="${rel}" i]`)?.href.slice(0, 2000);

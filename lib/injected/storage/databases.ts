@@ -1,5 +1,5 @@
 // Reads and writes the IndexedDB databases of this document's origin.
-import type { Database } from "../../contract/stored-databases.ts";
+import type { Database } from "../../contract/resources/stored-databases.ts";
 import { decode, encode } from "./encoding.ts";
 
 type Store = Database["stores"][number];

@@ -1,5 +1,5 @@
 // The expectations about what the browser shows round the page: its address and its title.
-import type { ExpectationOf } from "../../contract/expectations.ts";
+import type { ExpectationOf } from "../../contract/browsing/expectations.ts";
 import { textMatcher } from "../../text/match.ts";
 import { shortUrl } from "../../text/short-url.ts";
 import { matchesUrl } from "../../text/url-pattern.ts";

@@ -1,5 +1,5 @@
-import type { Expectation, ExpectationOf } from "../../contract/expectations.ts";
-import type { Check } from "../../contract/verify.ts";
+import type { Expectation, ExpectationOf } from "../../contract/browsing/expectations.ts";
+import type { Check } from "../../contract/browsing/verify.ts";
 import { rounded } from "../../vision/boxes.ts";
 import type { Scene } from "../scene.ts";
 import { findTitle, findUrl } from "./address.ts";

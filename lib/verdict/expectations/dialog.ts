@@ -1,6 +1,6 @@
+import type { ExpectationOf } from "../../contract/browsing/expectations.ts";
 import type { OpenDialog } from "../../contract/evidence.ts";
 import { EVIDENCE_LIMITS } from "../../contract/evidence-limits.ts";
-import type { ExpectationOf } from "../../contract/expectations.ts";
 import { textMatcher } from "../../text/match.ts";
 import { quoted } from "../explain/wording.ts";
 import { isDenied } from "../lexicon/meaning.ts";

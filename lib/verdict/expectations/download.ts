@@ -1,5 +1,5 @@
+import type { ExpectationOf } from "../../contract/browsing/expectations.ts";
 import type { Download } from "../../contract/evidence.ts";
-import type { ExpectationOf } from "../../contract/expectations.ts";
 import { fold } from "../../text/match.ts";
 import { matchesWildcard } from "../../text/url-pattern.ts";
 import { describeDownload, quoted } from "../explain/wording.ts";

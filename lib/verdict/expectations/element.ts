@@ -1,6 +1,6 @@
+import type { ExpectationOf } from "../../contract/browsing/expectations.ts";
 import type { ElementFacts, Look, Passage } from "../../contract/evidence.ts";
 import { EVIDENCE_LIMITS } from "../../contract/evidence-limits.ts";
-import type { ExpectationOf } from "../../contract/expectations.ts";
 import { phraseOf } from "../../evidence/passages.ts";
 import { fold } from "../../text/fold.ts";
 import { textMatcher } from "../../text/match.ts";

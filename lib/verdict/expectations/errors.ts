@@ -1,6 +1,7 @@
 // Tells an error that an expectation asks for from one that only happens to hold its words.
+
+import type { Expectation } from "../../contract/browsing/expectations.ts";
 import type { Passage } from "../../contract/evidence.ts";
-import type { Expectation } from "../../contract/expectations.ts";
 import { signature } from "../../evidence/passages.ts";
 import { textMatcher } from "../../text/match.ts";
 import { saysFailure } from "../lexicon/meaning.ts";

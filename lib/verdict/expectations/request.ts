@@ -1,6 +1,6 @@
+import type { ExpectationOf } from "../../contract/browsing/expectations.ts";
 import type { PageRequest } from "../../contract/evidence.ts";
 import { EVIDENCE_LIMITS } from "../../contract/evidence-limits.ts";
-import type { ExpectationOf } from "../../contract/expectations.ts";
 import { isRoutine } from "../../evidence/requests.ts";
 import { matchesUrl } from "../../text/url-pattern.ts";
 import { describeRequest } from "../explain/wording.ts";

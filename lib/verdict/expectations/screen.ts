@@ -1,6 +1,7 @@
 // The expectations about pixels: that they changed, and that they match a baseline.
+
+import type { ExpectationOf } from "../../contract/browsing/expectations.ts";
 import type { Look, Passage } from "../../contract/evidence.ts";
-import type { ExpectationOf } from "../../contract/expectations.ts";
 import { overlaps } from "../../vision/boxes.ts";
 import { realRegions, textChanges } from "../reading/effects.ts";
 import type { Scene } from "../scene.ts";

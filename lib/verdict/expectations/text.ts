@@ -1,5 +1,5 @@
+import type { ExpectationOf } from "../../contract/browsing/expectations.ts";
 import type { Look, Passage } from "../../contract/evidence.ts";
-import type { ExpectationOf } from "../../contract/expectations.ts";
 import type { Matcher } from "../../evidence/passages.ts";
 import { textMatcher } from "../../text/match.ts";
 import { quoted } from "../explain/wording.ts";

@@ -1,8 +1,8 @@
 // Says what changed, and ties each changed region to its element and its text.
-import type { Comparison } from "../../contract/diff.ts";
+import type { Comparison } from "../../contract/browsing/diff.ts";
+import type { Changes } from "../../contract/browsing/verify.ts";
 import type { Passage } from "../../contract/evidence.ts";
 import type { Box } from "../../contract/values.ts";
-import type { Changes } from "../../contract/verify.ts";
 import { area, intersection, overlaps } from "../../vision/boxes.ts";
 import { textChanges } from "../reading/effects.ts";
 import { isFromSteps, seen } from "../reading/steps.ts";

@@ -1,5 +1,5 @@
-import type { PageElement } from "../../contract/inspect.ts";
-import type { Judgement } from "../../contract/verify.ts";
+import type { PageElement } from "../../contract/browsing/inspect.ts";
+import type { Judgement } from "../../contract/browsing/verify.ts";
 
 /** A prompt for the caller's vision model. All that came from the page is JSON inside one marked block, which it cannot close. */
 export function questionFor(

@@ -1,4 +1,4 @@
-import type { Judgement } from "../../contract/verify.ts";
+import type { Judgement } from "../../contract/browsing/verify.ts";
 import { shortUrl } from "../../text/short-url.ts";
 import { failureOf } from "../reading/requests.ts";
 import type { Found } from "../rules/index.ts";

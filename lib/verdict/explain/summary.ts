@@ -1,6 +1,7 @@
 // Tells what happened as a person would: the write that decided, what the page said, and how that sits with the expectations.
+
+import type { Judgement } from "../../contract/browsing/verify.ts";
 import type { PageRequest } from "../../contract/evidence.ts";
-import type { Judgement } from "../../contract/verify.ts";
 import { shortUrl } from "../../text/short-url.ts";
 import { isFresh } from "../expectations/checks.ts";
 import type { Message } from "../reading/messages.ts";

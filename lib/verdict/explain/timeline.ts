@@ -1,9 +1,10 @@
 // Tells what happened in order: each step, and under it what came of it.
+
+import type { StepResult } from "../../contract/browsing/sequence.ts";
+import type { Step } from "../../contract/browsing/steps.ts";
+import type { Case } from "../../contract/browsing/verify.ts";
 import type { PageRequest, Sighting } from "../../contract/evidence.ts";
-import type { TimelineEvent, TimelineStep } from "../../contract/reports.ts";
-import type { StepResult } from "../../contract/sequence.ts";
-import type { Step } from "../../contract/steps.ts";
-import type { Case } from "../../contract/verify.ts";
+import type { TimelineEvent, TimelineStep } from "../../contract/resources/reports.ts";
 import { isOwn } from "../../evidence/requests.ts";
 import { shortUrl } from "../../text/short-url.ts";
 import { changesData, failureOf } from "../reading/requests.ts";

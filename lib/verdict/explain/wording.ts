@@ -1,7 +1,8 @@
 // How evidence is put into the sentences of an answer.
+
+import type { Expectation } from "../../contract/browsing/expectations.ts";
+import type { Check } from "../../contract/browsing/verify.ts";
 import type { Download, Evidence, PageRequest } from "../../contract/evidence.ts";
-import type { Expectation } from "../../contract/expectations.ts";
-import type { Check } from "../../contract/verify.ts";
 import { shortUrl } from "../../text/short-url.ts";
 import { failureOf, succeeded } from "../reading/requests.ts";
 

@@ -1,6 +1,7 @@
 // Why something that a rule found may be no problem: by what else happened, or by what the caller expects.
+
+import { isAboutState } from "../../contract/browsing/verify.ts";
 import type { Input, PageRequest } from "../../contract/evidence.ts";
-import { isAboutState } from "../../contract/verify.ts";
 import { endpointOf, isForData, isOwn } from "../../evidence/requests.ts";
 import { fold } from "../../text/fold.ts";
 import { isFresh } from "../expectations/checks.ts";

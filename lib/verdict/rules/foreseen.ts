@@ -1,6 +1,7 @@
 // What the caller expects is no problem.
+
+import type { Expectation } from "../../contract/browsing/expectations.ts";
 import type { Challenge } from "../../contract/evidence.ts";
-import type { Expectation } from "../../contract/expectations.ts";
 import { isFresh } from "../expectations/checks.ts";
 import { asksForError, namesError, textOf } from "../expectations/errors.ts";
 import { endedAsExpected, namesRequest } from "../expectations/request.ts";

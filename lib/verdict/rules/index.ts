@@ -1,5 +1,5 @@
 // Tries every rule, and sorts what they find into problems and notes.
-import type { Allowance, Note, Problem } from "../../contract/verify.ts";
+import type { Allowance, Note, Problem } from "../../contract/browsing/verify.ts";
 import { textMatcher } from "../../text/match.ts";
 import { matchesUrl } from "../../text/url-pattern.ts";
 import { EXCUSES, type ExcuseId } from "./excuses.ts";

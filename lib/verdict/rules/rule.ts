@@ -1,6 +1,6 @@
+import type { RULE_IDS } from "../../contract/browsing/rule-ids.ts";
+import type { Judgement, Problem } from "../../contract/browsing/verify.ts";
 import type { Exception, OpenDialog, PageRequest } from "../../contract/evidence.ts";
-import type { RULE_IDS } from "../../contract/rule-ids.ts";
-import type { Judgement, Problem } from "../../contract/verify.ts";
 import type { Checked } from "../expectations/checks.ts";
 import type { Message } from "../reading/messages.ts";
 import type { Scene } from "../scene.ts";

@@ -1,5 +1,5 @@
 import type { Box } from "../../contract/values.ts";
-import type { ReadLine } from "../../contract/vision-task.ts";
+import type { ReadLine } from "../../contract/workers/vision-task.ts";
 import { gapX, gapY, union } from "../boxes.ts";
 
 type Word = ReadLine["words"][number];

@@ -2,7 +2,7 @@ import type { Deadline } from "../../contract/deadline.ts";
 import { ApiError } from "../../contract/errors.ts";
 import { LIMITS } from "../../contract/limits.ts";
 import type { Box } from "../../contract/values.ts";
-import type { ReadLine } from "../../contract/vision-task.ts";
+import type { ReadLine } from "../../contract/workers/vision-task.ts";
 import { area, between, clip, intersection, whole } from "../boxes.ts";
 import { crop } from "../crop.ts";
 import type { Pixels } from "../decode.ts";

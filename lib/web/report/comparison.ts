@@ -1,5 +1,5 @@
 import { html } from "hono/html";
-import type { Changes, VerifyAnswer } from "../../contract/verify.ts";
+import type { Changes, VerifyAnswer } from "../../contract/browsing/verify.ts";
 import { counted, dotted, type Row } from "../wording.ts";
 import { canOpen, type Html, rowList } from "./parts.ts";
 

@@ -2,7 +2,7 @@
 // Everything in a report came from a stranger's page, and `html` escapes it.
 import { html, raw } from "hono/html";
 import { report as script } from "#web";
-import type { Report, ReportEntry } from "../../contract/reports.ts";
+import type { Report, ReportEntry } from "../../contract/resources/reports.ts";
 import type { ImageReference } from "../../contract/values.ts";
 import {
   checkRow,

@@ -1,5 +1,5 @@
 import { html } from "hono/html";
-import type { TimelineEvent, TimelineStep } from "../../contract/reports.ts";
+import type { TimelineEvent, TimelineStep } from "../../contract/resources/reports.ts";
 import { counted, dotted, duration, STEP_TONES, spaced } from "../wording.ts";
 import type { Html } from "./parts.ts";
 

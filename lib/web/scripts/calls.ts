@@ -1,8 +1,8 @@
 // Sends the playground's request, and shows what comes of it.
 import { send } from "../../client/send.ts";
-import type { DiffAnswer } from "../../contract/diff.ts";
-import type { AcceptedJob } from "../../contract/jobs.ts";
+import type { DiffAnswer } from "../../contract/browsing/diff.ts";
 import type { AnswerOf, OperationName } from "../../contract/operations.ts";
+import type { AcceptedJob } from "../../contract/resources/jobs.ts";
 import { type Draft, fieldsOf } from "./editor.ts";
 import { show } from "./panel.ts";
 import { api, connection, showUsage } from "./service.ts";

@@ -1,9 +1,9 @@
 // What the playground shows of each answer. Pure.
 import { AfterimageError } from "../../client/errors.ts";
-import type { Region } from "../../contract/diff.ts";
-import type { JobAnswer } from "../../contract/jobs.ts";
+import type { Region } from "../../contract/browsing/diff.ts";
+import type { StepResult } from "../../contract/browsing/sequence.ts";
 import type { AnswerOf, OperationName } from "../../contract/operations.ts";
-import type { StepResult } from "../../contract/sequence.ts";
+import type { JobAnswer } from "../../contract/resources/jobs.ts";
 import type { ImageReference } from "../../contract/values.ts";
 import {
   checkRow,

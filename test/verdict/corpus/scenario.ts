@@ -1,7 +1,7 @@
 // The shape of a scenario, and the shorthand that the tables are written in.
-import type { Expectation } from "../../../lib/contract/expectations.ts";
-import type { Step } from "../../../lib/contract/steps.ts";
-import type { Judgement, Problem } from "../../../lib/contract/verify.ts";
+import type { Expectation } from "../../../lib/contract/browsing/expectations.ts";
+import type { Step } from "../../../lib/contract/browsing/steps.ts";
+import type { Judgement, Problem } from "../../../lib/contract/browsing/verify.ts";
 
 export interface Reply {
   status?: number;

@@ -1,6 +1,6 @@
 // The files of a journal's downloads. They stay out of the evidence, which only says what was found in them.
 import type { Download } from "../../../contract/evidence.ts";
-import type { Workspace } from "../../../contract/work.ts";
+import type { Workspace } from "../../../contract/workers/work.ts";
 import { fileHolds, textOfFile } from "../../../text/file-text.ts";
 import type { Journal } from "../journal.ts";
 

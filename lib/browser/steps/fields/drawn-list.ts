@@ -1,5 +1,5 @@
 // Chooses from a list that the page draws itself, as a person would: open it, search or scroll, press, and look again.
-import type { StepOf } from "../../../contract/steps.ts";
+import type { StepOf } from "../../../contract/browsing/steps.ts";
 import type { List, Option } from "../../../injected/input/lists.ts";
 import { unlessGone } from "../../cdp/commands.ts";
 import { Obstacle } from "../../page/locate.ts";

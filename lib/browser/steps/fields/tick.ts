@@ -1,4 +1,4 @@
-import type { StepOf } from "../../../contract/steps.ts";
+import type { StepOf } from "../../../contract/browsing/steps.ts";
 import { countdown } from "../../page/locate.ts";
 import { StepFailure } from "../../page/visit.ts";
 import type { Call } from "../call.ts";

@@ -1,5 +1,5 @@
 import { getMimeType } from "hono/utils/mime";
-import type { StepOf } from "../../../contract/steps.ts";
+import type { StepOf } from "../../../contract/browsing/steps.ts";
 import type { GivenFile } from "../../../injected/input/files.ts";
 import type { Protocol } from "../../cdp/session.ts";
 import type { Frame } from "../../page/frame.ts";

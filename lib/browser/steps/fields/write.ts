@@ -1,6 +1,6 @@
 // Steps that write in a field, and read it back to see that the page took the value.
 
-import type { StepOf } from "../../../contract/steps.ts";
+import type { StepOf } from "../../../contract/browsing/steps.ts";
 import type { Field } from "../../../injected/input/fields.ts";
 import { askFrames, placedFrames, reread } from "../../page/frames.ts";
 import { countdown } from "../../page/locate.ts";

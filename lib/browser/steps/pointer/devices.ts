@@ -1,5 +1,5 @@
 // The mouse and the finger, as DevTools commands.
-import type { Modifier, Point, PointerOptions } from "../../../contract/pointer.ts";
+import type { Modifier, Point, PointerOptions } from "../../../contract/browsing/pointer.ts";
 import { unlessGone } from "../../cdp/commands.ts";
 import type { Visit } from "../../page/visit.ts";
 

@@ -1,5 +1,5 @@
-import { offsetOf, type Point, type PointerOptions } from "../../../contract/pointer.ts";
-import type { StepOf } from "../../../contract/steps.ts";
+import { offsetOf, type Point, type PointerOptions } from "../../../contract/browsing/pointer.ts";
+import type { StepOf } from "../../../contract/browsing/steps.ts";
 import { unlessGone } from "../../cdp/commands.ts";
 import type { Protocol } from "../../cdp/session.ts";
 import { fromFrame, placedFrames, topFrame } from "../../page/frames.ts";

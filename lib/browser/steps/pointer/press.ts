@@ -1,5 +1,5 @@
-import { offsetOf, type PointerOptions, type PointerTarget } from "../../../contract/pointer.ts";
-import type { StepOf } from "../../../contract/steps.ts";
+import { offsetOf, type PointerOptions, type PointerTarget } from "../../../contract/browsing/pointer.ts";
+import type { StepOf } from "../../../contract/browsing/steps.ts";
 import type { Purpose } from "../../../injected/input/aim.ts";
 import { isGone } from "../../cdp/commands.ts";
 import { watchLinkAnswers } from "../../page/downloads/links.ts";

@@ -1,7 +1,7 @@
 // Waits until an element is visible, enabled, still and not covered, and finds the point to press.
 
+import type { Point } from "../../../contract/browsing/pointer.ts";
 import type { Input } from "../../../contract/evidence.ts";
-import type { Point } from "../../../contract/pointer.ts";
 import type { Purpose } from "../../../injected/input/aim.ts";
 import { hideBanners } from "../../banners/banners.ts";
 import { fromFrame, type PlacedFrame, placedFrames, qualify, reread, topFrame } from "../../page/frames.ts";

@@ -1,4 +1,4 @@
-import type { StepOf } from "../../../contract/steps.ts";
+import type { StepOf } from "../../../contract/browsing/steps.ts";
 import { fromFrame, type PlacedFrame } from "../../page/frames.ts";
 import { Obstacle, waitForElement } from "../../page/locate.ts";
 import type { Call } from "../call.ts";

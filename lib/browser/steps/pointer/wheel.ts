@@ -1,5 +1,5 @@
-import { offsetOf } from "../../../contract/pointer.ts";
-import type { StepOf } from "../../../contract/steps.ts";
+import { offsetOf } from "../../../contract/browsing/pointer.ts";
+import type { StepOf } from "../../../contract/browsing/steps.ts";
 import { unlessGone } from "../../cdp/commands.ts";
 import { topFrame } from "../../page/frames.ts";
 import type { Call } from "../call.ts";

@@ -1,6 +1,6 @@
-import type { JobSummary } from "../../../contract/jobs.ts";
-import type { ReportEntry } from "../../../contract/reports.ts";
-import type { SessionAnswer } from "../../../contract/sessions.ts";
+import type { JobSummary } from "../../../contract/resources/jobs.ts";
+import type { ReportEntry } from "../../../contract/resources/reports.ts";
+import type { SessionAnswer } from "../../../contract/resources/sessions.ts";
 import { dotted, type Tone, VERDICTS } from "../../wording.ts";
 import { byId, make, plainButton } from "../dom.ts";
 import { api, baseUrl, currentKey, watchKey } from "../service.ts";

@@ -1,0 +1,68 @@
+import { z } from "zod";
+import { authState, cookies, screenFields } from "../browsing/page-options.ts";
+import { ApiError } from "../errors.ts";
+import { LIMITS } from "../limits.ts";
+
+/** A port alone is on this machine. */
+export const cdpUrl = z
+  .string()
+  .trim()
+  .max(2000)
+  .overwrite((text) => {
+    const address = /^\d+$/.test(text) ? `127.0.0.1:${text}` : text;
+    return URL.parse(address.includes("://") ? address : `http://${address}`)?.href ?? text;
+  })
+  .refine(
+    (url) => /^(?:http|ws)s?:$/.test(URL.parse(url)?.protocol ?? ""),
+    "must be an address such as http://127.0.0.1:9222",
+  );
+
+export const sessionRequest = z.object({
+  live: z.boolean().optional().describe("Keep one page open between calls. By default, as the key's liveSessions."),
+  idleSec: z
+    .number()
+    .min(5)
+    .max(LIMITS.longestIdleSec)
+    .optional()
+    .describe(`A live page is closed after this long without a call. ${LIMITS.idleSec} unless given.`),
+  cdpUrl: cdpUrl.optional().describe("Work in a tab of the operator's own running Chrome, at this debugging address."),
+  tab: z
+    .string()
+    .trim()
+    .min(1)
+    .max(2000)
+    .optional()
+    .describe("With cdpUrl: part of a tab's URL or title. By default the newest."),
+  cookies: cookies.optional(),
+  authState: authState.optional(),
+  ...screenFields,
+});
+export type SessionRequest = z.output<typeof sessionRequest>;
+
+export const sessionAnswer = z.object({
+  session_id: z.string(),
+  created_at: z.string(),
+  expires_at: z.string().describe("Moves on with each use."),
+  live: z.boolean().optional(),
+  idleSec: z.number().optional(),
+});
+export type SessionAnswer = z.infer<typeof sessionAnswer>;
+
+export const sessionList = z.object({ sessions: z.array(sessionAnswer) });
+
+/** Which page a call is for. It runs only on a page whose last call was `after`, and without one it opens a page. */
+export interface LiveTerms {
+  sessionId: string;
+  idleSec: number;
+  call: string;
+  after?: string;
+}
+
+export function pageLost(why: string): ApiError {
+  const hint =
+    "No step was run. The next call opens the last URL afresh, with the saved cookies and storage. " +
+    "What was typed and every ref are gone, so look at the page before you go on.";
+  return new ApiError("page_lost", `The session's page is gone. ${why}`, { hint });
+}
+
+export const idleTooLong = (idleSec: number): string => `It was closed after ${idleSec} s without a call.`;

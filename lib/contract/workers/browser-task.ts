@@ -1,0 +1,115 @@
+import { z } from "zod";
+import { pageMetadata } from "../browsing/capture.ts";
+import type { Expectation } from "../browsing/expectations.ts";
+import { foundText } from "../browsing/find-text.ts";
+import { inspection, pageElement } from "../browsing/inspect.ts";
+import { observation } from "../browsing/observe.ts";
+import type { PageOptions } from "../browsing/page-options.ts";
+import { stepResult } from "../browsing/sequence.ts";
+import type { Step } from "../browsing/steps.ts";
+import type { Allowance } from "../browsing/verify.ts";
+import { watched } from "../browsing/wait-for-change.ts";
+import { ERROR_STATUS, type ErrorCode } from "../errors.ts";
+import { evidence, recheckEvidence } from "../evidence.ts";
+import { type SavedState, savedState } from "../resources/saved-state.ts";
+import type { LiveTerms } from "../resources/sessions.ts";
+import { anyBox, warning } from "../values.ts";
+import { type ImageSource, storedImage } from "./work.ts";
+
+/** Every page route is one of these: open a page, run steps, and bring back pixels and facts. */
+export interface BrowserTask {
+  page: PageOptions;
+  steps: Step[];
+  /** What the image references in steps and expectations stand for. Any other is an earlier screenshot's name. */
+  images?: Record<string, ImageSource>;
+  /** A session's state. With it, the result carries the state at the end. */
+  state?: SavedState;
+  /** The page stays open for the session's next call. */
+  live?: LiveTerms;
+  /** Take a picture, with the error across it, when a step fails. */
+  pictureFailure?: boolean;
+  /** Film the steps. */
+  record?: boolean;
+  observeAfterEachStep?: boolean;
+  /** Gather evidence round the steps. */
+  verify?: Verification;
+}
+
+export interface PageClosing {
+  /** A session's id. */
+  closePageOf: string;
+}
+
+export interface Verification {
+  /** How many of the steps only lead up to the action. */
+  setupSteps: number;
+  expect: Expectation[];
+  timeoutSec: number;
+  mask: string[];
+  listElements: boolean;
+  /** Add the outline, in this many tokens. */
+  outlineTokens?: number;
+  /** Take pictures only if the verdict may hang on them. */
+  sparesPictures?: boolean;
+  allow?: Allowance[];
+  recheck?: { url?: string; expect: Expectation[] };
+}
+
+/** What a step made, besides its result. */
+const product = z.discriminatedUnion("kind", [
+  z.object({
+    kind: z.literal("screenshot"),
+    image: storedImage,
+    masked: z.array(anyBox),
+    tiles: z.array(storedImage).optional(),
+    metadata: pageMetadata.optional(),
+  }),
+  z.object({ kind: z.literal("pdf"), data: z.string() }),
+  z.object({ kind: z.literal("inspection"), inspection }),
+  z.object({ kind: z.literal("observation"), observation }),
+  z.object({ kind: z.literal("watched"), watched: watched.extend({ image: storedImage }) }),
+  z.object({ kind: z.literal("text"), found: foundText }),
+  z.object({ kind: z.literal("to-read"), image: storedImage }),
+  z.object({ kind: z.literal("to-compare"), a: storedImage, b: storedImage }),
+]);
+export type Product = z.infer<typeof product>;
+
+const stepOutcome = stepResult.extend({
+  product: product.optional(),
+  /** It typed into a password field. */
+  secret: z.boolean().optional(),
+});
+export type StepOutcome = z.infer<typeof stepOutcome>;
+
+const gathered = z.object({
+  evidence,
+  pictures: z.object({ before: storedImage, after: storedImage, masked: z.array(anyBox) }).optional(),
+  outline: z.string().optional(),
+  likenessImages: z.array(z.object({ index: z.number(), image: storedImage })),
+  recording: storedImage.optional(),
+  elements: z.array(pageElement).optional(),
+  recheck: z.object({ evidence: recheckEvidence, image: storedImage.optional() }).optional(),
+});
+export type Gathered = z.infer<typeof gathered>;
+
+export const browserResult = z.object({
+  outcomes: z.array(stepOutcome),
+  warnings: z.array(warning),
+  httpStatusCode: z.number().optional(),
+  failurePicture: storedImage.optional(),
+  recording: storedImage.optional(),
+  gathered: gathered.optional(),
+  state: savedState.optional(),
+  /** `secrets` are those of all the calls that the page has served. */
+  live: z.object({ hasPage: z.boolean(), secrets: z.array(z.string()) }).optional(),
+  /** Why the call as a whole could not go on. `outcomes` still says which steps ran. */
+  failure: z
+    .object({
+      code: z.enum(Object.keys(ERROR_STATUS) as ErrorCode[]),
+      error: z.string(),
+      hint: z.string().optional(),
+      issues: z.array(z.object({ path: z.string(), message: z.string() })).optional(),
+    })
+    .optional(),
+});
+export type BrowserResult = z.infer<typeof browserResult>;

@@ -39,7 +39,9 @@ export const adminer: App = {
       function adminer_object() {
         foreach (['plugin', 'version-noverify', 'login-password-less'] as $name) require "${source}/plugins/$name.php";
         $password = new AdminerLoginPasswordLess(password_hash('${PASSWORD}', PASSWORD_BCRYPT, ['cost' => 4]));
-        return new AdminerPlugin([new AdminerVersionNoverify(), $password]);
+        // Each signed-out row counts as a failed login, and 30 would lock the address out.
+        $unthrottled = new class { function bruteForceKey() { return uniqid(); } };
+        return new AdminerPlugin([new AdminerVersionNoverify(), $password, $unthrottled]);
       }
       require '${source}/adminer.php';`,
     );

@@ -22,7 +22,7 @@ test("a sweep removes all that has expired, and nothing before its time", async 
   }
   const lasting = ["item operator", "item pins", "item usage", "pinned"];
   expect(await leftAfter(0)).toEqual(expect.arrayContaining(["item replay", "item session", "replays", "sessions"]));
-  expect(await leftAfter(3)).toEqual([...lasting, "images", "item job", "outputs", "reports"].sort());
+  expect(await leftAfter(3)).toEqual([...lasting, "images", "item job", "item report", "outputs", "reports"].sort());
   expect(await leftAfter(5)).toEqual(lasting);
 });
 

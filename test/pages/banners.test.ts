@@ -99,6 +99,14 @@ describe("in the browser", { concurrent: true }, () => {
     expect((await web.shoot(banner + block("green", 1500), { ...ON, fullPage: true })).column(640)).toBe("green 1500");
   });
 
+  test("a banner that is about to fade in is left out of the picture", async () => {
+    const late = `<div id=b style="visibility:hidden;transition:visibility 1s 30s">${bar(USES + answers("OK"))}</div>
+      <script>setTimeout(() => b.style.visibility = "visible", 100)</script>`;
+    // On a large page the watch rests between its sweeps.
+    const large = `<div hidden>${"<i>x</i>".repeat(60_000)}</div>`;
+    expect((await web.shoot(large + late + block("green", 720), ON)).column(640)).toBe("green 720");
+  });
+
   test("a banner in a frame from another origin goes, with its wrapper", async () => {
     const notice = web.other.page(`${USES}<button onclick="parent.postMessage('no', '*')">Reject all</button>`);
     const page = `${block("green", 720)}${bar(`<iframe src=${notice}></iframe>`)}<script>onmessage = (e) => said = e.data</script>`;

@@ -357,7 +357,7 @@ describe("pages and tabs", { concurrent: true }, () => {
     for (const selector of ["#same", "#blank"]) {
       const { step_results } = await web.sequence(page, [click(selector), evaluate("document.title")]);
       expect([step_results[0].downloads, step_results[1].result]).toEqual([
-        [{ name: "report.csv", url: file }],
+        [{ name: "report.csv", url: file, state: "done", size: 3, file: expect.any(Object) }],
         "Here",
       ]);
     }

@@ -65,6 +65,12 @@ export function withWrappers(panel: Element): Element {
   return panelsAround(panel).findLast((wrapper) => textOf(wrapper) === text) ?? panel;
 }
 
+/** A fade is still hidden at its first moment, and a picture would take it to its end. */
+const isFadingIn = (element: Element): boolean =>
+  lineage(element)
+    .flatMap((at) => at.getAnimations())
+    .some(({ effect }) => (effect as KeyframeEffect).getKeyframes().at(-1)?.visibility === "visible");
+
 function mentions(): Element[] {
   const found = new Set<Element>();
   for (const root of allRoots()) {
@@ -72,7 +78,7 @@ function mentions(): Element[] {
     for (let node = walker.nextNode(); node; node = walker.nextNode()) {
       if (node.parentElement?.matches("script, style") || !MENTIONS_COOKIES.test((node as Text).data)) continue;
       const holder = lineage(parentOf(node)).find((at) => getComputedStyle(at).display !== "contents");
-      if (holder && isLaidOut(holder)) found.add(holder);
+      if (holder && (isLaidOut(holder) || isFadingIn(holder))) found.add(holder);
     }
   }
   // Banners are put first or last in a document.

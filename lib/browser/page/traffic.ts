@@ -1,12 +1,13 @@
 // Records each request that a page or its workers make, and how it ended.
 import { hash } from "node:crypto";
-import { endpointOf, isWrite } from "../../evidence/requests.ts";
+import { isWrite } from "../../evidence/requests.ts";
 import { inBackground } from "../cdp/commands.ts";
 import type { Connection, Session } from "../cdp/session.ts";
 import { BUFFERS, readAnswer } from "./answers.ts";
 import { begin, end } from "./exchange.ts";
 import type { Exchange, Journal } from "./journal.ts";
 import { followScripts, isAmbientStack } from "./page-events.ts";
+import { pairRelays, type Relays } from "./relays.ts";
 import { followSockets } from "./sockets.ts";
 import type { Tab } from "./tab.ts";
 import { isTracker } from "./third-parties.ts";
@@ -26,10 +27,11 @@ export function followTraffic(
 ): Promise<unknown>[] {
   // A frame's first request begins in its parent's session and ends in its own.
   const open = new Map<string, Exchange>();
+  const relays = pairRelays(journal);
   const types = tab.borrowed ? ["worker", "iframe", "service_worker"] : ["worker", "iframe"];
 
   function watch(session: Session, isRelay = false): Promise<unknown> {
-    followRequests(session, open, tab, journal, isRelay);
+    followRequests(session, { open, relays }, tab, journal, isRelay);
     followSockets(session, journal, tab);
     return session.send("Network.enable", { ...BUFFERS, maxPostDataSize: 65_536 });
   }
@@ -102,15 +104,14 @@ export const keepBodies = ({ session, borrowed }: Tab): Promise<unknown> =>
     if (!(borrowed && error.message.includes("wasn't found"))) throw error;
   });
 
-/** A relay is a service worker. Only its writes count, and one that the page sent it only if the server refuses it. */
+/** A relay is a service worker. Only its writes count. */
 function followRequests(
   session: Session,
-  open: Map<string, Exchange>,
+  { open, relays }: { open: Map<string, Exchange>; relays: Relays },
   tab: Tab,
   journal: Journal,
   isRelay: boolean,
 ): void {
-  const relayed = new WeakSet<Exchange>();
   const take = (id: string) => {
     const exchange = open.get(id);
     open.delete(id);
@@ -118,7 +119,7 @@ function followRequests(
   };
   session.on(
     "Network.requestWillBeSent",
-    ({ requestId, request, type = "Other", redirectResponse, initiator, frameId, loaderId }) => {
+    ({ requestId, request, type = "Other", redirectResponse, initiator, frameId, loaderId, timestamp }) => {
       if (!request.url.startsWith("http") || type === "Preflight") return;
       const url = request.url.slice(0, 2000);
       const hop = take(requestId);
@@ -141,10 +142,9 @@ function followRequests(
         loaderId,
       };
       if (isRelay && !isWrite(exchange)) return;
-      const original = isRelay && [...open.values()].find((other) => endpointOf(other) === endpointOf(exchange));
-      if (original) relayed.add(Object.assign(exchange, { ambient: original.ambient }));
       open.set(requestId, exchange);
       begin(exchange, journal);
+      relays.note(exchange, timestamp, isRelay);
     },
   );
   session.on("Network.responseReceived", ({ requestId, response: { status, mimeType, headers } }) => {
@@ -152,8 +152,7 @@ function followRequests(
     const answer = { status, mimeType, grpcStatus, lastDataAt: Date.now() };
     const exchange = open.get(requestId);
     Object.assign(exchange ?? {}, answer);
-    if (exchange && relayed.has(exchange) && status < 400)
-      journal.requests = journal.requests.filter((other) => other !== exchange);
+    if (exchange) relays.answered(exchange);
     journal.wake();
   });
   session.on("Network.dataReceived", ({ requestId, dataLength }) => {

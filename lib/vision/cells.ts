@@ -52,7 +52,8 @@ function measure(pair: Pair, counted: Uint8Array, least: number, cells: Cells, l
   const a = pair.sharedA.colours;
   const b = pair.sharedB.colours;
   const span = Math.min(CELL, width - left);
-  let [differing, count, peak, faint, onPlain, ripples, red, green, blue] = [0, 0, 0, 0, 0, 0, 0, 0, 0];
+  if (isEqual(a, b, top * width + left, Math.min(height, top + CELL) * width, span, width)) return;
+  let [count, peak, faint, onPlain, ripples, red, green, blue] = [0, 0, 0, 0, 0, 0, 0, 0];
   for (let start = top * width + left, end = Math.min(height, top + CELL) * width; start < end; start += width) {
     let last = 0;
     let slope = 0;
@@ -66,7 +67,6 @@ function measure(pair: Pair, counted: Uint8Array, least: number, cells: Cells, l
         const bl = channel(to, 16) - channel(from, 16);
         const size = stepSize(r, g, bl) + Math.abs(alphaOf(from) - alphaOf(to)) / 2;
         brightness = luma(r, g, bl);
-        differing++;
         red += r;
         green += g;
         blue += bl;
@@ -82,7 +82,6 @@ function measure(pair: Pair, counted: Uint8Array, least: number, cells: Cells, l
       last = brightness;
     }
   }
-  if (differing === 0) return;
   const cell = (top / CELL) * cells.columns + left / CELL;
   cells.unequal.push(cell);
   cells.differs[cell] = 1;
@@ -94,6 +93,12 @@ function measure(pair: Pair, counted: Uint8Array, least: number, cells: Cells, l
   cells.red[cell] = red;
   cells.green[cell] = green;
   cells.blue[cell] = blue;
+}
+
+function isEqual(a: Int32Array, b: Int32Array, first: number, end: number, span: number, width: number): boolean {
+  for (let start = first; start < end; start += width)
+    for (let at = start; at < start + span; at++) if (a[at] !== b[at]) return false;
+  return true;
 }
 
 function isPlain(colours: Int32Array, at: number, width: number): boolean {

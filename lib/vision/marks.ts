@@ -21,6 +21,13 @@ export function mark({ columns, across, down }: Marks, x: number, y: number): vo
   down[cell] = (down[cell] as number) | (1 << (y & 7));
 }
 
+/** The next byte of a mask that is not 0, or else `end`. Most are 0, and this loop passes them quickest. */
+export function nextSet(mask: Uint8Array, from: number, end: number): number {
+  let at = from;
+  while (at < end && mask[at] === 0) at++;
+  return at;
+}
+
 const firstBit = (bits: number): number => 31 - Math.clz32(bits & -bits);
 const pastLastBit = (bits: number): number => 32 - Math.clz32(bits);
 

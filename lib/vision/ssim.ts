@@ -72,17 +72,24 @@ function greys(pair: Pair, side: Side, view: Box, factor: number): Greys {
   const columns = sourceLines(view.x, view.width, factor, pair.canvas.width);
   const rows = sourceLines(view.y, view.height, factor, pair.canvas.height);
   const data = new Int32Array(area(view));
+  const line = new Int32Array(view.width);
+  let last: Uint8Array | undefined;
   for (const [index, y] of rows.entries()) {
-    const sums = data.subarray(Math.floor(index / factor) * view.width);
-    addGreys(paddedRow(pair, side, y), columns, factor, sums);
+    const row = paddedRow(pair, side, y);
+    const bytes = new Uint8Array(row.buffer, row.byteOffset, row.byteLength);
+    // Most rows of a page are the same as the one above.
+    if (!last || Buffer.compare(last, bytes) !== 0) sumGreys(row, columns, factor, line);
+    last = bytes;
+    for (let x = 0, at = Math.floor(index / factor) * view.width; x < line.length; x++, at++)
+      data[at] = (data[at] as number) + (line[x] as number);
   }
   for (let at = 0; at < data.length; at++) data[at] = Math.round((data[at] as number) / factor ** 2);
   return { data, width: view.width, height: view.height };
 }
 
-function addGreys(row: Int32Array, columns: Int32Array, factor: number, sums: Int32Array): void {
+function sumGreys(row: Int32Array, columns: Int32Array, factor: number, sums: Int32Array): void {
   for (let next = 0, at = 0; next < columns.length; at++) {
-    let sum = sums[at] as number;
+    let sum = 0;
     for (const end = next + factor; next < end; next++) {
       const colour = row[columns[next] as number] as number;
       sum += (77 * (colour & 255) + 150 * ((colour >> 8) & 255) + 29 * ((colour >> 16) & 255) + 128) >> 8;

@@ -80,7 +80,7 @@ function markCell(pair: Pair, counted: Uint8Array, { mask, marks }: Visible, cel
   for (let y = top, endY = Math.min(height, top + CELL), endX = Math.min(width, left + CELL); y < endY; y++)
     for (let x = left; x < endX; x++) {
       const at = y * width + x;
-      if (!counted[at] && distance(a[at] as number, b[at] as number) < least) continue;
+      if (a[at] === b[at] || (!counted[at] && distance(a[at] as number, b[at] as number) < least)) continue;
       mask[at] = 1;
       mark(marks, x, y);
     }

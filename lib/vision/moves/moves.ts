@@ -3,7 +3,7 @@ import type { Box } from "../../contract/values.ts";
 import { area, between, bottom, clip, grow, intersection, right, union } from "../boxes.ts";
 import { areNear, group } from "../grouping.ts";
 import { groundAround, isInk, kindFrom } from "../kinds.ts";
-import { islands, type Marks, mark, noMarks } from "../marks.ts";
+import { islands, type Marks, mark, nextSet, noMarks } from "../marks.ts";
 import type { Pair, Side } from "../pair.ts";
 import type { Shift } from "./shifts.ts";
 
@@ -59,9 +59,10 @@ function label(pair: Pair, mask: Uint8Array, { box, shifts }: Shifted, all: Shif
   const wentTo = follower(b, shifts, all, 1);
   const cameFrom = follower(a, shifts, all, -1);
   for (let y = box.y; y < bottom(box); y++)
-    for (let x = box.x, end = right(box); x < end; x++) {
-      const at = y * shared.width + x;
-      if (!mask[at]) continue;
+    for (let row = y * shared.width, at = row + box.x, end = at + box.width; ; at++) {
+      at = nextSet(mask, at, end);
+      if (at === end) break;
+      const x = at - row;
       const before = a.colours[y * a.width + x] as number;
       const after = b.colours[y * b.width + x] as number;
       const left = before === groundA ? NONE : wentTo(x, y, before);
@@ -81,7 +82,7 @@ function follower({ colours, width, height }: Side, shifts: Shift[], all: Shift[
   let current = 0;
   return (x: number, y: number, colour: number): number => {
     for (let tried = 0; tried < steps.length; tried++) {
-      const index = (current + tried) % steps.length;
+      const index = current + tried - (current + tried < steps.length ? 0 : steps.length);
       const { dx, dy, number } = steps[index] as (typeof steps)[number];
       if (x + dx < 0 || y + dy < 0 || x + dx >= width || y + dy >= height) continue;
       if (colours[(y + dy) * width + x + dx] !== colour) continue;
@@ -113,9 +114,12 @@ function extents(mask: Uint8Array, stride: number, boxes: Box[], flag: number): 
   const found: { left: number; top: number; right: number; bottom: number }[] = [];
   for (const box of boxes)
     for (let y = box.y; y < bottom(box); y++)
-      for (let x = box.x, end = right(box); x < end; x++) {
-        const finding = mask[y * stride + x] as number;
+      for (let row = y * stride, at = row + box.x, end = at + box.width; ; at++) {
+        at = nextSet(mask, at, end);
+        if (at === end) break;
+        const finding = mask[at] as number;
         if (!(finding & flag)) continue;
+        const x = at - row;
         const edges = found[finding - flag] ?? { left: x, top: y, right: x, bottom: y };
         edges.left = Math.min(edges.left, x);
         edges.top = Math.min(edges.top, y);

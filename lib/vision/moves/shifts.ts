@@ -14,8 +14,8 @@ const LARGE_AREA = 200_000;
 const SPAN = 65_536;
 
 /** A landmark is known by these pixels round it: about a letter, or where much has changed, about a word. */
-const LETTER = [-1, 0, 2, 4, 7, 10].flatMap((dy) => [-1, 0, 2, 4, 7, 11].flatMap((dx) => [dx, dy]));
-const WORD = [...LETTER, ...[2, 5].flatMap((dy) => [15, 19, 24, 28, 33, 37, 42, 46].flatMap((dx) => [dx, dy]))];
+const LETTER = [-1, 0, 2, 4, 7, 10].flatMap((dy) => [-1, 0, 2, 4, 7, 11].map((dx) => ({ dx, dy })));
+const WORD = [...LETTER, ...[2, 5].flatMap((dy) => [15, 19, 24, 28, 33, 37, 42, 46].map((dx) => ({ dx, dy })))];
 
 /** Where a look is first and last seen. */
 type Sightings = Map<number, { first: number; last: number }>;
@@ -47,17 +47,20 @@ export function likelyShifts({ a, b }: Pair, boxes: Box[]): Shift[] {
 function landmarks(side: Side, other: Side, boxes: Box[], sparseness: number): Sightings {
   const { colours, width } = side;
   const probes = sparseness > 1 ? WORD : LETTER;
+  const [lookHere, lookThere] = [lookerAt(side, probes), lookerAt(other, probes)];
+  const kept = Math.min(sparseness, 8);
   const found: Sightings = new Map();
   for (const box of boxes.map((each) => clip(grow(each, 1), side)))
     for (let y = Math.max(1, box.y); y < bottom(box) && found.size < MOST_LANDMARKS; y++)
-      for (let x = Math.max(1, box.x), end = right(box); x < end; x++) {
-        const at = y * width + x;
+      for (let at = y * width + Math.max(1, box.x), end = y * width + right(box); ; at++) {
+        at = nextCorner(colours, width, at, end);
+        if (at >= end) break;
+        const x = at - y * width;
         const colour = colours[at] as number;
-        if (colour === colours[at - 1] || colours[at - 1] !== colours[at - width]) continue;
         const solid = colour === colours[at + 1] && colour === colours[at + width];
-        if (!solid && (Math.imul(colour, 0x9e3779b1) >>> 16) % Math.min(sparseness, 8) !== 0) continue;
-        const look = lookAt(side, x, y, probes);
-        if (colour === other.colours[y * other.width + x] && look === lookAt(other, x, y, probes)) continue;
+        if (!solid && (Math.imul(colour, 0x9e3779b1) >>> 16) % kept !== 0) continue;
+        const look = lookHere(x, y);
+        if (colour === other.colours[y * other.width + x] && look === lookThere(x, y)) continue;
         const place = y * SPAN + x;
         const known = found.get(look);
         if (!known) found.set(look, { first: place, last: place });
@@ -67,12 +70,28 @@ function landmarks(side: Side, other: Side, boxes: Box[], sparseness: number): S
   return found;
 }
 
-function lookAt({ colours, width, height }: Side, x: number, y: number, probes: number[]): number {
-  let hash = 0;
-  for (let probe = 0; probe < probes.length; probe += 2) {
-    const across = Math.min(width - 1, x + (probes[probe] as number));
-    const down = Math.min(height - 1, y + (probes[probe + 1] as number));
-    hash = Math.imul(hash ^ (hash >>> 15) ^ (colours[down * width + across] as number), 0x9e3779b1);
+/** The next pixel that differs from one colour both beside and above it, or else `end`. */
+function nextCorner(colours: Int32Array, width: number, from: number, end: number): number {
+  let at = from;
+  for (let beside = colours[at - 1]; at < end; at++) {
+    const colour = colours[at];
+    if (colour !== beside && beside === colours[at - width]) break;
+    beside = colour;
   }
-  return hash >> 1;
+  return at;
+}
+
+/** Gives the look of a place. Near the right or the bottom, the probes stop at the edge. */
+function lookerAt({ colours, width, height }: Side, probes: Shift[]): (x: number, y: number) => number {
+  const [across, down] = [Math.max(...probes.map(({ dx }) => dx)), Math.max(...probes.map(({ dy }) => dy))];
+  const offsetsAt = (x: number, y: number) =>
+    Int32Array.from(probes, ({ dx, dy }) => Math.min(height - 1 - y, dy) * width + Math.min(width - 1 - x, dx));
+  const usual = offsetsAt(-across, -down);
+  return (x, y) => {
+    const offsets = x + across < width && y + down < height ? usual : offsetsAt(x, y);
+    let hash = 0;
+    for (let probe = 0, at = y * width + x; probe < offsets.length; probe++)
+      hash = Math.imul(hash ^ (hash >>> 15) ^ (colours[at + (offsets[probe] as number)] as number), 0x9e3779b1);
+    return hash >> 1;
+  };
 }

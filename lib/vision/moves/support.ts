@@ -1,5 +1,6 @@
 import type { Box } from "../../contract/values.ts";
 import { area, bottom, right } from "../boxes.ts";
+import { nextSet } from "../marks.ts";
 import type { Pair, Side } from "../pair.ts";
 import type { Shift } from "./shifts.ts";
 
@@ -14,9 +15,9 @@ const MOST_SAMPLES = 200_000;
 interface Tally {
   edges: number;
   corners: number;
-  found: number[];
+  found: Int32Array;
   /** Corners that no likelier shift had found. */
-  foundFirst: number[];
+  foundFirst: Int32Array;
 }
 
 /** For each box, the shifts that its content really made, best first. */
@@ -48,7 +49,7 @@ export function supportedShifts(pair: Pair, mask: Uint8Array, boxes: Box[], shif
   return votes.map(({ takes }) => takes.filter((index) => real.has(index)).map((index) => shifts[index] as Shift));
 }
 
-const count = (counts: number[], index: number): number => counts[index] ?? 0;
+const count = (counts: Int32Array, index: number): number => counts[index] ?? 0;
 
 function movesBlock({ corners, foundFirst }: Tally, index: number): boolean {
   return count(foundFirst, index) > Math.min(corners * MUCH, Math.max(CORNERS_OF_A_LINE, corners * 0.1));
@@ -63,27 +64,29 @@ function tally(
   const { colours, width } = side;
   const [across, down] = [Int32Array.from(shifts, ({ dx }) => dx), Int32Array.from(shifts, ({ dy }) => dy)];
   const { colours: others, width: otherWidth, height: otherHeight } = other;
-  const result = { edges: 0, corners: 0, found: shifts.map(() => 0), foundFirst: shifts.map(() => 0) };
+  const [found, foundFirst] = [new Int32Array(shifts.length), new Int32Array(shifts.length)];
+  let [edges, corners] = [0, 0];
   for (let y = Math.max(1, box.y), last = bottom(box); y < last; y += rowStep)
     for (let x = Math.max(1, box.x), end = right(box); x < end; x++) {
-      if (!mask[y * stride + x]) continue;
+      x = nextSet(mask, y * stride + x, y * stride + end) - y * stride;
+      if (x === end) break;
       const here = colours[y * width + x];
       const beside = colours[y * width + x - 1];
       const above = colours[(y - 1) * width + x];
       if (here === beside && here === above) continue;
       let unclaimed = here !== beside && here !== above;
-      result.edges++;
-      if (unclaimed) result.corners++;
-      for (let index = 0; index < shifts.length; index++) {
+      edges++;
+      if (unclaimed) corners++;
+      for (let index = 0; index < across.length; index++) {
         const toX = x + (across[index] as number);
         const toY = y + (down[index] as number);
         if (toX < 1 || toY < 1 || toX >= otherWidth || toY >= otherHeight) continue;
         const there = toY * otherWidth + toX;
         if (others[there] !== here || others[there - 1] !== beside || others[there - otherWidth] !== above) continue;
-        result.found[index] = count(result.found, index) + 1;
-        if (unclaimed) result.foundFirst[index] = count(result.foundFirst, index) + 1;
+        found[index] = (found[index] as number) + 1;
+        if (unclaimed) foundFirst[index] = (foundFirst[index] as number) + 1;
         unclaimed = false;
       }
     }
-  return result;
+  return { edges, corners, found, foundFirst };
 }

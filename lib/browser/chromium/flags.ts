@@ -24,6 +24,8 @@ const PIXELS = [
   "--disable-skia-runtime-opts",
   "--disable-smooth-scrolling",
   "--hide-scrollbars",
+  // A capture is copied from the next frame, without first waiting for that frame to be presented.
+  "--enable-features=CDPScreenshotNewSurface",
 ];
 
 const BLINK_SETTINGS = [

@@ -58,11 +58,14 @@ export async function gatherEvidence(
   using film = await filmSteps(call);
   if (steps.length > setupSteps) await beginAction(call);
   const mark = judgesInterval(call) ? call.earlier?.mark : undefined;
-  const recording = await (judgesInterval(call)
+  const looking = judgesInterval(call)
     ? recordingSince(call, mark, interest)
-    : beginRecording(call, { interest, firstStep: setupSteps, stepCount: steps.length, loaded }));
-  const hasPictures = !sparesPictures || hangsOnPixels(expect, recording.before);
-  const first = hasPictures ? await firstShot(call, mask, mark?.screen) : undefined;
+    : beginRecording(call, { interest, firstStep: setupSteps, stepCount: steps.length, loaded });
+  const shootFirst = () => firstShot(call, mask, mark?.screen);
+  const shooting = sparesPictures
+    ? looking.then(({ before }) => (hangsOnPixels(expect, before) ? shootFirst() : undefined))
+    : shootFirst();
+  const [recording, first] = await Promise.all([looking, shooting]);
   const before = first && keepInline(call.workspace, first.image);
 
   failed ??= await runSteps(call, outcomes, setupSteps, steps.length);

@@ -5,7 +5,8 @@ export default defineConfig({
     include: ["test/**/*.test.ts"],
     globalSetup: "./test/support/build-first.ts",
     env: { AWS_EC2_METADATA_DISABLED: "true" },
-    maxWorkers: 2,
+    // One more than a small machine has cores, since many tests wait.
+    maxWorkers: 3,
     testTimeout: 60_000,
     hookTimeout: 120_000,
   },

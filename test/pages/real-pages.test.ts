@@ -14,7 +14,7 @@ async function urlOf(name) {
     response.writeHead(200, { "content-type": "application/json" }).end(spec),
   );
   return web.site.page(`<meta name=viewport content="width=device-width,initial-scale=1"><link rel=stylesheet href=${dist}swagger-ui.css><div id=ui></div>
-    <script src=${dist}swagger-ui-bundle.js></script><script>SwaggerUIBundle({ dom_id: "#ui", url: "${url}", validatorUrl: null })</script>`);
+    <script src=${dist}swagger-ui-bundle.js></script><script>SwaggerUIBundle({ dom_id: "#ui", url: "${url}", validatorUrl: null, defaultModelsExpandDepth: -1 })</script>`);
 }
 
 /** Asks the DOM itself, which knows nothing of how the selectors were made. */

@@ -96,7 +96,7 @@ function actions(api: Api, folder: string): Action[] {
         await startWith({ title: id, text: "Pack a torch." });
         return {
           path: `/#${id}`,
-          setup: [click(tool("more")), click(tool("clone")), fill(TITLE, refused ? "" : copy)],
+          setup: [click(tool("more")), click(tool("Clone this tiddler")), fill(TITLE, refused ? "" : copy)],
           steps: [click(DONE)],
           expect: [element(shown(copy))],
           recheck: { path: `/#${copy}`, expect: [text("Pack a torch", { within: shown(copy) })] },

@@ -61,6 +61,14 @@ describe("mode change", () => {
       ),
       {},
     ],
+    [
+      "a hand that turned on while nobody was watching",
+      page(
+        "",
+        `<style>@keyframes turn { to { rotate: 1turn } }</style><p style="width: 90px; margin: 90px; border-top: 4px solid; animation: turn 3s linear infinite">`,
+      ),
+      { steps: [click, { action: "wait", ms: 500 }] },
+    ],
     ["what is masked", page(`out.textContent = "Saved"`), { mask: ["#out"] }],
     ["what lies outside the selector", page(`out.textContent = "Saved"`, "<h1>Title</h1>"), { selector: "h1" }],
   ])("times out, with no error, on %s", async (_, url, options) => {

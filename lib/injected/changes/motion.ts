@@ -1,7 +1,7 @@
 // What moves on the page, and where, so that a diff can pass over it.
 import type { Box } from "../../contract/values.ts";
 import { ask, hear } from "../channel.ts";
-import { area, type Edges, enclose, inViewport, shareOfViewport, toBox } from "../dom/rect.ts";
+import { area, centre, type Edges, enclose, inViewport, shareOfViewport, toBox } from "../dom/rect.ts";
 import { allRoots, lineage, queryAll, type Root } from "../dom/tree.ts";
 import { changes } from "./changes.ts";
 
@@ -66,6 +66,8 @@ export const followMotion = (): void => hear("animatedCanvas", (canvas) => anima
 /** One in a shadow root is told of as its host. */
 const isAnimatedCanvas = (canvas: Element): boolean => lineage(canvas).some((at) => animatedCanvases.has(at));
 
+type Measure = (element: Element) => Edges;
+
 export function ambientBoxes(): Box[] {
   const roots = allRoots();
   const animated = runningAnimations(roots).filter(
@@ -78,24 +80,36 @@ export function ambientBoxes(): Box[] {
   );
   if (drawing) media.push(...queryAll("canvas", roots).filter(isAnimatedCanvas));
   const playing = media.filter((element) => !(element instanceof HTMLVideoElement && element.paused));
-  const elements = [...changes.ambient, ...animated.flatMap((each) => sweptBy(each) ?? []), ...playing];
-  const own = new Set(elements.filter((element) => element.isConnected && !changes.touched.has(element)));
+  const unmoved = [...changes.ambient, ...playing].map((element): [Element, Measure] => [element, inkOf]);
+  const measures = new Map([...unmoved, ...animated.flatMap(sweptBy)]);
   // A backdrop that moves behind everything would hide every real change.
-  const places = [...own]
+  const places = [...measures]
+    .filter(([element]) => element.isConnected && !changes.touched.has(element))
     .slice(0, 200)
-    .map(inkOf)
+    .map(([element, measure]) => measure(element))
     .filter((edges) => inViewport(edges) && shareOfViewport(edges) < 0.6);
   return places.map(({ left, top, right, bottom }) =>
     toBox({ left: left - 3, top: top - 3, right: right + 3, bottom: bottom + 3 }),
   );
 }
 
-/** What slides moves within its parent; what spins or pulses stays where it is. */
-function sweptBy(animation: Animation): Element | null {
-  const target = targetOf(animation);
-  const frames = JSON.stringify((animation.effect as KeyframeEffect).getKeyframes());
-  const parent = target?.parentElement;
-  return /translate|"left"|"top"|margin/.test(frames) && parent && !parent.matches("html, body") ? parent : target;
+/** What slides moves within its parent, what spins fills a circle, and anything else stays where it is. */
+function sweptBy(animation: Animation): [Element, Measure][] {
+  const effect = animation.effect as KeyframeEffect;
+  if (!effect.target) return [];
+  const frames = JSON.stringify(effect.getKeyframes());
+  const parent = effect.target.parentElement;
+  if (/translate|"left"|"top"|margin/.test(frames) && parent && !parent.matches("html, body")) return [[parent, inkOf]];
+  return [[effect.target, frames.includes("rotate") && !effect.pseudoElement ? circleOf : inkOf]];
+}
+
+/** A frame is compared some time after it was painted, so the angle of the moment says nothing. */
+function circleOf(element: Element): Edges {
+  const box = element.getBoundingClientRect();
+  const { x, y } = centre(box);
+  const size = element instanceof HTMLElement ? [element.offsetWidth, element.offsetHeight] : [box.width, box.height];
+  const radius = Math.hypot(...size) / 2;
+  return enclose(box, { left: x - radius, top: y - radius, right: x + radius, bottom: y + radius });
 }
 
 /** An inline clock's box changes with its digits, and pushes the rest of its line about. */

@@ -113,9 +113,10 @@ test("a memory hog crashes only its own tab", async () => {
 
 test("as a single process it still draws a page through the proxy", async () => {
   const chromium = await launchChromium({ ...settings, singleProcess: true });
-  const { show, session } = await openTab(chromium);
+  const { show, session, run } = await openTab(chromium);
   onTestFinished(chromium.kill);
   expect(await show("<h1>One</h1>")).toBeUndefined();
+  await run(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))));
   expect((await session.send("Page.captureScreenshot")).data).toMatch(/^iVBOR/);
 });
 

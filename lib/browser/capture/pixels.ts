@@ -1,16 +1,22 @@
 // Gets PNG pixels out of Chromium.
+import { setTimeout as sleep } from "node:timers/promises";
 import sharp from "sharp";
 import type { Box } from "../../contract/values.ts";
 import type { EncodedImage } from "../../contract/workers/work.ts";
 import type { Extent } from "../../injected/dom/scrolling.ts";
 import { clip, contains } from "../../vision/boxes.ts";
 import { encodePng } from "../../vision/encode.ts";
+import { hasNoPicture } from "../cdp/commands.ts";
+import type { Protocol } from "../cdp/session.ts";
 import { topFrame } from "../page/frames.ts";
+import { isNavigating } from "../page/tab.ts";
 import { StepFailure, type Visit } from "../page/visit.ts";
 
 /** Past 16,384 px Chromium repeats the top of the page, and says nothing. */
 const TALLEST_SLICE_PX = 8192;
 const MASK_COLOUR = "#ff00ff";
+const CAPTURE_ATTEMPTS = 8;
+const FRAME_MS = 17;
 
 export function pngImage(bytes: Buffer): EncodedImage {
   return { bytes, contentType: "image/png", width: bytes.readUInt32BE(16), height: bytes.readUInt32BE(20) };
@@ -20,10 +26,21 @@ export function pngImage(bytes: Buffer): EncodedImage {
 export const pixelScale = ({ page: { screen } }: Visit, { viewWidth }: Pick<Extent, "viewWidth">): number =>
   screen.scale * (screen.mobile ? screen.width / viewWidth : 1);
 
-export async function grabViewport({ page }: Visit): Promise<EncodedImage> {
-  const { data } = await page.tab.session.send("Page.captureScreenshot", { optimizeForSpeed: true });
-  return pngImage(Buffer.from(data, "base64"));
+/** Chromium refuses until a document has drawn its first frame, which on a busy machine is after its load. */
+async function capture({ page }: Visit, settings: Protocol.Page.CaptureScreenshotRequest): Promise<EncodedImage> {
+  const { session } = page.tab;
+  for (let attempt = 1; ; attempt++) {
+    try {
+      const { data } = await session.send("Page.captureScreenshot", { ...settings, optimizeForSpeed: true });
+      return pngImage(Buffer.from(data, "base64"));
+    } catch (error) {
+      if (!hasNoPicture(error) || attempt === CAPTURE_ATTEMPTS || isNavigating(page.tab)) throw error;
+      await sleep(attempt * FRAME_MS);
+    }
+  }
 }
+
+export const grabViewport = (visit: Visit): Promise<EncodedImage> => capture(visit, {});
 
 export const viewOf = ({ scrollX: x, scrollY: y, viewWidth: width, viewHeight: height }: Extent): Box => ({
   x,
@@ -51,9 +68,7 @@ export async function grabArea(visit: Visit, area: Box, extent: Extent): Promise
       height: whole(Math.min(step, area.height - top)),
       scale: scale / visit.page.screen.scale,
     };
-    const settings = { clip: slice, captureBeyondViewport, optimizeForSpeed: true };
-    const { data } = await visit.page.tab.session.send("Page.captureScreenshot", settings);
-    slices.push(pngImage(Buffer.from(data, "base64")));
+    slices.push(await capture(visit, { clip: slice, captureBeyondViewport }));
   }
   return stack(slices);
 }

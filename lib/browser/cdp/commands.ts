@@ -7,6 +7,9 @@ const GONE =
 /** The document, frame or tab that a command was meant for is no longer there. Pages do that all the time. */
 export const isGone = (error: unknown): boolean => error instanceof Error && GONE.test(error.message);
 
+export const hasNoPicture = (error: unknown): boolean =>
+  error instanceof Error && error.message.includes("Unable to capture");
+
 export async function unlessGone<T>(command: Promise<T>): Promise<T | undefined> {
   try {
     return await command;

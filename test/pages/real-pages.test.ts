@@ -14,7 +14,7 @@ async function urlOf(name) {
     response.writeHead(200, { "content-type": "application/json" }).end(spec),
   );
   return web.site.page(`<meta name=viewport content="width=device-width,initial-scale=1"><link rel=stylesheet href=${dist}swagger-ui.css><div id=ui></div>
-    <script src=${dist}swagger-ui-bundle.js></script><script>SwaggerUIBundle({ dom_id: "#ui", url: "${url}", validatorUrl: null, defaultModelsExpandDepth: -1 })</script>`);
+    <script src=${dist}swagger-ui-bundle.js></script><script>SwaggerUIBundle({ dom_id: "#ui", url: "${url}", validatorUrl: null })</script>`);
 }
 
 /** Asks the DOM itself, which knows nothing of how the selectors were made. */
@@ -24,7 +24,7 @@ const placesOf = (
   const { x, y } = element.getBoundingClientRect();
   return [element.localName, Math.round(x + scrollX), Math.round(y + scrollY)];
 }))`;
-const inFifties = (items) => Object.values(Object.groupBy(items, (_, index) => Math.floor(index / 50)));
+const inGroupsOf = (size, items) => Object.values(Object.groupBy(items, (_, index) => Math.floor(index / size)));
 
 describe("real pages", { concurrent: true, timeout: 300_000 }, () => {
   test.each([...ADMIN_PAGES, "swagger-ui"])(
@@ -36,19 +36,19 @@ describe("real pages", { concurrent: true, timeout: 300_000 }, () => {
       const all = [
         ...new Set([...elements, ...headings, ...links, ...images, ...forms].map(({ selector }) => selector)),
       ];
-      const once = inFifties(all).map((some) => ({
+      const once = inGroupsOf(50, all).map((some) => ({
         action: "expect",
         timeout: 0,
         expect: some.map((selector) => ({ type: "element", selector, count: 1 })),
       }));
       // A role and name that only one element has can mean no other. A hidden tick box is listed at its label's place.
       const byCss = elements.filter(({ selector, role }) => !selector.startsWith("role=") && role !== "checkbox");
-      const { step_results } = await web.sequence(url, [
-        evaluate(placesOf(byCss.map(({ selector }) => selector))),
-        ...once,
-      ]);
-      expect(step_results.filter(({ status }) => status !== "ok")).toEqual([]);
-      expect(step_results[0].result).toEqual(byCss.map(({ tag, rect }) => [[tag, rect.x, rect.y]]));
+      const results = [];
+      // Each role= selector names every element of its role, so a thousand of them do not fit in one call's time.
+      for (const steps of inGroupsOf(4, [evaluate(placesOf(byCss.map(({ selector }) => selector))), ...once]))
+        results.push(...(await web.sequence(url, steps)).step_results);
+      expect(results.filter(({ status }) => status !== "ok")).toEqual([]);
+      expect(results[0].result).toEqual(byCss.map(({ tag, rect }) => [[tag, rect.x, rect.y]]));
     },
   );
 

@@ -27,7 +27,7 @@ export function followTraffic(
 ): Promise<unknown>[] {
   // A frame's first request begins in its parent's session and ends in its own.
   const open = new Map<string, Exchange>();
-  const relays = pairRelays(journal);
+  const relays = tab.borrowed ? pairRelays(journal) : undefined;
   const types = tab.borrowed ? ["worker", "iframe", "service_worker"] : ["worker", "iframe"];
 
   function watch(session: Session, isRelay = false): Promise<unknown> {
@@ -107,7 +107,7 @@ export const keepBodies = ({ session, borrowed }: Tab): Promise<unknown> =>
 /** A relay is a service worker. Only its writes count. */
 function followRequests(
   session: Session,
-  { open, relays }: { open: Map<string, Exchange>; relays: Relays },
+  { open, relays }: { open: Map<string, Exchange>; relays?: Relays },
   tab: Tab,
   journal: Journal,
   isRelay: boolean,
@@ -144,7 +144,7 @@ function followRequests(
       if (isRelay && !isWrite(exchange)) return;
       open.set(requestId, exchange);
       begin(exchange, journal);
-      relays.note(exchange, timestamp, isRelay);
+      relays?.note(exchange, timestamp, isRelay);
     },
   );
   session.on("Network.responseReceived", ({ requestId, response: { status, mimeType, headers } }) => {
@@ -152,7 +152,7 @@ function followRequests(
     const answer = { status, mimeType, grpcStatus, lastDataAt: Date.now() };
     const exchange = open.get(requestId);
     Object.assign(exchange ?? {}, answer);
-    if (exchange) relays.answered(exchange);
+    if (exchange) relays?.answered(exchange);
     journal.wake();
   });
   session.on("Network.dataReceived", ({ requestId, dataLength }) => {

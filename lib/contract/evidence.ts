@@ -178,6 +178,8 @@ const happenings = z.object({
       target: z.object({ selector: z.string(), label: z.string(), box, unfolds: flag }).optional(),
       typed: z.string().optional(),
       domChanged: z.boolean(),
+      /** It opened a file chooser, which nobody answered. */
+      askedForFile: flag,
     }),
   ),
 });
@@ -208,6 +210,8 @@ export const evidence = happenings.extend({
   loaded: look.optional(),
   before: look,
   after: look,
+  /** On a page that earlier calls have worked in: the alerts and errors of its own, which none of their writes brought on. */
+  furniture: z.array(z.string()).optional(),
   endedAt: z.number(),
   /** What the page was still doing when the wait ended. */
   pending: z.array(z.string()),

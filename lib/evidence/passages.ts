@@ -6,6 +6,16 @@ import type { Span } from "../text/match.ts";
 
 export const signature = ({ key, text }: Passage): string => `${key} ${text}`;
 
+export const isAnnounced = ({ role }: Passage): boolean => role === "alert" || role === "status";
+
+export const looksBad = ({ markedAs, colour }: Passage): boolean =>
+  markedAs === "error" || (colour === "red" && markedAs !== "success");
+
+export const looksGood = ({ markedAs, colour, role }: Passage): boolean =>
+  role !== "control" && role !== "cell" && (markedAs === "success" || colour === "green");
+
+export const mayComplain = (passage: Passage): boolean => looksBad(passage) || isAnnounced(passage);
+
 /** The words that an element must show: those asked for, or those that the end of its selector finds it by. */
 export const phraseOf = ({ text, selector }: ExpectationOf<"element">): string | undefined =>
   text ?? (/^text=(["']?)(.+)\1$/.exec(selector) ?? /:has-text\((["']?)((?:(?!\1\)).)+)\1\)$/.exec(selector))?.[2];

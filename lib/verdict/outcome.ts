@@ -10,11 +10,12 @@ import type { Hearing } from "./rules/rule.ts";
 
 /** `isDoubted`: the expectations do not hold, or prove nothing. */
 export function outcomeOf(hearing: Hearing, found: Found[], isDoubted: boolean): Judgement["outcome"] {
-  const { writes, messages, firstStep } = hearing;
+  const { writes, messages, firstStep, failedStep } = hearing;
   const isPraised = messages.some(({ tone }) => tone === "success");
-  const telling = found.filter(
-    ({ excuse, rule }) => (!excuse || excuse.isForeseen) && !(rule.strength === "hint" && isPraised),
-  );
+  const standing = found.filter(({ excuse }) => !excuse || excuse.isForeseen);
+  // A question often warns, in red.
+  const hintsAreOutranked = isPraised || standing.some(({ outcome }) => outcome === "asks");
+  const telling = standing.filter(({ rule }) => !(rule.strength === "hint" && hintsAreOutranked));
   const means = (outcome: Found["outcome"], code?: string) =>
     telling.some((each) => each.outcome === outcome && (!code || each.rule.code === code));
 
@@ -23,7 +24,7 @@ export function outcomeOf(hearing: Hearing, found: Found[], isDoubted: boolean):
   if (means("refused")) return "refused";
   if (means("asks")) return "asks";
   if (onlyStashedAgain(hearing)) return "changed";
-  if (writes.some(succeeded)) return isTaken(hearing) || !isDoubted ? "accepted" : "unknown";
+  if (writes.some(succeeded)) return !failedStep && (isTaken(hearing) || !isDoubted) ? "accepted" : "unknown";
   if (writes.some(({ type }) => type !== "WebSocket")) return "unknown";
   const inputs = judgedInputs(hearing);
   const hadEffect =

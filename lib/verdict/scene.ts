@@ -18,5 +18,5 @@ export interface Scene extends Evidence {
 
 export function sceneOf(evidence: Evidence, regions: Region[] = [], failedStep?: StepResult): Scene {
   const writes = actionWrites(evidence);
-  return { ...evidence, regions, failedStep, writes, messages: messagesIn(evidence, writes.length > 0) };
+  return { ...evidence, regions, failedStep, writes, messages: messagesIn(evidence, writes) };
 }

@@ -30,6 +30,20 @@ async function open(html, options = {}) {
 }
 const press = (page, options = saved) => verify(page, () => page.click("button"), options);
 
+test("a form that is refused as it was before verify began is refused", async () => {
+  const url = site.route("/rename", ({ method }, response) =>
+    response.writeHead(200, { "content-type": "text/html" }).end(
+      `<h1>Rename</h1>${method === "POST" ? '<p class=error style="color: red">That name is taken.</p>' : ""}
+      <form method=post><button>Save</button></form>`,
+    ),
+  );
+  const page = await open();
+  await page.goto(url);
+  await page.click("button");
+  await page.waitForSelector(".error");
+  expect(await press(page, {})).toMatchObject({ verdict: "fail", outcome: "refused" });
+});
+
 describe("input", () => {
   test("each input is a step, and what was typed into a password field is hidden", async () => {
     const page = await open(`<form onsubmit="event.preventDefault(); o.textContent = 'Saved ' + pw.value">

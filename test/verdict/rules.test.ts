@@ -3,7 +3,7 @@ import { RULE_IDS } from "../../lib/contract/browsing/rule-ids.ts";
 import { hasFailedForGood } from "../../lib/verdict/decided.ts";
 import { EXCUSES } from "../../lib/verdict/rules/excuses.ts";
 import { RULES } from "../../lib/verdict/rules/index.ts";
-import { evidenceOf, judged, look, passage, sent } from "./evidence.ts";
+import { BOX, evidenceOf, judged, look, passage, sent } from "./evidence.ts";
 
 const SAVED = [{ type: "text", text: "Saved" }];
 const showing = (passages, more) =>
@@ -183,3 +183,32 @@ test.each([
   evidence.after.challenges = [{ kind: "login", key: "form", selector: "#password" }];
   expect(judged(evidence).verdict).toBe(verdict);
 });
+
+test("a confirmation that warns in red asks, and has refused nothing", () => {
+  const dialog = { key: "d", selector: "#d", box: BOX, text: "This cannot be undone.", modal: true, buttons: 1 };
+  const evidence = showing([passage("This cannot be undone.", { colour: "red", dialog: "d" })]);
+  evidence.after.dialogs = [dialog];
+  expect(judged(evidence, [])).toMatchObject({
+    outcome: "asks",
+    problems: [{ rule: "open-dialog" }, { rule: "red-text" }],
+  });
+});
+
+test("a write on the way is not the action's acceptance, when a later step failed", () => {
+  const failedStep = { step_index: 1, action: "click", status: "error", error: "Nothing matches #create" };
+  expect(judged(showing([], saving()), [], failedStep).outcome).toBe("unknown");
+});
+
+test("an earlier error that shrinks away during a good save is no new error", () => {
+  const old = { ...alert("Failed to create the queue"), message: "old toast" };
+  const sightings = [{ ...old, text: "Failed to create", ambient: true, step: 0, at: 1005 }];
+  const evidence = showing([toast], { ...saving(), before: look([passage("Account"), old]), sightings });
+  expect(judged(evidence)).toMatchObject({ verdict: "pass", problems: [] });
+});
+
+test.each([
+  ["a form that only leads on", [sent("/api/save"), sent("/go", { topLevel: true, startedAt: 1020, endedAt: 1030 })]],
+  ["what the page also writes as it loads", [sent("/view", { step: -1 }), sent("/view"), sent("/api/save")]],
+])("the summary names the save, and not %s", (_, requests) =>
+  expect(judged(showing([toast], { requests })).summary).toMatch(/^POST \/api\/save answered 200/),
+);

@@ -15,6 +15,7 @@ import { judgesInterval, type Mark } from "../record/since-mark.ts";
 import { type Call, callOn } from "../steps/call.ts";
 import { carryOut } from "../tasks/carry-out.ts";
 import { settingsOf } from "../tasks/prepare.ts";
+import { furnisher } from "./furniture.ts";
 import { beginInterval, markPage, pictureGiven, turnPage, withLastPicture } from "./handover.ts";
 import type { LivePage } from "./holder.ts";
 import { type IdleWatch, watchWhileIdle } from "./idle-watch.ts";
@@ -101,8 +102,9 @@ export function ownLivePage(context: Context, close: () => void, runsBetweenCall
     page.keepsPopups ||= journal.inputs.length > 0;
     proxy.restart();
     setUpWith = call.isSetUp ? settingsOf(call.task) : undefined;
+    const furnish = furnisher(call, result);
     beginInterval(journal, result.gathered?.evidence.endedAt);
-    mark = isOpen ? await markInTime(call, result) : undefined;
+    mark = isOpen ? furnish(await markInTime(call, result)) : undefined;
     if (mark) lastPicture = pictureGiven(result, mark.screen) ?? lastPicture;
     idle = runsBetweenCalls ? watchWhileIdle(context) : undefined;
   }

@@ -33,6 +33,10 @@ export function followDialogs(tab: Tab, journal: Journal, accepts: () => boolean
     else inBackground(session.send("Page.handleJavaScriptDialog", { accept: accepted, promptText: defaultPrompt }));
     journal.add("dialogs", { step: journal.step, kind, text, accepted });
   });
+  session.on("Page.fileChooserOpened", () => {
+    const input = journal.inputs.at(-1);
+    if (input && input.action !== "upload") input.askedForFile = true;
+  });
   session.on("Page.javascriptDialogClosed", ({ result }) => {
     const dialog = journal.dialogs.at(-1);
     if (borrowed && dialog) dialog.accepted = result;

@@ -12,6 +12,7 @@ import { lookAndWatch, type Recording } from "./recorder.ts";
 export interface Mark {
   look: Look;
   screen?: EncodedImage;
+  furniture?: string[];
 }
 
 /** What earlier calls have left on a live page. */

@@ -65,7 +65,8 @@ export async function gatherEvidence(
   const shooting = sparesPictures
     ? looking.then(({ before }) => (hangsOnPixels(expect, before) ? shootFirst() : undefined))
     : shootFirst();
-  const [recording, first] = await Promise.all([looking, shooting]);
+  const [begun, first] = await Promise.all([looking, shooting]);
+  const recording = { ...begun, furniture: call.earlier?.stands ? call.earlier.mark?.furniture : undefined };
   const before = first && keepInline(call.workspace, first.image);
 
   failed ??= await runSteps(call, outcomes, setupSteps, steps.length);

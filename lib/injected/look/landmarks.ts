@@ -72,7 +72,7 @@ export function invalidFields(roots: Root[], appearanceOf: Appearances): { field
       .flatMap((id) => (field.getRootNode() as Root).getElementById(id) ?? [])
       .map((note) => seenText(note, appearanceOf));
     const reason = squeeze(notes.join(" ")) || (field as HTMLInputElement).validationMessage || "marked invalid";
-    return { field, message: `${nameOf(field) || field.localName}: ${reason}` };
+    return { field, message: `${nameOf(field).replace(/\s*:$/, "") || field.localName}: ${reason}` };
   });
 }
 

@@ -1,12 +1,12 @@
 // Tells a message that came and went, which counts, from a state that was shown and taken back, which does not.
 import type { Passage, Sighting } from "../../contract/evidence.ts";
-import { type Matcher, signature } from "../../evidence/passages.ts";
+import { isAnnounced, type Matcher, signature } from "../../evidence/passages.ts";
 import { isWrite } from "../../evidence/requests.ts";
 import { overlaps } from "../../vision/boxes.ts";
 import { asksSomething, saysSuccess, wordsOf } from "../lexicon/meaning.ts";
 import { nativeAlert } from "../reading/messages.ts";
 import { ownRequests, succeeded } from "../reading/requests.ts";
-import { decisiveInput, hasSteps, isAnnounced, isFromSteps, opensPage } from "../reading/steps.ts";
+import { decisiveInput, hasSteps, isFromSteps, opensPage } from "../reading/steps.ts";
 import { withoutTyping } from "../reading/typing.ts";
 import type { Scene } from "../scene.ts";
 import { mentions } from "./mentions.ts";

@@ -2,10 +2,11 @@
 
 import type { Judgement } from "../../contract/browsing/verify.ts";
 import type { PageRequest } from "../../contract/evidence.ts";
+import { looksGood } from "../../evidence/passages.ts";
 import { shortUrl } from "../../text/short-url.ts";
 import { isFresh } from "../expectations/checks.ts";
 import type { Message } from "../reading/messages.ts";
-import { failureOf, ownRequests } from "../reading/requests.ts";
+import { atLoad, failureOf, ownRequests } from "../reading/requests.ts";
 import { decisiveInput, isNewDocument } from "../reading/steps.ts";
 import type { Lasting } from "../recheck.ts";
 import type { Found } from "../rules/index.ts";
@@ -62,10 +63,11 @@ function newsIn({ messages, before }: Hearing, write?: PageRequest): Message[] {
   if (write?.topLevel && failureOf(write))
     return messages.toSorted((a, b) => b.text.length - a.text.length).slice(0, 1);
   const earlier = new Set(before.passages.map(({ text }) => withoutNumbers(text)));
-  const isNews = ({ tone, shape, text }: Message) =>
+  const isNews = ({ tone, shape, text, passages, seenAt }: Message) =>
     shape === "line"
       ? tone === "success" && messages.length <= MOST_MESSAGES && !earlier.has(withoutNumbers(text))
-      : tone === "success" || (!tone && shape === "alert");
+      : tone === "success" ||
+        (!tone && (shape === "alert" || (!!write && seenAt === undefined && passages.some(looksGood))));
   return messages.filter(isNews);
 }
 
@@ -94,14 +96,20 @@ function describeChecks(
   return doubt ? undefined : `Yet ${held.actual}`;
 }
 
-/** One that failed and counts. Otherwise the one that the navigation came from, that carries the typing, or that came first. */
+/** One that failed and counts. Otherwise the form that was sent, the one that carries the typing, or the first. */
 function decidingWrite(hearing: Hearing, counted: Found[]): PageRequest | undefined {
   const { writes } = hearing;
   const deciding = writes.filter(({ step }) => step === decisiveInput(hearing)?.step);
-  const candidates = deciding.length > 0 ? deciding : writes;
+  const ofPress = deciding.length > 0 ? deciding : writes;
+  // Where the page writes as it loads, it keeps its own books.
+  const unusual = ofPress.filter((write) => atLoad(write, hearing).length === 0);
+  const candidates = unusual.length > 0 ? unusual : ofPress;
+  // A script that has saved may go on to the next page by a form.
+  const isSequel = ({ startedAt, carries }: PageRequest) =>
+    !carries && candidates.some(({ endedAt }) => endedAt !== undefined && endedAt < startedAt);
   return (
     writes.find((write) => counted.some(({ request }) => request === write) && failureOf(write)) ??
-    candidates.find(({ topLevel }) => topLevel) ??
+    candidates.find((write) => write.topLevel && !isSequel(write)) ??
     candidates.findLast(({ carries }) => carries) ??
     candidates.find((write) => !failureOf(write)) ??
     candidates[0]

@@ -5,10 +5,11 @@ import type { Step } from "../../contract/browsing/steps.ts";
 import type { Case } from "../../contract/browsing/verify.ts";
 import type { PageRequest, Sighting } from "../../contract/evidence.ts";
 import type { TimelineEvent, TimelineStep } from "../../contract/resources/reports.ts";
+import { isAnnounced } from "../../evidence/passages.ts";
 import { isOwn } from "../../evidence/requests.ts";
 import { shortUrl } from "../../text/short-url.ts";
 import { changesData, failureOf } from "../reading/requests.ts";
-import { isAnnounced, isBroughtOn } from "../reading/steps.ts";
+import { isBroughtOn } from "../reading/steps.ts";
 import { clipped } from "./wording.ts";
 
 const MOST_EVENTS = 25;

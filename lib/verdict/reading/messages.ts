@@ -1,8 +1,10 @@
 // Finds the messages among the text that appeared. Content is not a message, whatever it speaks of.
-import type { Evidence, Passage } from "../../contract/evidence.ts";
+import type { Evidence, PageRequest, Passage } from "../../contract/evidence.ts";
+import { isAnnounced, looksBad, looksGood } from "../../evidence/passages.ts";
 import { isWrite, pathOf } from "../../evidence/requests.ts";
 import { asksSomething, confirms, confirmsOutright, isSentence, saysFailure } from "../lexicon/meaning.ts";
-import { decisiveInput, isAnnounced, isBroughtOn, isNewDocument, seen, startingLook } from "./steps.ts";
+import { newText } from "./new-text.ts";
+import { decisiveInput, isBroughtOn, isNewDocument, seen, startingLook } from "./steps.ts";
 import { ownWordsOf } from "./typing.ts";
 
 export interface Message {
@@ -25,9 +27,10 @@ const BARE_PAGE = 5;
 const LONGEST_LINE = 300;
 const LONGEST_MESSAGE = 1000;
 
-export function messagesIn(evidence: Evidence, wrote: boolean): Message[] {
+export function messagesIn(evidence: Evidence, writes: PageRequest[]): Message[] {
   const { after, dialogs } = evidence;
-  const { lasting, brief } = newText(evidence);
+  const wrote = writes.length > 0;
+  const { lasting, brief } = newText(evidence, writes);
   const isReplaced = hasMovedOn(evidence, wrote) || lasting.length > FEW_PASSAGES;
   const isNewView = isReplaced && seen(after.passages).length > BARE_PAGE;
   const opensFold = !wrote && decisiveInput(evidence)?.target?.unfolds;
@@ -54,7 +57,8 @@ export function messagesIn(evidence: Evidence, wrote: boolean): Message[] {
     const message = { text, passages: worded, selector: first.selector, seenAt: first.at, shape } as const;
     if (!isNewView || shape === "alert") return [{ ...message, tone: toneOf(message, words, after.language) }];
     const tone = toneAmongContent(message, words, after.language, wrote);
-    return tone ? [{ ...message, tone }] : [];
+    const isReceipt = wrote && shape === "box" && looksGood(first) && isSentence(first.text);
+    return tone || isReceipt ? [{ ...message, tone }] : [];
   }
 
   const alerts = dialogs.filter((dialog) => dialog.kind === "alert" && isBroughtOn(evidence, dialog));
@@ -78,9 +82,6 @@ export const nativeAlert = (text: string): Passage => ({
   role: "alert",
   box: { x: 0, y: 0, width: 0, height: 0 },
 });
-
-const looksBad = ({ markedAs, colour }: Passage): boolean =>
-  markedAs === "error" || (colour === "red" && markedAs !== "success");
 
 function toneOf({ passages, shape, text }: Message, words: string, language?: string): Message["tone"] {
   const isBad = passages.some(looksBad);
@@ -117,29 +118,3 @@ function toneAmongContent(
 /** The heading of an error page, as against that of a page about errors. */
 const ERROR_HEADING =
   /^\W*(?:\d{3}\b|oops|sorry|error\W*(?:\d|$))|(?:failed|declined|denied|found|unavailable|expired)\W*$/i;
-
-function newText(evidence: Evidence): { lasting: Passage[]; brief: Passage[] } {
-  const { after, sightings, inputs } = evidence;
-  const start = startingLook(evidence);
-  const earlier = Map.groupBy(start.passages, ({ text }) => text);
-  const shown = seen(after.passages);
-  const restyled = new Set(after.touched.map(({ key }) => key));
-  // An old error that the steps wrote anew is raised again, unless plain text was redrawn with it.
-  const rewritten = isNewDocument(start, after)
-    ? []
-    : shown.filter(({ text, written }) => written && earlier.has(text));
-  const raised = new Set(rewritten.every((each) => looksBad(each) || isAnnounced(each)) ? rewritten : []);
-  const isNew = (passage: Passage) =>
-    raised.has(passage) ||
-    (earlier.get(passage.text) ?? []).every(
-      (old) => (old.doubtful && restyled.has(old.key)) || (passage.markedAs === "error" && !looksBad(old)),
-    );
-  // What came and went before the deciding input was about half-typed values.
-  const from = decisiveInput(evidence)?.step ?? inputs.at(-1)?.step ?? -1;
-  const remaining = new Set(after.passages.map(({ text }) => text));
-  const isGone = ({ text }: Passage) => !earlier.has(text) && !remaining.has(text);
-  return {
-    lasting: shown.filter(isNew),
-    brief: sightings.filter((each) => each.step >= from && isBroughtOn(evidence, each) && isGone(each)),
-  };
-}

@@ -41,8 +41,6 @@ export function decisiveInput(scene: Evidence): Input | undefined {
 
 export const opensPage = ({ action }: Input): boolean => /^(?:navigate|reload|back)$/.test(action);
 
-export const isAnnounced = ({ role }: Passage): boolean => role === "alert" || role === "status";
-
 export const seen = (passages: Passage[]): Passage[] => passages.filter(({ doubtful }) => !doubtful);
 
 /** The passages of `later` that `earlier` did not have. A text that is there once more counts. */

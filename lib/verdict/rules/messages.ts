@@ -11,7 +11,7 @@ const toned =
     messages
       .filter((said) => said.tone === tone)
       // A field's label is often marked with its error.
-      .filter(({ text }, _, alike) => !alike.some((other) => other.text.startsWith(`${text} `)))
+      .filter(({ text }, _, alike) => !alike.some((other) => other.text.includes(`${text} `)))
       .map((said) => ({
         message: `${sourceOf(said)} ${what}: ${quoted(said.text, true)}`,
         selector: said.selector,

@@ -37,7 +37,10 @@ export const failedRead: Rule<ExcuseId> = {
   id: "failed-read",
   code: "request_failed",
   strength: "fact",
-  find: (hearing) => failed(hearing, (request) => isNeededRead(request, hearing) && !isErrorPage(request)),
+  find: (hearing) =>
+    failed(hearing, (request) => isNeededRead(request, hearing) && !isErrorPage(request)).map((suspect) =>
+      suspect.request?.topLevel ? { ...suspect, outcome: outcomeOfPage(suspect, hearing) } : suspect,
+    ),
   unless: ["failing-before", "retried", "probe", "expected-status", "expected-error"],
 };
 
@@ -92,9 +95,10 @@ export const errorInAddress: Rule<ExcuseId> = {
     const { after, writes, requests, checks } = hearing;
     const errorIn = (url = "") => ERROR_PARAMETER.exec(url)?.[0];
     const error = errorIn(after.url);
-    const isAnswer = writes.length > 0 || requests.some(({ redirectedTo }) => errorIn(redirectedTo));
+    const wasSentThere = requests.some((request) => isBroughtOn(hearing, request) && errorIn(request.redirectedTo));
+    const isAnswer = wasSentThere || (writes.length > 0 && !errorIn(startingLook(hearing).url));
     const isNamed = checks.some(({ expectation }) => expectation.type === "url" && /error|fail/i.test(expectation.url));
-    if (!error || !isAnswer || isNamed || errorIn(startingLook(hearing).url)) return [];
+    if (!error || !isAnswer || isNamed) return [];
     return [{ message: `The address reports an error: ${quoted(error)}`, outcome: "refused" }];
   },
   unless: ["expected-error"],

@@ -40,17 +40,15 @@ export const noEffect: Rule<ExcuseId> = {
     if (!first || hearing.failedStep || hearing.pending.length > 0) return [];
     if (hearing.fromImages) return hearing.regions.length > 0 ? [] : [{ message: "The two images show no change" }];
     const decisive = decisiveInput(hearing);
-    const { step, action, target } = decisive ?? first;
+    const { step, action, target, askedForFile } = decisive ?? first;
     if (answeredSince(hearing, step) || refusedForm(hearing) || (!decisive && realRegions(hearing).length > 0))
       return [];
     // Enter has nothing left to do after a search that filters as one types.
     if (action === "press_key" && step !== first.step && showsResult(hearing)) return [];
-    return [
-      {
-        message: `Nothing happened after ${action}${target ? ` on ${target.selector}` : ""}`,
-        selector: target?.selector,
-      },
-    ];
+    const [after, selector] = [`after ${action}${target ? ` on ${target.selector}` : ""}`, target?.selector];
+    return askedForFile
+      ? [{ message: `The page asked for a file ${after}. Use the step upload on it`, selector, outcome: "asks" }]
+      : [{ message: `Nothing happened ${after}`, selector }];
   },
   unless: ["expected-stillness"],
 };

@@ -67,6 +67,8 @@ export const look = z.object({
   /** Differs once another document has loaded. */
   document: z.string(),
   passages: z.array(passage),
+  /** Pieces of text that lie under something else, such as a dialog. */
+  covered: z.array(z.string()).optional(),
   /** What the page has more of than a look takes in. */
   truncated: z.enum(["text", "frames"]).optional(),
   /** The language that the page declares. */
@@ -197,6 +199,29 @@ export const noHappenings = (): Happenings => ({
 
 export type Input = Happenings["inputs"][number];
 
+/** An action that met a problem. */
+const failedTry = z.object({
+  /** The selector of its control. */
+  target: z.string().optional(),
+  /** The method and address of each of its writes. */
+  sentTo: z.array(z.string()),
+  /** The texts that the page complained in. */
+  said: z.array(z.string()),
+  /** The selectors of the refused fields, the challenges and the dialogs. */
+  marked: z.array(z.string()),
+});
+export type Try = z.infer<typeof failedTry>;
+
+/** What earlier calls have left on a page that stays open. */
+const earlierCalls = z.object({
+  tries: z.array(failedTry),
+  /** What was typed and not yet submitted, as inputs of the load. */
+  typing: happenings.shape.inputs,
+  /** The key and text of each passage that came of that typing alone. */
+  previews: z.array(z.string()),
+});
+export type EarlierCalls = z.infer<typeof earlierCalls>;
+
 export const EVIDENCE_VERSION = 1;
 
 export const evidence = happenings.extend({
@@ -210,8 +235,7 @@ export const evidence = happenings.extend({
   loaded: look.optional(),
   before: look,
   after: look,
-  /** On a page that earlier calls have worked in: the alerts and errors of its own, which none of their writes brought on. */
-  furniture: z.array(z.string()).optional(),
+  earlier: earlierCalls.optional(),
   endedAt: z.number(),
   /** What the page was still doing when the wait ended. */
   pending: z.array(z.string()),

@@ -14,8 +14,6 @@ export const looksBad = ({ markedAs, colour }: Passage): boolean =>
 export const looksGood = ({ markedAs, colour, role }: Passage): boolean =>
   role !== "control" && role !== "cell" && (markedAs === "success" || colour === "green");
 
-export const mayComplain = (passage: Passage): boolean => looksBad(passage) || isAnnounced(passage);
-
 /** The words that an element must show: those asked for, or those that the end of its selector finds it by. */
 export const phraseOf = ({ text, selector }: ExpectationOf<"element">): string | undefined =>
   text ?? (/^text=(["']?)(.+)\1$/.exec(selector) ?? /:has-text\((["']?)((?:(?!\1\)).)+)\1\)$/.exec(selector))?.[2];

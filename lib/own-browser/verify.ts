@@ -5,6 +5,7 @@ import { type Actor, witness } from "../browser/tasks/witness.ts";
 import type { VerifyRequest } from "../contract/browsing/verify.ts";
 import { deadlineAt } from "../contract/deadline.ts";
 import { invalidRequest } from "../contract/errors.ts";
+import type { EarlierCalls } from "../contract/evidence.ts";
 import type { Report } from "../contract/resources/reports.ts";
 import type { ImageReference } from "../contract/values.ts";
 import type { VisionResult } from "../contract/workers/vision-task.ts";
@@ -14,6 +15,7 @@ import { answerWithPictures, browseToVerify } from "../operations/verify.ts";
 import { secretsInAddresses } from "../secrets/gather.ts";
 import { hideSecrets } from "../secrets/hide.ts";
 import { randomHex } from "../storage/ids.ts";
+import { remember } from "../verdict/remember.ts";
 import { visionWork } from "../vision/work.ts";
 import { renderReport } from "../web/report/render.ts";
 import type { VerifyResult } from "./options.ts";
@@ -23,7 +25,20 @@ const PICTURE_FIELD = /^(?:before|after|highlighted|image|recording)$/;
 
 const noSessions = () => Promise.reject(new Error("There are no sessions here"));
 
-export async function verifyIn(context: BorrowedContext, request: VerifyRequest, actor: Actor): Promise<VerifyResult> {
+/** What the last verification of one page left, and at which address. */
+export interface Memory {
+  url?: string;
+  earlier?: EarlierCalls;
+  /** What it holds of the typing may be a password. */
+  secrets?: string[];
+}
+
+export async function verifyIn(
+  context: BorrowedContext,
+  request: VerifyRequest,
+  actor: Actor,
+  memory: Memory,
+): Promise<VerifyResult> {
   const startedAt = Date.now();
   const pictures = new Map<string, EncodedImage>();
   const workspace: Omit<Workspace, "deadline"> = {
@@ -42,7 +57,8 @@ export async function verifyIn(context: BorrowedContext, request: VerifyRequest,
     putProgress() {},
   };
   let report: Report;
-  const secrets = () => [...context.hearing.secrets(), ...secretsInAddresses(context.page.tab.url)];
+  const typedSecrets = () => [...new Set([...(memory.secrets ?? []), ...context.hearing.secrets()])];
+  const secrets = () => [...typedSecrets(), ...secretsInAddresses(context.page.tab.url)];
   const services: Services = {
     deadline: { at: Number.POSITIVE_INFINITY, signal: context.page.broken },
     linkToFile: keepsNoFiles,
@@ -67,7 +83,13 @@ export async function verifyIn(context: BorrowedContext, request: VerifyRequest,
 
   const browsed = await browseToVerify(request, services);
   const { verify } = browsed.task;
-  if (verify) verify.setupSteps = browsed.gathered?.evidence.firstStep ?? 0;
+  const evidence = browsed.gathered?.evidence;
+  if (verify) verify.setupSteps = evidence?.firstStep ?? 0;
+  if (evidence) {
+    if (memory.url === (evidence.loaded ?? evidence.before).url) evidence.earlier = memory.earlier;
+    const earlier = remember(evidence, request.expect, request.allow);
+    Object.assign(memory, { url: evidence.after.url, earlier, secrets: typedSecrets() });
+  }
   const { reportId: _, reportUrl: __, ...answer } = await answerWithPictures(request, browsed, startedAt, services);
   const told = hideSecrets(answer, secrets());
   const bytesOf = (image?: ImageReference) => image && pictures.get(image.id)?.bytes;

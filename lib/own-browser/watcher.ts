@@ -8,7 +8,7 @@ import { deadlineAt } from "../contract/deadline.ts";
 import { ApiError, invalidRequest } from "../contract/errors.ts";
 import type { Driver } from "./drivers.ts";
 import { requestFrom, type VerifyOptions, type VerifyResult, type Watch } from "./options.ts";
-import { verifyIn } from "./verify.ts";
+import { type Memory, verifyIn } from "./verify.ts";
 
 /** A DevTools session of Playwright's or Puppeteer's. Their types differ, and their behaviour does not. */
 type TheirSession = Session & { detach(): Promise<void> };
@@ -29,6 +29,7 @@ const ATTACHES_WITHIN_MS = 30_000;
 
 const targetIds = new WeakMap<object, string>();
 const stays = new Map<string, Stay>();
+const memories = new WeakMap<object, Memory>();
 const verifying = new WeakSet<object>();
 /** Told when a verification takes a page's journal over, and when it hands it back. */
 export const interruptions = new WeakMap<BorrowedContext, { begin(): void; end(): void }>();
@@ -95,8 +96,12 @@ export async function verifyWith(driver: Driver, action: () => unknown, options:
     throw new ApiError("in_progress", "Another verify is running in this page. Await it first.");
   verifying.add(driver.page);
   try {
+    const memory = memories.get(driver.page) ?? {};
+    memories.set(driver.page, memory);
     await using share = await stayIn(driver);
-    return await inTurn(share.context, () => verifyIn(share.context, request, { action, setup: options.setup }));
+    return await inTurn(share.context, () =>
+      verifyIn(share.context, request, { action, setup: options.setup }, memory),
+    );
   } finally {
     verifying.delete(driver.page);
   }

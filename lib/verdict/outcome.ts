@@ -35,7 +35,9 @@ export function outcomeOf(hearing: Hearing, found: Found[], isDoubted: boolean):
 /** An editor that stashes as one types has done so once more, and the press changed no word on the page. */
 function onlyStashedAgain(hearing: Hearing): boolean {
   const { writes, requests, inputs, messages } = hearing;
-  const typing = inputs.filter(({ typed, commits }) => typed !== undefined && !commits).map(({ step }) => step);
+  const typing = inputs
+    .filter(({ step, typed, commits }) => step >= 0 && typed !== undefined && !commits)
+    .map(({ step }) => step);
   const stashes = new Set(requests.filter(({ step }) => typing.includes(step)).map(endpointOf));
   if (!decisiveInput(hearing) || writes.length === 0 || !writes.every((write) => stashes.has(endpointOf(write))))
     return false;

@@ -2,7 +2,7 @@
 import type { Look } from "../contract/evidence.ts";
 import { type Checked, isFresh, isNegative } from "./expectations/checks.ts";
 import { showsResult } from "./reading/effects.ts";
-import { isAcceptedByScript } from "./reading/requests.ts";
+import { isAcceptedByScript, succeeded } from "./reading/requests.ts";
 import { hasSteps, isNewDocument, seen } from "./reading/steps.ts";
 import type { Hearing } from "./rules/rule.ts";
 
@@ -19,6 +19,8 @@ export function doubtAbout(hearing: Hearing): string | undefined {
   if (isAbsentElsewhere(hearing))
     return "The steps led to another page, on which anything would be absent. Add a positive expectation, or use recheck";
   if (checks.some(isFresh)) return undefined;
+  if (hearing.repeated.length > 0 && !hearing.writes.some(succeeded))
+    return "Every expectation held already after an earlier try that failed, and this one saved nothing";
   const doubt = checks.find(({ finding }) => finding.doubt)?.finding.doubt;
   if (doubt || checks.some(({ finding }) => finding.renewed) || showsResult(hearing)) return doubt;
   return "Every expectation held before the steps too, and nothing shows that they took effect";

@@ -15,6 +15,7 @@ import { grabViewport } from "../capture/pixels.ts";
 import { LATE, within } from "../cdp/commands.ts";
 import { connectTo, tabsOf } from "../cdp/remote.ts";
 import type { Link } from "../cdp/session.ts";
+import { memoryOf } from "../expect/memory.ts";
 import { forgetOutline } from "../outline/outline.ts";
 import { inEveryFrame } from "../page/frames.ts";
 import { isNavigating } from "../page/tab.ts";
@@ -23,7 +24,6 @@ import { judgesInterval, type Mark } from "../record/since-mark.ts";
 import { type Call, callOn } from "../steps/call.ts";
 import { carryOut } from "../tasks/carry-out.ts";
 import { settingsOf } from "../tasks/prepare.ts";
-import { furnisher } from "./furniture.ts";
 import { beginInterval, markPage, pictureGiven, turnPage, withLastPicture } from "./handover.ts";
 import type { LivePage } from "./holder.ts";
 
@@ -112,7 +112,7 @@ function livePageOf(context: BorrowedContext, attachment: Attachment): LivePage 
   const learnScreen = async (call: Call) => measureScreen(call, await grabViewport(call));
 
   async function markAnew(call: Call, result: BrowserResult): Promise<void> {
-    const furnish = furnisher(call, result);
+    const withMemory = memoryOf(call, result);
     beginInterval(journal, result.gathered?.evidence.endedAt);
     hearing.begin(0, false);
     const patienceMs = isNew ? FIRST_MARK_WITHIN_MS : MARKED_WITHIN_MS;
@@ -127,7 +127,7 @@ function livePageOf(context: BorrowedContext, attachment: Attachment): LivePage 
     }
     const canAsk = !isNavigating(page.tab) && !page.tab.openDialog;
     const made = canAsk ? await within(patienceMs, make()).catch(() => undefined) : undefined;
-    mark = furnish(made && made !== LATE ? made : result.gathered && { look: result.gathered.evidence.after });
+    mark = withMemory(made && made !== LATE ? made : result.gathered && { look: result.gathered.evidence.after });
     lastPicture = pictureGiven(result, mark?.screen) ?? lastPicture;
   }
 

@@ -6,6 +6,7 @@ import type { BrowserResult, BrowserTask } from "../../contract/workers/browser-
 import type { Workspace } from "../../contract/workers/work.ts";
 import { type Secrets, secretsOf } from "../../secrets/gather.ts";
 import { LATE, unlessGone, within } from "../cdp/commands.ts";
+import { memoryOf } from "../expect/memory.ts";
 import { BLANK_PATH } from "../open/interception.ts";
 import { forgetOutline } from "../outline/outline.ts";
 import { isNavigating } from "../page/tab.ts";
@@ -15,7 +16,6 @@ import { judgesInterval, type Mark } from "../record/since-mark.ts";
 import { type Call, callOn } from "../steps/call.ts";
 import { carryOut } from "../tasks/carry-out.ts";
 import { settingsOf } from "../tasks/prepare.ts";
-import { furnisher } from "./furniture.ts";
 import { beginInterval, markPage, pictureGiven, turnPage, withLastPicture } from "./handover.ts";
 import type { LivePage } from "./holder.ts";
 import { type IdleWatch, watchWhileIdle } from "./idle-watch.ts";
@@ -102,9 +102,9 @@ export function ownLivePage(context: Context, close: () => void, runsBetweenCall
     page.keepsPopups ||= journal.inputs.length > 0;
     proxy.restart();
     setUpWith = call.isSetUp ? settingsOf(call.task) : undefined;
-    const furnish = furnisher(call, result);
+    const withMemory = memoryOf(call, result);
     beginInterval(journal, result.gathered?.evidence.endedAt);
-    mark = isOpen ? furnish(await markInTime(call, result)) : undefined;
+    mark = isOpen ? withMemory(await markInTime(call, result)) : undefined;
     if (mark) lastPicture = pictureGiven(result, mark.screen) ?? lastPicture;
     idle = runsBetweenCalls ? watchWhileIdle(context) : undefined;
   }

@@ -48,6 +48,7 @@ export function lookAt(visit: Visit, interest: Interest, watch = false): Promise
       title,
       document,
       passages: [...sources.keys()],
+      covered: all.flatMap((part) => part.covered ?? []),
       truncated: hasMoreFrames ? "frames" : all.find((part) => part.truncated)?.truncated,
       language,
       drafts: all.flatMap((part) => part.drafts),

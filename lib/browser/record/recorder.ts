@@ -13,7 +13,7 @@ import { type Interest, scopesOf } from "../read/interest.ts";
 import { lookAt, type View } from "../read/look.ts";
 import { settle, stopIfStuck } from "../settle/settle.ts";
 
-export interface Recording extends Pick<Evidence, "firstStep" | "stepCount" | "loaded" | "before" | "furniture"> {
+export interface Recording extends Pick<Evidence, "firstStep" | "stepCount" | "loaded" | "before" | "earlier"> {
   interest: Interest;
 }
 

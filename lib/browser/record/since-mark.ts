@@ -1,6 +1,6 @@
 // A recording that began when the previous call on a live page ended, before anybody knew what would be asked of it.
 
-import type { Look, Passage } from "../../contract/evidence.ts";
+import type { EarlierCalls, Look, Passage } from "../../contract/evidence.ts";
 import type { BrowserTask } from "../../contract/workers/browser-task.ts";
 import type { EncodedImage } from "../../contract/workers/work.ts";
 import { inEveryFrame } from "../page/frames.ts";
@@ -12,7 +12,7 @@ import { lookAndWatch, type Recording } from "./recorder.ts";
 export interface Mark {
   look: Look;
   screen?: EncodedImage;
-  furniture?: string[];
+  memory?: EarlierCalls;
 }
 
 /** What earlier calls have left on a live page. */

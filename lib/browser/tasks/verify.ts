@@ -66,7 +66,7 @@ export async function gatherEvidence(
     ? looking.then(({ before }) => (hangsOnPixels(expect, before) ? shootFirst() : undefined))
     : shootFirst();
   const [begun, first] = await Promise.all([looking, shooting]);
-  const recording = { ...begun, furniture: call.earlier?.stands ? call.earlier.mark?.furniture : undefined };
+  const recording = { ...begun, earlier: call.earlier?.stands ? call.earlier.mark?.memory : undefined };
   const before = first && keepInline(call.workspace, first.image);
 
   failed ??= await runSteps(call, outcomes, setupSteps, steps.length);

@@ -21,6 +21,8 @@ import { isStriking, sample, signature } from "./sightings.ts";
 export type FrameLook = Omit<Look, "elements"> & { scopesInFrames: Record<number, Scope[]> };
 
 const MOST_NAMED = 150;
+const MOST_COVERED = 300;
+const LONGEST_COVERED = 300;
 const MOST_DRAFTS = 50;
 const LONGEST_DRAFT = 5000;
 let lastSeen = new Set<string>();
@@ -31,7 +33,8 @@ export function look(scopes: Scope[]): FrameLook {
   const [appearanceOf, describe, roots] = [readAppearances(), describer(), allRoots()];
   const locate = (element: Element) => ({ key: keyOf(element), selector: describe(element), box: boxOf(element) });
   const dialogs = openDialogs(roots, appearanceOf);
-  const runs = document.documentElement ? readRuns(document.documentElement, appearanceOf) : [];
+  const covered: string[] = [];
+  const runs = document.documentElement ? readRuns(document.documentElement, appearanceOf, covered) : [];
   const passages = runs.map(passageReader({ appearanceOf, dialogs, scopes: resolveScopes(scopes) }));
   keepRuns(runs);
 
@@ -51,6 +54,7 @@ export function look(scopes: Scope[]): FrameLook {
     title: document.title,
     document: documentKey,
     passages,
+    covered: covered.slice(0, MOST_COVERED).map((text) => text.slice(0, LONGEST_COVERED)),
     truncated: runs.length >= EVIDENCE_LIMITS.passages ? "text" : undefined,
     language: document.documentElement?.lang.toLowerCase().split(/[-_]/)[0] || undefined,
     drafts: drafts(roots),

@@ -106,7 +106,7 @@ export function passageReader({ appearanceOf, dialogs, scopes }: Surroundings): 
       key: keyOf(holder),
       text: run.text,
       box: toBox(run.edges),
-      role: markupOf(holder).role ?? markups.find(({ role }) => role === "alert" || role === "status")?.role,
+      role: markupOf(holder).role ?? roleOfParts(markups),
       markedAs: markups.find(({ markedAs }) => markedAs)?.markedAs,
       colour: inks.find(Boolean) ?? markups.find(({ colour }) => colour)?.colour,
       message: message && keyOf(message),
@@ -119,6 +119,12 @@ export function passageReader({ appearanceOf, dialogs, scopes }: Surroundings): 
     };
   };
 }
+
+/** A row of links is no message, whatever its words make when they are read together. */
+const roleOfParts = (parts: Markup[]): Passage["role"] =>
+  parts.length > 1 && parts.every(({ role }) => role === "control")
+    ? "control"
+    : parts.find(({ role }) => role === "alert" || role === "status")?.role;
 
 /** Tables and articles hold data, unless they lay out a page or a form, or are themselves a message. */
 function isOnlyLayout(element: Element, { markedAs }: Pick<Passage, "markedAs">): boolean {

@@ -5,7 +5,7 @@ import type { Appearances } from "../dom/appearance.ts";
 import { area, type Edges, enclose } from "../dom/rect.ts";
 import { BUTTON_INPUTS, isEditableRoot } from "../dom/roles.ts";
 import { drawsText, readablePart, sightOfText } from "../dom/sight.ts";
-import { childrenOf, parentOf } from "../dom/tree.ts";
+import { childrenOf, parentOf, squeeze } from "../dom/tree.ts";
 
 export interface Piece {
   element: Element;
@@ -33,7 +33,8 @@ const SKIPPED =
 /** Text is never joined across the edge of one of these. */
 const APART = "button, td, th, li, [role=button], [role=cell], [role=gridcell], [role=alert], [role=status]";
 
-export function readRuns(root: Element, appearanceOf: Appearances): Run[] {
+/** Text that is drawn, but lies under something else, is added to `covered`. */
+export function readRuns(root: Element, appearanceOf: Appearances, covered?: string[]): Run[] {
   const runs: Run[] = [];
   const range = document.createRange();
   let last: { run: Run; block: Element; line: Edges } | undefined;
@@ -43,7 +44,7 @@ export function readRuns(root: Element, appearanceOf: Appearances): Run[] {
     const [first, final] = [lines[0], lines.at(-1)];
     if (!first || !final) return;
     const sights = lines.slice(0, 3).map((line) => sightOfText(piece.element, line, appearanceOf));
-    if (sights.every((sight) => sight === "hidden")) return;
+    if (sights.every((sight) => sight === "hidden")) return void covered?.push(squeeze(raw));
     const doubtful = !sights.includes("seen");
     const gap = last ? gapOnLine(last.line, first) : undefined;
     const joined =
@@ -52,7 +53,7 @@ export function readRuns(root: Element, appearanceOf: Appearances): Run[] {
     if (!joined) runs.push(run);
     else if (spaced || /^\s/.test(raw) || (gap ?? 9) > 2) run.text += " ";
     const start = run.text.length;
-    run.text += raw.replace(/\s+/g, " ").trim();
+    run.text += squeeze(raw);
     run.pieces.push({ ...piece, start, end: run.text.length });
     run.edges = lines.reduce(enclose, run.edges);
     last = { run, block, line: final };

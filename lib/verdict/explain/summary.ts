@@ -25,7 +25,10 @@ export function summarise(hearing: Hearing, ruling: Ruling): string {
   const { before, after, fromImages } = hearing;
   const { counted, doubt, lasting } = ruling;
   const write = decidingWrite(hearing, counted);
-  const causes = causesAmong(counted.filter(({ request }) => !write || request !== write));
+  const causes = causesAmong(
+    counted.filter(({ request }) => !write || request !== write),
+    write,
+  );
   const isSettledByFact = counted.some(({ rule }) => rule.strength !== "hint");
   const describe = ({ said, rule, message }: Found) =>
     said && rule.strength === "hint" && isSettledByFact ? pageSays(said) : message;
@@ -71,12 +74,20 @@ function newsIn({ messages, before }: Hearing, write?: PageRequest): Message[] {
   return messages.filter(isNews);
 }
 
-/** The likeliest cause, a step that failed, and what the page said: a form's general error is often followed by the real one. */
-function causesAmong(found: Found[]): Found[] {
+/** A failed request if no write is named, the likeliest cause, a step that failed, and what the page said: a form's general error is often followed by the real one. */
+function causesAmong(found: Found[], write?: PageRequest): Found[] {
   const [first, ...more] = found.filter(({ said }) => said);
   const alike = more.filter(({ rule, message }) => rule === first?.rule && message !== first.message);
   const messages = first ? [first, ...alike].slice(0, MOST_MESSAGES) : [];
-  return [...new Set([...found.slice(0, 1), ...found.filter(({ rule }) => rule.code === "step_failed"), ...messages])];
+  const request = write ? [] : found.filter((each) => each.request).slice(0, 1);
+  return [
+    ...new Set([
+      ...request,
+      ...found.slice(0, 1),
+      ...found.filter(({ rule }) => rule.code === "step_failed"),
+      ...messages,
+    ]),
+  ];
 }
 
 /** The first expectation that is not met or, if all are, the one that proves most. Nothing is said twice. */

@@ -1,6 +1,6 @@
 // Which text the page has said since the steps began, be it for the first time or again.
-import type { Evidence, PageRequest, Passage } from "../../contract/evidence.ts";
-import { isAnnounced, looksBad, looksGood, mayComplain } from "../../evidence/passages.ts";
+import type { Evidence, Look, PageRequest, Passage } from "../../contract/evidence.ts";
+import { isAnnounced, looksBad, looksGood } from "../../evidence/passages.ts";
 import { isWrite } from "../../evidence/requests.ts";
 import { confirms } from "../lexicon/meaning.ts";
 import { decisiveInput, isBroughtOn, isNewDocument, seen, startingLook } from "./steps.ts";
@@ -18,39 +18,50 @@ export function newText(evidence: Evidence, writes: PageRequest[]): { lasting: P
     (earlier.get(passage.text) ?? []).every(
       (old) => (old.doubtful && restyled.has(old.key)) || (passage.markedAs === "error" && !looksBad(old)),
     );
-  // A toast that shrinks as it leaves shows less and less of its text.
-  const toasts = seen(start.passages).filter(isAnnounced);
-  const isRemnant = (passage: Passage) =>
-    isAnnounced(passage) &&
-    !passage.written &&
-    toasts.some(({ text }) => text !== passage.text && text.includes(passage.text));
+  const isOld = oldInAnotherCut(start);
   // What came and went before the deciding input was about half-typed values.
   const from = decisiveInput(evidence)?.step ?? inputs.at(-1)?.step ?? -1;
   const remaining = new Set(after.passages.map(({ text }) => text));
-  const isGone = (each: Passage) => !earlier.has(each.text) && !remaining.has(each.text) && !isRemnant(each);
+  const isGone = (each: Passage) => !earlier.has(each.text) && !remaining.has(each.text) && !isOld(each);
   return {
-    lasting: shown.filter((each) => isNew(each) && !isRemnant(each)),
+    lasting: shown.filter((each) => isNew(each) && !isOld(each)),
     brief: sightings.filter((each) => each.step >= from && isBroughtOn(evidence, each) && isGone(each)),
   };
 }
 
-/**
- * An old error that the steps wrote anew is raised again. Where plain text was redrawn with it, it may be furniture, and
- * counts only if it answered an earlier write, and nothing confirms this one.
- */
-function raisedAgain(rewritten: Passage[], evidence: Evidence, writes: PageRequest[]): Passage[] {
-  const { after } = evidence;
-  if (!isNewDocument(startingLook(evidence), after) && rewritten.every(mayComplain)) return rewritten;
-  const furniture = evidence.furniture ?? (mayHaveBeenRefusedBefore(evidence, writes) ? [] : undefined);
-  if (!furniture || writes.length === 0) return [];
-  const isConfirmed = seen(after.passages).some((each) => looksGood(each) && confirms(each.text, after.language));
-  return isConfirmed
-    ? []
-    : rewritten.filter((each) => mayComplain(each) && each.role !== "cell" && !furniture.includes(each.text));
+/** A dialog covers and uncovers text that nobody wrote anew, and a toast shows less and less of its own as it shrinks away. */
+function oldInAnotherCut({ passages, covered = [] }: Look): (passage: Passage) => boolean {
+  const byElement = Map.groupBy(seen(passages), ({ key }) => key);
+  const toasts = seen(passages).filter(isAnnounced);
+  return (passage) => {
+    const { key, text, written } = passage;
+    if (written) return false;
+    const wholes = [...(byElement.get(key) ?? []), ...(isAnnounced(passage) ? toasts : [])];
+    const isPart = wholes.some((old) => old.text !== text && old.text.includes(text));
+    const rest = covered.reduce((left, piece) => left.replace(piece, ""), text);
+    const wasCovered = rest !== text && (!/\p{L}/u.test(rest) || wholes.some((old) => old.text === rest.trim()));
+    return isPart || wasCovered || covered.includes(text);
+  };
 }
 
-/** In the caller's own page: a form was answered with a page, and nobody saw the page before it being simply opened. */
-function mayHaveBeenRefusedBefore(evidence: Evidence, writes: PageRequest[]): boolean {
-  const arrival = evidence.requests.findLast((request) => request.topLevel && !isBroughtOn(evidence, request));
-  return (!arrival || isWrite(arrival)) && writes.some(({ topLevel, redirectedTo }) => topLevel && !redirectedTo);
+const mayComplain = (passage: Passage): boolean => looksBad(passage) || isAnnounced(passage);
+
+/** An old error that the steps wrote anew is raised again, unless plain text was redrawn with it: then it may stand on every page. */
+function raisedAgain(rewritten: Passage[], evidence: Evidence, writes: PageRequest[]): Passage[] {
+  if (!isNewDocument(startingLook(evidence), evidence.after)) return rewritten.every(mayComplain) ? rewritten : [];
+  return mayFollowUnseenTry(evidence, writes)
+    ? rewritten.filter((each) => mayComplain(each) && each.role !== "cell")
+    : [];
+}
+
+/** In the caller's own page: a form is answered with a page that confirms nothing, and the one before may have been such an answer. */
+function mayFollowUnseenTry(evidence: Evidence, writes: PageRequest[]): boolean {
+  const { earlier, requests, after } = evidence;
+  const arrival = requests.findLast((request) => request.topLevel && !isBroughtOn(evidence, request));
+  return (
+    !earlier &&
+    (!arrival || isWrite(arrival)) &&
+    writes.some(({ topLevel, redirectedTo }) => topLevel && !redirectedTo) &&
+    !seen(after.passages).some((each) => looksGood(each) && confirms(each.text, after.language))
+  );
 }

@@ -7,6 +7,7 @@ import { fold } from "../../text/fold.ts";
 import { isFresh } from "../expectations/checks.ts";
 import { textOf } from "../expectations/errors.ts";
 import { asksSomething, confirms, saysFailure } from "../lexicon/meaning.ts";
+import { isLeftOver } from "../reading/earlier.ts";
 import type { Message } from "../reading/messages.ts";
 import { atLoad, changesData, failureOf, isAcceptedByScript, isOfLaterLoad, succeeded } from "../reading/requests.ts";
 import { decisiveInput, isBroughtOn, isNewDocument, startingLook } from "../reading/steps.ts";
@@ -138,6 +139,16 @@ const CIRCUMSTANCES = {
           write.startedAt <= seenAt &&
           seenAt <= (retryOf(write, hearing)?.endedAt ?? 0) + OVERLAP_MS,
       ),
+  },
+  "left-over": {
+    strength: "fact",
+    reason: "an earlier try left it there, and this one was accepted and shows something new",
+    applies({ said }, hearing) {
+      if (!said || !isLeftOver(said, hearing) || !hearing.writes.some(succeeded)) return false;
+      const isNewPraise = ({ tone, text }: Message) =>
+        tone === "success" && !hearing.before.passages.some((old) => old.text === text);
+      return hearing.checks.some(isFresh) || hearing.messages.some(isNewPraise);
+    },
   },
   "thrown-before": {
     strength: "fact",

@@ -1,14 +1,16 @@
 // Rules about what the page says.
 import { quoted } from "../explain/wording.ts";
+import { isLeftOver } from "../reading/earlier.ts";
 import { type Message, NATIVE_ALERT } from "../reading/messages.ts";
+import { succeeded } from "../reading/requests.ts";
 import { isBroughtOn, startingLook } from "../reading/steps.ts";
 import type { ExcuseId } from "./excuses.ts";
 import type { Hearing, Rule, Suspect } from "./rule.ts";
 
 const toned =
   (tone: Message["tone"], what: string) =>
-  ({ messages }: Hearing): Suspect[] =>
-    messages
+  (hearing: Hearing): Suspect[] =>
+    hearing.messages
       .filter((said) => said.tone === tone)
       // A field's label is often marked with its error.
       .filter(({ text }, _, alike) => !alike.some((other) => other.text.includes(`${text} `)))
@@ -16,7 +18,7 @@ const toned =
         message: `${sourceOf(said)} ${what}: ${quoted(said.text, true)}`,
         selector: said.selector,
         said,
-        outcome: "refused",
+        outcome: isLeftOver(said, hearing) && hearing.writes.some(succeeded) ? "unknown" : "refused",
       }));
 
 function sourceOf({ passages, seenAt }: Message): string {
@@ -29,10 +31,16 @@ export const errorMessage: Rule<ExcuseId> = {
   code: "error_message",
   strength: "declared",
   find: toned("error", "an error"),
-  unless: ["expected-error", "shown-until-retried"],
+  unless: ["expected-error", "shown-until-retried", "left-over"],
 };
 
-const HINT_EXCUSES: ExcuseId[] = ["expected-error", "expected-text", "shown-until-retried", "save-confirmed"];
+const HINT_EXCUSES: ExcuseId[] = [
+  "expected-error",
+  "expected-text",
+  "shown-until-retried",
+  "left-over",
+  "save-confirmed",
+];
 
 export const failureWords: Rule<ExcuseId> = {
   id: "failure-words",

@@ -46,8 +46,10 @@ export const failedRead: Rule<ExcuseId> = {
 
 /** Data, a stream, the next page, or the site's own code. */
 function isNeededRead(request: PageRequest, { after }: Hearing): boolean {
-  const { type, topLevel, status = 0, url } = request;
+  const { type, method, topLevel, status = 0, url } = request;
   if (changesData(request) || isRoutine(request) || isTelemetry(request, after.url)) return false;
+  // These only ask whether something is there, and "no" is an answer.
+  if (/^(?:HEAD|OPTIONS)$/.test(method) && [404, 405, 501].includes(status)) return false;
   if (type === "Script") return URL.parse(url)?.origin === URL.parse(after.url)?.origin;
   return !!topLevel || /^(?:Fetch|XHR)$/.test(type) || (type === "EventSource" && status >= 400);
 }

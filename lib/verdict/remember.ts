@@ -1,0 +1,47 @@
+// What the next call on the same page must know of this one, to be judged rightly.
+import type { Expectation } from "../contract/browsing/expectations.ts";
+import type { Allowance } from "../contract/browsing/verify.ts";
+import type { EarlierCalls, Evidence } from "../contract/evidence.ts";
+import { signature } from "../evidence/passages.ts";
+import { endpointOf } from "../evidence/requests.ts";
+import { checkAll } from "./expectations/checks.ts";
+import { controlOf } from "./reading/earlier.ts";
+import { succeeded } from "./reading/requests.ts";
+import { decisiveInput, isNewDocument } from "./reading/steps.ts";
+import { applyRules } from "./rules/index.ts";
+import { type Scene, sceneOf } from "./scene.ts";
+
+const MOST = { tries: 5, said: 100, typing: 20, typedChars: 2000, previews: 100 };
+
+export function remember(evidence: Evidence, expect: Expectation[] = [], allow: Allowance[] = []): EarlierCalls {
+  const scene = sceneOf(evidence);
+  const { earlier, repeated, writes, before, after } = scene;
+  const troubles = applyRules({ ...scene, checks: checkAll(expect, scene) }, allow).filter(
+    ({ excuse, outcome, request, exception }) => (outcome ?? request ?? exception) && (!excuse || excuse.isForeseen),
+  );
+  const others = earlier?.tries.filter((each) => !repeated.includes(each)) ?? [];
+  const thisTry = {
+    target: controlOf(scene),
+    sentTo: writes.map(endpointOf),
+    said: troubles.flatMap(({ said }) => said?.passages.map(({ text }) => text) ?? []).slice(0, MOST.said),
+    marked: troubles.flatMap(({ key, selector }) => (key && selector) ?? []),
+  };
+  const hasFailed = troubles.length > 0 && evidence.inputs.length > 0;
+  const isSubmitted = isNewDocument(before, after) || (!hasFailed && !!decisiveInput(scene) && writes.some(succeeded));
+  return {
+    tries: hasFailed ? [...others, thisTry].slice(-MOST.tries) : others,
+    ...(isSubmitted ? { typing: [], previews: [] } : typingIn(scene)),
+  };
+}
+
+function typingIn(scene: Scene): Omit<EarlierCalls, "tries"> {
+  const typing = scene.inputs.filter(({ typed, commits }) => typed !== undefined && !commits);
+  const onlyTyped = !decisiveInput(scene) && typing.some(({ step }) => step >= 0);
+  const previews = scene.after.passages.filter(({ mirrored, written }) => mirrored || (onlyTyped && written));
+  return {
+    typing: typing
+      .slice(-MOST.typing)
+      .map((input) => ({ ...input, step: -1, domChanged: false, typed: input.typed?.slice(0, MOST.typedChars) })),
+    previews: previews.slice(0, MOST.previews).map(signature),
+  };
+}

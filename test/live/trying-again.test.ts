@@ -2,6 +2,8 @@ import { text as bodyOf } from "node:stream/consumers";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { click, fill } from "../pages/harness.ts";
 import { serviceAndSite } from "../support/running.ts";
+import { corpus } from "../verdict/corpus/index.ts";
+import { serveScenario } from "../verdict/corpus/site.ts";
 
 const { api, site } = await serviceAndSite();
 
@@ -55,6 +57,75 @@ describe.each(["its answer", "a redirect", "a redrawn page", "an address"])("a f
     const page = await opened(renaming(style, error("Your licence could not be checked.")));
     for (const name of ["free1", "free2", "free3"])
       expect(await page("/act", renameTo(name))).toMatchObject({ verdict: "pass", problems: [] });
+  });
+});
+
+test.each([
+  ["the row is expected", [{ type: "text", text: "Queue 2" }], { verdict: "pass", notes: [{ excuse: "left-over" }] }],
+  ["nothing is expected", [], { outcome: "unknown" }],
+])("an error that an earlier try left is no refusal of a write that was taken, when %s", async (_, wanted, answer) => {
+  const page = await opened(
+    site.page(`<button>Create</button><script>let tries = 0;
+      document.querySelector("button").onclick = async () => {
+        const { ok } = await fetch("/reply?status=" + (tries++ ? 200 : 422), { method: "POST" });
+        document.body.insertAdjacentHTML("beforeend", ok ? "<p>Queue " + tries : "<p role=alert>Failed to create the queue.");
+      }</script>`),
+  );
+  expect((await page("/act", { steps: [click("button")] })).outcome).toBe("refused");
+  expect(await page("/act", { steps: [click("button")], expect: wanted })).toMatchObject(answer);
+});
+
+test("another control is not blamed for an error that stands", async () => {
+  const page = await opened(
+    site.page(`<button id=a onclick="o.textContent = 'That did not work.'">Save</button><p id=o role=alert></p>
+      <button id=b onclick="this.after('Opening hours')">Help</button>`),
+  );
+  expect((await page("/act", { steps: [click("#a")] })).outcome).toBe("refused");
+  expect(await page("/act", { steps: [click("#b")] })).toMatchObject({ outcome: "changed", problems: [] });
+});
+
+test("text that a closing dialog uncovers is no new error", async () => {
+  const page = await opened(
+    site.page(`<p class=error style="color: red; margin: 100px">Two imports failed last week.</p>
+      <dialog open style="position: fixed; inset: 0; margin: 0; width: 600px; height: 300px">
+        <button onclick="this.parentNode.close()">Done</button></dialog>`),
+  );
+  expect(await page("/act", { steps: [click("button")] })).toMatchObject({ outcome: "changed", problems: [] });
+});
+
+describe("a failure of the corpus", () => {
+  async function lastVerdict(id, callsOf) {
+    const scenario = corpus.find((each) => each.id === id);
+    using served = await serveScenario(scenario);
+    const page = await opened(served.url);
+    const answers = [];
+    for (const call of callsOf(scenario)) answers.push(await page("/act", { ...call, timeoutSec: 1 }));
+    return answers.at(-1).verdict;
+  }
+
+  test.each([
+    "wording: half done",
+    "wording: taken back as unsaved",
+    "network: a socket that closes in place of an answer",
+    "planners: cell edit is stranded when the sync socket drops",
+    "everyday: a sign-up: a captcha follows",
+    "phrasings: comment shows with a not delivered mark",
+  ])("does not pass at the second try: %s", async (id) => {
+    const twice = ({ setup, steps, expect }) => [
+      { setup, steps, expect },
+      { steps, expect },
+    ];
+    expect(["fail", "uncertain"]).toContain(await lastVerdict(id, twice));
+  });
+
+  test.each([
+    "wording: typed, previewed and never posted",
+    "wording: a row that is added and taken back",
+    "shops: French coupon is refused in the page",
+  ])("does not pass with a call for each step: %s", async (id) => {
+    const oneByOne = ({ setup = [], steps, expect }) =>
+      [...setup, ...steps].map((step) => ({ steps: [step], expect: step === steps.at(-1) ? expect : [] }));
+    expect(["fail", "uncertain"]).toContain(await lastVerdict(id, oneByOne));
   });
 });
 

@@ -44,6 +44,16 @@ test("a form that is refused as it was before verify began is refused", async ()
   expect(await press(page, {})).toMatchObject({ verdict: "fail", outcome: "refused" });
 });
 
+test("one verify knows of the last one's failure, and hides the password that was typed in it", async () => {
+  const page = await open(`<input type=password>${button("o.textContent = 'Only 2 of 5 files saved'")}`);
+  await verify(page, () => page.fill("input", "hunter2!x"));
+  for (const _ of [1, 2]) {
+    const result = await press(page, { ...saved, evidence: true, timeoutSec: 1 });
+    expect(result.verdict).toBe("uncertain");
+    expect(result.evidence.earlier.typing).toMatchObject([{ typed: "[hidden]" }]);
+  }
+});
+
 describe("input", () => {
   test("each input is a step, and what was typed into a password field is hidden", async () => {
     const page = await open(`<form onsubmit="event.preventDefault(); o.textContent = 'Saved ' + pw.value">

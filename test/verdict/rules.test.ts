@@ -212,3 +212,9 @@ test.each([
 ])("the summary names the save, and not %s", (_, requests) =>
   expect(judged(showing([toast], { requests })).summary).toMatch(/^POST \/api\/save answered 200/),
 );
+
+test("a HEAD that finds nothing has had its answer, and one that meets a 502 has not", () => {
+  const asking = (status) => judged(showing([toast], { requests: [sent("/", { method: "HEAD", status })] }));
+  expect(asking(404).problems).toEqual([]);
+  expect(asking(502).problems).toMatchObject([{ rule: "failed-read" }]);
+});

@@ -6,7 +6,7 @@ import { quoted } from "../explain/wording.ts";
 import { confirms, saysSuccess } from "../lexicon/meaning.ts";
 import { textChanges } from "../reading/effects.ts";
 import { ownRequests } from "../reading/requests.ts";
-import { added, hasSteps, seen } from "../reading/steps.ts";
+import { added, hasSteps, isNewDocument, seen } from "../reading/steps.ts";
 import { ECHO, isEcho } from "../reading/typing.ts";
 import type { Scene } from "../scene.ts";
 import { briefMessages } from "./brief.ts";
@@ -70,8 +70,9 @@ function isOnlyMentioned(passage: Passage, expected: Expected, heldBefore: boole
 /** New text that denies the expected text: "Not saved", or "Unsaved changes". */
 function findRetraction(scene: Scene, negated: Passage[], match: Matcher): Passage | undefined {
   const undoes = ({ text }: Passage) => text.match(/(?<=\bun)\p{L}+ed\b/giu)?.some((word) => match(word).length > 0);
-  const { appeared } = textChanges(scene);
-  return appeared.find((passage) => negated.includes(passage) || undoes(passage));
+  const { before, after } = scene;
+  const rewritten = isNewDocument(before, after) ? [] : seen(after.passages).filter(({ written }) => written);
+  return [...textChanges(scene).appeared, ...rewritten].find((passage) => negated.includes(passage) || undoes(passage));
 }
 
 function doubtAboutText({ text, regex, within }: Expected, passages: Passage[], scene: Scene): string | undefined {

@@ -4,8 +4,9 @@ import { signature } from "../../evidence/passages.ts";
 import { endpointOf } from "../../evidence/requests.ts";
 import { decisiveInput, judgedInputs } from "./steps.ts";
 
+/** A key that is pressed at the focus goes by the field before it. */
 export const controlOf = (evidence: Evidence): string | undefined =>
-  (decisiveInput(evidence) ?? judgedInputs(evidence).at(-1))?.target?.selector;
+  (decisiveInput(evidence)?.target ?? judgedInputs(evidence).findLast(({ target }) => target)?.target)?.selector;
 
 /** The earlier tries that the steps repeat: by the same control, or by a write to the same place. */
 export function triesRepeated(evidence: Evidence, writes: PageRequest[]): Try[] {

@@ -21,7 +21,15 @@ export async function unlessGone<T>(command: Promise<T>): Promise<T | undefined>
 
 /** For a command that answers an event, which nobody awaits. If it fails, the page stalls and the deadline says so. */
 export function inBackground(command: Promise<unknown>): void {
-  unlessGone(command).catch((error: unknown) => process.emitWarning(error as Error));
+  unlessGone(command).catch(warnOf);
+}
+
+/** An error's message may quote a header or a page, and the call's secrets are not known here. So only its place is told. */
+function warnOf(error: unknown): void {
+  const { name, message, stack = "" } = error instanceof Error ? error : new Error();
+  const what = /^Protocol error \([\w.]+\)/.exec(message)?.[0] ?? name;
+  const frames = stack.replace(message, "").match(/^ +at .*/gm) ?? [];
+  process.emitWarning(`${what} in the background`, { detail: frames.join("\n") });
 }
 
 export const LATE = Symbol("late");

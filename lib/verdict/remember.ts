@@ -11,7 +11,7 @@ import { decisiveInput, isNewDocument } from "./reading/steps.ts";
 import { applyRules } from "./rules/index.ts";
 import { type Scene, sceneOf } from "./scene.ts";
 
-const MOST = { tries: 5, said: 100, typing: 20, typedChars: 2000, previews: 100 };
+const MOST = { tries: 5, sentTo: 20, said: 100, typing: 20, typedChars: 2000, previews: 100 };
 
 export function remember(evidence: Evidence, expect: Expectation[] = [], allow: Allowance[] = []): EarlierCalls {
   const scene = sceneOf(evidence);
@@ -22,7 +22,7 @@ export function remember(evidence: Evidence, expect: Expectation[] = [], allow: 
   const others = earlier?.tries.filter((each) => !repeated.includes(each)) ?? [];
   const thisTry = {
     target: controlOf(scene),
-    sentTo: writes.map(endpointOf),
+    sentTo: [...new Set(writes.map(endpointOf))].slice(0, MOST.sentTo),
     said: troubles.flatMap(({ said }) => said?.passages.map(({ text }) => text) ?? []).slice(0, MOST.said),
     marked: troubles.flatMap(({ key, selector }) => (key && selector) ?? []),
   };

@@ -218,3 +218,10 @@ test("a HEAD that finds nothing has had its answer, and one that meets a 502 has
   expect(asking(404).problems).toEqual([]);
   expect(asking(502).problems).toMatchObject([{ rule: "failed-read" }]);
 });
+
+test("an error that comes out from behind anything but a dialog counts", () => {
+  const text = "The card was declined.";
+  const before = look([passage("Account")], { covered: [text] });
+  const after = look([passage("Account"), { ...toast, written: true }, alert(text)]);
+  expect(judged(evidenceOf({ before, after })).problems).toMatchObject([{ rule: "error-message" }]);
+});

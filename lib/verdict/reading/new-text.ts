@@ -30,7 +30,9 @@ export function newText(evidence: Evidence, writes: PageRequest[]): { lasting: P
 }
 
 /** A dialog covers and uncovers text that nobody wrote anew, and a toast shows less and less of its own as it shrinks away. */
-function oldInAnotherCut({ passages, covered = [] }: Look): (passage: Passage) => boolean {
+function oldInAnotherCut(start: Look): (passage: Passage) => boolean {
+  const { passages, dialogs } = start;
+  const covered = (dialogs.length > 0 && start.covered) || [];
   const byElement = Map.groupBy(seen(passages), ({ key }) => key);
   const toasts = seen(passages).filter(isAnnounced);
   return (passage) => {

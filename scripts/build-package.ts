@@ -10,7 +10,7 @@ const root = join(import.meta.dirname, "..");
 const outdir = join(root, "dist/package");
 
 /** Large packages of which little is used. */
-const BUNDLED = ["@duckduckgo/autoconsent", "third-party-web"];
+const BUNDLED = ["@duckduckgo/autoconsent", "third-party-web", "core-js"];
 
 /** A program that is started by its path has a `.js` name once it is built. */
 const builtNames: Plugin = {
@@ -46,8 +46,16 @@ await build({
   ...bundling,
   entryPoints: ["playwright", "playwright-test", "puppeteer"].map((name) => `lib/own-browser/${name}.ts`),
   platform: "node",
-  target: "node24",
+  target: "node20",
   splitting: true,
+  banner: { js: 'import "./older-node.cjs";' },
+});
+await build({
+  ...bundling,
+  entryPoints: ["lib/own-browser/older-node.cjs"],
+  platform: "node",
+  format: "cjs",
+  outExtension: { ".js": ".cjs" },
 });
 await build({ ...bundling, entryPoints: { client: "lib/client/index.ts" }, platform: "neutral", target: "es2023" });
 execFileSync(process.execPath, [join(root, "node_modules/typescript/bin/tsc"), "-p", join(root, "lib/client")], {

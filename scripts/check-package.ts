@@ -105,6 +105,9 @@ async function checkInPlaywright(baseURL: string): Promise<void> {
     /uncertain: .*500.*Afterimage report/s,
   );
   check("the fixture fails a green test", playwright, ["test", "fixture"], 1, /assertions held, but:\s+POST .*500/);
+  // The Node that runs npm may be older than the checkout's own.
+  const theirNode = process.env.npm_node_execpath ?? process.execPath;
+  check(`all three do so on ${theirNode}`, theirNode, [playwright, "test"], 1, /500.*2 failed.*1 passed/s);
   const strictly = [
     "--noEmit",
     "--strict",

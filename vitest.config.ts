@@ -8,6 +8,9 @@ export default defineConfig({
     env: { AWS_EC2_METADATA_DISABLED: "true" },
     // One more than a small machine has cores, since many tests wait.
     maxWorkers: 3,
+    // Loading the service anew for each file would take a tenth of the run.
+    isolate: false,
+    setupFiles: "./test/support/between-files.ts",
     sequence: { sequencer: SlowFirst },
     testTimeout: 60_000,
     hookTimeout: 120_000,

@@ -83,6 +83,12 @@ test("a ref outlasts what the pointer does to its name, but not a change of stat
   ).toEqual(["ok", "ok", "ok", "stale_ref", "ok", "stale_ref"]);
 });
 
+test("a ref outlasts a title that the pointer took away, also once the pointer has left", async () => {
+  const page = `<button title=Print onmouseover="this.title = ''" style="padding: 9px"></button><button>Help</button>`;
+  const hover = (selector) => ({ action: "hover", selector });
+  expect(await after(page, [hover("e1"), hover("e2"), click("e1")])).toEqual(["ok", "ok", "ok"]);
+});
+
 test("a row keeps its refs when its own total or its clock moves", async () => {
   const page = `<table><tr><td>Mug<td id=t>$5<td id=w>1 minute ago
     <td><input aria-label=Count oninput="t.textContent = '$10'; w.textContent = 'just now'"><td><button>Update</button></table>`;

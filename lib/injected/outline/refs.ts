@@ -10,7 +10,7 @@ interface Own {
   name: string;
   /** Of one that goes by its title, or by nothing: the words that it may show under the pointer. */
   hiddenWords?: string;
-  isHovered: boolean;
+  wasHovered: boolean;
 }
 
 interface Meaning {
@@ -43,6 +43,13 @@ function noteUse(event: Event): void {
   if (event.isTrusted && target instanceof Element) lastUsed = new WeakRef(target);
 }
 
+/** The page may shift an element from under the pointer before a step has pressed it. */
+const hovered = new WeakSet<EventTarget>();
+
+function noteHover(event: Event): void {
+  if (event.isTrusted) for (const target of event.composedPath()) hovered.add(target);
+}
+
 export function elementOfRef(ref: number): Element | undefined {
   const element = meanings.get(ref)?.element.deref();
   return element?.isConnected ? element : undefined;
@@ -70,20 +77,21 @@ function ownOf({ element, role, name }: Named): Own {
     kind: `${role} ${element.getAttribute("href") ?? ""}`,
     name,
     hiddenWords: showsWords ? undefined : squeeze(element.textContent),
-    isHovered: !showsWords && element.matches(":hover"),
+    wasHovered: !showsWords && (hovered.has(element) || element.matches(":hover")),
   };
 }
 
 /** The pointer may bring out a label, and a script's tooltip may take the title away. Neither makes another control. */
 function isSame(a: Own, b: Own): boolean {
   const reveals = (one: Own, other: Own) => one.hiddenWords === other.name && other.hiddenWords === undefined;
-  const lostTitle = (one: Own, other: Own) => one.hiddenWords !== undefined && other.name === "" && other.isHovered;
+  const lostTitle = (one: Own, other: Own) => one.hiddenWords !== undefined && other.name === "" && other.wasHovered;
   return a.kind === b.kind && (a.name === b.name || reveals(a, b) || reveals(b, a) || lostTitle(a, b));
 }
 
 /** Gives each control, in page order, the ref that it had or, if it is new or has changed its meaning, the next one. */
 export function giveRefs(controls: Named[], next: number): { refs: Map<Element, number>; next: number } {
   for (const type of ["click", "input"]) addEventListener(type, noteUse, true);
+  addEventListener("mouseover", noteHover, true);
   for (const [ref, { element }] of meanings) if (!element.deref()) meanings.delete(ref);
   const read = recordReader();
   const refs = new Map<Element, number>();

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { commandOf, family, signal } from "../../bench/rig/processes.ts";
 import { codesOf, colourAt, serviceAndSite } from "../support/running.ts";
 import { solidPng } from "../support/solid-png.ts";
 
@@ -147,6 +148,19 @@ test("a request that the last step began is not cut off", async () => {
     steps: [{ action: "click", selector: "button" }],
   });
   expect(confirmed).toBe(1);
+});
+
+test.runIf(process.platform === "linux")("a frame that comes late is waited for, with what it wakes", async () => {
+  await shoot("<p>Chromium has started");
+  const compositor = family(api.server.chromiumPid()).filter((pid) => commandOf(pid).includes("--type=gpu-process"));
+  expect(compositor).toHaveLength(1);
+  const url = site.route("/drawn-late", (_, response) => {
+    signal(compositor, "SIGSTOP");
+    setTimeout(signal, 700, compositor, "SIGCONT");
+    response.writeHead(200, { "content-type": "text/html" }).end(`<p id=end>More<script>
+      new IntersectionObserver(() => fetch("/reply?ms=300").then(() => ${DONE})).observe(end)</script>`);
+  });
+  expect(await colourAt((await shoot("", { url })).data, 190, 190)).toBe(GREEN);
 });
 
 test("a still page with a slow timer is settled", async () => {

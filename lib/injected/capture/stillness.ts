@@ -1,7 +1,8 @@
 // Holds the page still for a picture, and lets it go again.
-import { nextFrame } from "../changes/activity.ts";
+
 import { unobserved } from "../changes/changes.ts";
 import { isEndless, runningAnimations } from "../changes/motion.ts";
+import { nextFrame } from "../changes/next-frame.ts";
 import { ask } from "../channel.ts";
 import { addStyles } from "../dom/styles.ts";
 import { allRoots, focusedElement, queryAll, rootOf } from "../dom/tree.ts";

@@ -8,6 +8,7 @@ import { allRoots, queryAll, type Root } from "../dom/tree.ts";
 import { sketch } from "../selectors/describe.ts";
 import { changes } from "./changes.ts";
 import { finiteAnimations, isAmbientAnimation, isEndless, runningAnimations, targetOf } from "./motion.ts";
+import { nextFrame } from "./next-frame.ts";
 
 export interface Activity extends TimerReport {
   /** An action has begun in this document; otherwise all this is its load. */
@@ -127,13 +128,4 @@ function sayingSo(): Element[] {
     (_, index) => result.snapshotItem(index) as Text,
   );
   return nodes.flatMap((node) => (BUSY_TEXT.test(node.data) && node.parentElement ? [node.parentElement] : []));
-}
-
-/** Resolves once a frame has been drawn, and the observers that it wakes have run. */
-export function nextFrame(): Promise<void> {
-  return new Promise((resolve) => {
-    requestAnimationFrame(() => scheduler.postTask(resolve));
-    // No frame comes while a style sheet blocks rendering.
-    scheduler.postTask(resolve, { delay: 250 });
-  });
 }

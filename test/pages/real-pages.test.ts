@@ -1,5 +1,6 @@
 import { readdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { endedJob } from "../support/until.ts";
 import { evaluate, useBrowser } from "./harness.ts";
 
 const web = useBrowser();
@@ -43,10 +44,10 @@ describe("real pages", { concurrent: true, timeout: 300_000 }, () => {
       }));
       // A role and name that only one element has can mean no other. A hidden tick box is listed at its label's place.
       const byCss = elements.filter(({ selector, role }) => !selector.startsWith("role=") && role !== "checkbox");
-      const results = [];
+      const steps = [evaluate(placesOf(byCss.map(({ selector }) => selector))), ...once];
       // Each role= selector names every element of its role, so a thousand of them do not fit in one call's time.
-      for (const steps of inGroupsOf(4, [evaluate(placesOf(byCss.map(({ selector }) => selector))), ...once]))
-        results.push(...(await web.sequence(url, steps)).step_results);
+      const { job_id } = await web.sequence(url, steps, { async: true, totalTimeoutSec: 240 });
+      const results = (await endedJob(web.api, job_id, 250)).output.step_results;
       expect(results.filter(({ status }) => status !== "ok")).toEqual([]);
       expect(results[0].result).toEqual(byCss.map(({ tag, rect }) => [[tag, rect.x, rect.y]]));
     },

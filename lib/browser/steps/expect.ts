@@ -14,7 +14,8 @@ export async function expectStep(
   call: Call,
 ): Promise<Made> {
   const { baseline, task } = call;
-  const terms = { interest: interestOf(expect), firstStep: baseline?.step ?? -1, stepCount: task.steps.length };
+  const interest = interestOf(expect);
+  const terms = { interest, firstStep: baseline?.step ?? -1, stepCount: task.steps.length };
   const recording = baseline?.recording ?? (await beginRecording(call, terms));
   const screen = baseline?.screen ?? (await reread(call, () => grabViewport(call)));
   const wanted = {
@@ -24,7 +25,8 @@ export async function expectStep(
     readImage: (reference: string) => bytesOf(call, reference),
     until: Date.now() + timeout,
   };
-  const { checks, failure } = await awaitExpectations(call, recording, wanted);
+  // The baseline also serves the other steps that follow its input.
+  const { checks, failure } = await awaitExpectations(call, { ...recording, interest }, wanted);
   if (failure) throw new StepFailure("expectation_failed", failure);
   return { result: { checks: checks.map(({ passed, actual, transient }) => ({ passed, actual, transient })) } };
 }

@@ -8,6 +8,8 @@ export default defineConfig({
     env: { AWS_EC2_METADATA_DISABLED: "true" },
     // One more than a small machine has cores, since many tests wait.
     maxWorkers: 3,
+    // More pages at once than this starve each other, and run into the service's own time limits.
+    maxConcurrency: 2,
     // Loading the service anew for each file would take a tenth of the run.
     isolate: false,
     setupFiles: "./test/support/between-files.ts",

@@ -5,14 +5,14 @@ import { isTaken } from "./proof.ts";
 import { answeredSince, realRegions, textChanges } from "./reading/effects.ts";
 import { succeeded } from "./reading/requests.ts";
 import { decisiveInput, judgedInputs } from "./reading/steps.ts";
-import type { Found } from "./rules/index.ts";
+import { type Found, stands } from "./rules/index.ts";
 import type { Hearing } from "./rules/rule.ts";
 
 /** `isDoubted`: the expectations do not hold, or prove nothing. */
 export function outcomeOf(hearing: Hearing, found: Found[], isDoubted: boolean): Judgement["outcome"] {
   const { writes, messages, firstStep, failedStep } = hearing;
   const isPraised = messages.some(({ tone }) => tone === "success");
-  const standing = found.filter(({ excuse }) => !excuse || excuse.isForeseen);
+  const standing = found.filter(stands);
   // A question often warns, in red.
   const hintsAreOutranked = isPraised || standing.some(({ outcome }) => outcome === "asks");
   const telling = standing.filter(({ rule }) => !(rule.strength === "hint" && hintsAreOutranked));

@@ -8,7 +8,7 @@ import { checkAll } from "./expectations/checks.ts";
 import { controlOf } from "./reading/earlier.ts";
 import { succeeded } from "./reading/requests.ts";
 import { decisiveInput, isNewDocument } from "./reading/steps.ts";
-import { applyRules } from "./rules/index.ts";
+import { applyRules, stands } from "./rules/index.ts";
 import { type Scene, sceneOf } from "./scene.ts";
 
 const MOST = { tries: 5, sentTo: 20, said: 100, typing: 20, typedChars: 2000, previews: 100 };
@@ -16,9 +16,9 @@ const MOST = { tries: 5, sentTo: 20, said: 100, typing: 20, typedChars: 2000, pr
 export function remember(evidence: Evidence, expect: Expectation[] = [], allow: Allowance[] = []): EarlierCalls {
   const scene = sceneOf(evidence);
   const { earlier, repeated, writes, before, after } = scene;
-  const troubles = applyRules({ ...scene, checks: checkAll(expect, scene) }, allow).filter(
-    ({ excuse, outcome, request, exception }) => (outcome ?? request ?? exception) && (!excuse || excuse.isForeseen),
-  );
+  const troubles = applyRules({ ...scene, checks: checkAll(expect, scene) }, allow)
+    .filter(stands)
+    .filter(({ outcome, request, exception }) => outcome ?? request ?? exception);
   const others = earlier?.tries.filter((each) => !repeated.includes(each)) ?? [];
   const thisTry = {
     target: controlOf(scene),

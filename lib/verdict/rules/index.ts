@@ -39,6 +39,9 @@ export interface Found extends Suspect {
   excuse?: { id: string; reason: string; isForeseen?: boolean };
 }
 
+/** What was expected is no problem, and has still happened. */
+export const stands = ({ excuse }: Found): boolean => !excuse || excuse.isForeseen === true;
+
 const ALLOWED = { id: "allowed", reason: "allow says that it is normal in this app" };
 
 /** `without` names rules and excuses to leave out, to see what they are worth. */

@@ -132,3 +132,33 @@ test("an error that an expect step asked for is no problem for the verdict", asy
   const answer = await verify(onClick(script, "<input id=word>"), { steps, expect: [text("Saved")] });
   expect(answer.verdict, answer.summary).toBe("pass");
 });
+
+const LONG_LIST = Array.from({ length: 20 }, (_, row) => `<p>Shelf ${row}`).join("");
+
+test("the summary quotes a green receipt on the next page, and none of its content", async () => {
+  const next = site.page(`<p style="background:#dfd;color:green">The parcel is now on shelf four.</p>${LONG_LIST}`);
+  const { outcome, summary } = await verify(onClick(`await fetch("/reply", { method: "POST" }); location = "${next}"`));
+  expect(outcome).toBe("accepted");
+  expect(summary).toMatch(/^POST \/reply answered 200\. The page says "The parcel is now on shelf four\."/);
+  expect(summary).not.toContain("Shelf");
+});
+
+test("the summary names a read that failed, beside the page's words for it", async () => {
+  const { summary } = await verify(
+    onClick(`await fetch("/reply?status=503"); out.role = "alert"; out.textContent = "The list could not be loaded."`),
+  );
+  expect(summary).toMatch(/^GET \/reply.* answered 503.*The list could not be loaded/);
+});
+
+test("a link that does not load is refused", async () => {
+  const broken = site.route("/hangs-up", ({ socket }) => socket.destroy());
+  const answer = await verify(site.page(`<a id=go href="${broken}">Invoices</a>`));
+  expect(answer).toMatchObject({ verdict: "fail", outcome: "refused", summary: expect.stringContaining("/hangs-up") });
+});
+
+test("links side by side are no message, though their words read as one", async () => {
+  const links = "<a href=#a>Could not</a> <a href=#b>save</a> <a href=#c>the failed drafts</a>";
+  expect(await verify(onClick(`out.innerHTML = "${links}"`))).toMatchObject({ outcome: "changed", problems: [] });
+  const words = await verify(onClick(`out.innerHTML = "${links}"; out.textContent = out.textContent`));
+  expect(words.outcome).toBe("refused");
+});

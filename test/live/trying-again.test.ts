@@ -84,6 +84,23 @@ test("another control is not blamed for an error that stands", async () => {
   expect(await page("/act", { steps: [click("#b")] })).toMatchObject({ outcome: "changed", problems: [] });
 });
 
+test("a field that turned red refuses each try until it is corrected, and blames no other control", async () => {
+  const page = await opened(
+    site.page(`<input id=day><button id=save>Save</button><button id=help onclick="this.after('Opening hours')">Help</button>
+      <script>save.onclick = async () => {
+        await fetch("/reply", { method: "POST" });
+        day.style.border = day.value === "Monday" ? "" : "1px solid red";
+        document.body.insertAdjacentHTML("beforeend", "<p>Booked for " + day.value);
+      }</script>`),
+  );
+  const book = (day) =>
+    page("/act", { steps: [fill("#day", day), click("#save")], expect: [{ type: "text", text: `Booked for ${day}` }] });
+  for (const day of ["Noday", "Someday"])
+    expect(await book(day)).toMatchObject({ verdict: "uncertain", outcome: "refused" });
+  expect(await page("/act", { steps: [click("#help")] })).toMatchObject({ outcome: "changed", problems: [] });
+  expect(await book("Monday")).toMatchObject({ verdict: "pass", problems: [] });
+});
+
 test("text that a closing dialog uncovers is no new error", async () => {
   const page = await opened(
     site.page(`<p class=error style="color: red; margin: 100px">Two imports failed last week.</p>
@@ -110,6 +127,7 @@ describe("a failure of the corpus", () => {
     "planners: cell edit is stranded when the sync socket drops",
     "everyday: a sign-up: a captcha follows",
     "phrasings: comment shows with a not delivered mark",
+    "lookalikes: a field only gains a red border",
   ])("does not pass at the second try: %s", async (id) => {
     const twice = ({ setup, steps, expect }) => [
       { setup, steps, expect },

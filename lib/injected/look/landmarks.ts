@@ -76,13 +76,19 @@ export function invalidFields(roots: Root[], appearanceOf: Appearances): { field
   });
 }
 
+/** Fields that an action turned red, and that have stayed so. A second refusal changes nothing on them. */
+const turnedRed = new WeakSet<Element>();
+
 /** A red border may also be a brand's, or a style sheet's answer to any empty field. */
 function isOutlinedInRed(field: Element, appearanceOf: Appearances): boolean {
   const isMarked = field.matches("[class*=error i], [class*=error i] > *");
-  if (!isMarked && (!changes.touched.has(field) || changes.written.has(field) || field.matches(":focus, :invalid")))
-    return false;
+  const isRestyled = changes.touched.has(field) && !changes.written.has(field) && !field.matches(":focus, :invalid");
+  if (!isMarked && !isRestyled && !turnedRed.has(field)) return false;
   const { borderBottomWidth, borderBottomColor } = appearanceOf(field).style;
-  return borderBottomWidth !== "0px" && hueName(rgba(borderBottomColor), 45) === "red";
+  const isRed = borderBottomWidth !== "0px" && hueName(rgba(borderBottomColor), 45) === "red";
+  if (!isRed) turnedRed.delete(field);
+  else if (isRestyled) turnedRed.add(field);
+  return isRed;
 }
 
 const CAPTCHAS =

@@ -21,6 +21,8 @@ export type CauseName = "ambient" | "loop" | "young loop" | "typing" | "action" 
 export interface Questions {
   cause(): CauseName;
   timers(): TimerReport;
+  /** The document's scripts ran before ours, so it may have timers that are in no report. */
+  joinedLate(): boolean;
   /** The stores that the action has written to. */
   stored(): Look["stored"];
   /** From here on, whatever is already scheduled is ambient. */

@@ -89,6 +89,21 @@ describe("input", () => {
     expect((await verify(page, () => page.click("a"), saved)).verdict).toBe("pass");
   });
 
+  test.each([
+    [500, { verdict: "uncertain", outcome: "unknown" }],
+    [200, { verdict: "pass", outcome: "accepted" }],
+  ])("a save that an older timer sends is waited for, and answers %i", async (status, answer) => {
+    const page = await open(`${button("dueAt = Date.now() + 900; o.textContent = 'Saved'")}
+      <script>let dueAt; setInterval(() => Date.now() > dueAt && (dueAt = void ${post(status)}), 50)</script>`);
+    expect(await press(page)).toMatchObject(answer);
+  });
+
+  test("a message that goes while a save is waited for still counts", async () => {
+    const page = await open(button("o.textContent = 'Saved'; setTimeout(() => o.remove(), 3200)"));
+    const options = { expect: [{ type: "element", selector: "#o", text: "Saved" }], timeoutSec: 4 };
+    expect((await press(page, options)).verdict).toBe("pass");
+  });
+
   test("an action that throws fails, and is not called safe to repeat once it has written", async () => {
     const page = await open(saving(200));
     const result = await verify(page, async () => {

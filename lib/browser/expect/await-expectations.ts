@@ -7,7 +7,7 @@ import type { Evidence, Look } from "../../contract/evidence.ts";
 import type { EncodedImage } from "../../contract/workers/work.ts";
 import { ambientBoxes } from "../../evidence/places.ts";
 import { isOwn, isWrite } from "../../evidence/requests.ts";
-import { hasFailedForGood } from "../../verdict/decided.ts";
+import { claimsUnsentSave, hasFailedForGood } from "../../verdict/decided.ts";
 import { checkAll } from "../../verdict/expectations/checks.ts";
 import { describeFailure } from "../../verdict/explain/wording.ts";
 import { sceneOf } from "../../verdict/scene.ts";
@@ -15,9 +15,11 @@ import { compare } from "../../vision/compare.ts";
 import { decode, type Pixels } from "../../vision/decode.ts";
 import { changedRegions } from "../../vision/regions.ts";
 import { type Shot, shoot } from "../capture/shoot.ts";
-import { StepFailure, type Visit } from "../page/visit.ts";
+import { inEveryFrame } from "../page/frames.ts";
+import { holds, StepFailure, type Visit } from "../page/visit.ts";
 import type { View } from "../read/look.ts";
 import { endRecording, type Recording } from "../record/recorder.ts";
+import { PATIENCE } from "../settle/pending.ts";
 import { askPixels } from "./ask-pixels.ts";
 
 export interface Wanted {
@@ -56,14 +58,25 @@ export async function awaitExpectations(visit: Visit, recording: Recording, want
     const isDecided = !last && hasFailedForGood(evidence, expect, allow);
     if (last || isDecided || isWorthPictures(expect, evidence)) {
       const ending = await confirm(visit, wanted, view, evidence);
-      // The page may have begun something new while we looked.
-      const resumed = journal.requests.some(
-        (request) => request.startedAt >= settledAt && isOwn(request, view.look.url) && isWrite(request),
-      );
-      if (last || ((isDecided || ending.checks.every(({ passed }) => passed)) && !resumed)) return ending;
+      if (last) return ending;
+      if (isDecided || ending.checks.every(({ passed }) => passed)) {
+        const graceMs = (await mayYetSave(visit, evidence)) ? PATIENCE.autosave : 0;
+        // The page may have begun something new while we looked.
+        const hasResumed = () =>
+          journal.requests.some(
+            (request) => request.startedAt >= settledAt && isOwn(request, view.look.url) && isWrite(request),
+          );
+        if (!(await holds(visit, Math.min(until, settledAt + graceMs), hasResumed))) return ending;
+      }
     }
     await journal.news(Math.min(Math.max(LOOK_AGAIN_MS, Date.now() - settledAt), Math.max(0, until - Date.now())));
   }
+}
+
+/** `settle` waits for an autosave's timer only if it saw that timer start. */
+async function mayYetSave(visit: Visit, evidence: Evidence): Promise<boolean> {
+  if (!visit.page.borrowed || !claimsUnsentSave(evidence)) return false;
+  return (await inEveryFrame(visit, (frame) => frame.call("hasUnseenTimers"))).includes(true);
 }
 
 /** Pictures are taken only once the DOM gives hope, whichever way its doubts may fall. */

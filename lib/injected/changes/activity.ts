@@ -92,6 +92,8 @@ export async function activity(afterFrame: boolean): Promise<Activity> {
   };
 }
 
+export const hasUnseenTimers = (): boolean => ask("joinedLate") ?? false;
+
 /** `<meta http-equiv="refresh">` is a timer too, which starts when the page has loaded. */
 function redirectTimers(): TimerReport["timers"] {
   const content = document.head?.querySelector("meta[http-equiv=refresh i]")?.getAttribute("content") ?? "";

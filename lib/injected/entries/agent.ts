@@ -8,7 +8,7 @@ import { expectResizes, hideCaret, holdStill, release, styleUntilRelease } from 
 import { awaitedImages, beginTour, endTour, noteStop, returnToTop, tourGaps, tourTo } from "../capture/tour.ts";
 import { clearBarsFrom, clearPinned, growFrame, unrollAround } from "../capture/unroll.ts";
 import { beginAction } from "../changes/action.ts";
-import { activity } from "../changes/activity.ts";
+import { activity, hasUnseenTimers } from "../changes/activity.ts";
 import { followChanges, takeDomChanged } from "../changes/changes.ts";
 import { mark } from "../changes/mark.ts";
 import { ambientBoxes, finishTransitions, followMotion, skipShortAnimations } from "../changes/motion.ts";
@@ -100,6 +100,7 @@ const agent = {
   focus,
   standingOfFrame,
   giveFiles,
+  hasUnseenTimers,
   hideCaret,
   holdStill,
   idOf,

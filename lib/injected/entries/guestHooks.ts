@@ -22,10 +22,12 @@ followStores();
 followElements();
 followCanvases();
 followPickers();
-if (document.querySelector("script, body *")) joinLate();
+const isLate = document.querySelector("script, body *") !== null;
+if (isLate) joinLate();
 
 answer("cause", nameCause);
 answer("timers", reportTimers);
+answer("joinedLate", () => isLate);
 answer("stored", storesWritten);
 answer("beginAction", beginAction);
 answer("listClickable", listClickable);

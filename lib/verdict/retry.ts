@@ -1,7 +1,7 @@
 import type { Problem } from "../contract/browsing/verify.ts";
 import type { PageRequest } from "../contract/evidence.ts";
+import { opensPage } from "../evidence/inputs.ts";
 import { isAddressedToTelemetry, isForData, isWrite } from "../evidence/requests.ts";
-import { opensPage } from "./reading/steps.ts";
 import type { Scene } from "./scene.ts";
 
 /** Only where nothing can have been submitted: nothing was sent, and whatever was pressed came to nothing. */

@@ -104,6 +104,18 @@ describe("input", () => {
     expect((await press(page, options)).verdict).toBe("pass");
   });
 
+  test("what a page shows while a reload is on its way is lost with that page", async () => {
+    const [page, html] = [await open(), button("setTimeout(() => (o.textContent = 'Kim'), 200)")];
+    let loads = 0;
+    const url = site.route("/slow-to-reload", (_, response) =>
+      setTimeout(() => response.writeHead(200, { "content-type": "text/html" }).end(html), loads++ * 700),
+    );
+    await page.goto(url);
+    const act = () => page.click("button").then(() => page.reload());
+    const { verdict } = await verify(page, act, { expect: [{ type: "text", text: "Kim" }], timeoutSec: 0.5 });
+    expect(verdict).toBe("fail");
+  });
+
   test("an action that throws fails, and is not called safe to repeat once it has written", async () => {
     const page = await open(saving(200));
     const result = await verify(page, async () => {

@@ -2,6 +2,7 @@
 
 import { z } from "zod";
 import { type Exception, passage } from "../../contract/evidence.ts";
+import { opensPage } from "../../evidence/inputs.ts";
 import { AMBIENT_FRAME, INPUT, SIGHTING } from "../../injected/names.ts";
 import { inBackground } from "../cdp/commands.ts";
 import type { Protocol, Session } from "../cdp/session.ts";
@@ -56,9 +57,16 @@ export function followPageEvents(tab: Tab, journal: Journal, session: Session = 
     if (name === INPUT) tab.onInput?.(JSON.parse(payload), frameId);
     if (name !== SIGHTING) return;
     for (const seen of sightings.safeParse(JSON.parse(payload)).data ?? [])
-      journal.add("sightings", { ...seen, step: journal.step, at: Date.now(), frameId });
+      journal.add("sightings", { ...seen, step: stepOnShow(tab, journal), at: Date.now(), frameId });
   });
   followScripts(session, tab, journal, contexts);
+}
+
+/** Until the document that a step has opened arrives, what shows is still the work of the step before. */
+function stepOnShow({ navigatingUntil, arrivedAt }: Tab, { inputs, step }: Journal): number {
+  const [earlier, last] = [inputs.at(-2), inputs.at(-1)];
+  const isOnItsWay = navigatingUntil === Number.POSITIVE_INFINITY && arrivedAt <= (last?.at ?? 0);
+  return last?.step === step && opensPage(last) && isOnItsWay ? (earlier?.step ?? -1) : step;
 }
 
 /** Records the console and the exceptions of a tab, or of one of its workers. */

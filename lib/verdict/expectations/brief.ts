@@ -1,12 +1,13 @@
 // Tells a message that came and went, which counts, from a state that was shown and taken back, which does not.
 import type { Passage, Sighting } from "../../contract/evidence.ts";
+import { opensPage } from "../../evidence/inputs.ts";
 import { isAnnounced, type Matcher, signature } from "../../evidence/passages.ts";
 import { isWrite } from "../../evidence/requests.ts";
 import { overlaps } from "../../vision/boxes.ts";
 import { asksSomething, saysSuccess, wordsOf } from "../lexicon/meaning.ts";
 import { nativeAlert } from "../reading/messages.ts";
 import { ownRequests, succeeded } from "../reading/requests.ts";
-import { decisiveInput, hasSteps, isFromSteps, opensPage } from "../reading/steps.ts";
+import { decisiveInput, hasSteps, isFromSteps } from "../reading/steps.ts";
 import { withoutTyping } from "../reading/typing.ts";
 import type { Scene } from "../scene.ts";
 import { mentions } from "./mentions.ts";

@@ -39,8 +39,6 @@ export function decisiveInput(scene: Evidence): Input | undefined {
   return commits.findLast(({ action }) => action !== "evaluate") ?? commits[0];
 }
 
-export const opensPage = ({ action }: Input): boolean => /^(?:navigate|reload|back)$/.test(action);
-
 export const seen = (passages: Passage[]): Passage[] => passages.filter(({ doubtful }) => !doubtful);
 
 /** The passages of `later` that `earlier` did not have. A text that is there once more counts. */

@@ -1,0 +1,3 @@
+import type { Input } from "../contract/evidence.ts";
+
+export const opensPage = ({ action }: Input): boolean => /^(?:navigate|reload|back)$/.test(action);

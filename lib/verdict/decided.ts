@@ -1,11 +1,10 @@
-// Tells whether there is any use in waiting longer.
+// Tells when there is no use in waiting longer for an expectation.
 
 import type { Expectation } from "../contract/browsing/expectations.ts";
 import type { Allowance } from "../contract/browsing/verify.ts";
 import type { Evidence } from "../contract/evidence.ts";
 import { checkAll } from "./expectations/checks.ts";
 import { mayAskForError } from "./expectations/errors.ts";
-import { isNewDocument } from "./reading/steps.ts";
 import { applyRules } from "./rules/index.ts";
 import { sceneOf } from "./scene.ts";
 
@@ -22,11 +21,4 @@ export function hasFailedForGood(evidence: Evidence, expect: Expectation[], allo
       said?.seenAt === undefined &&
       (outcome === "refused" || outcome === "unknown"),
   );
-}
-
-/** The page speaks of success, and nothing has left it or been stored: the save may be waiting in a queue. */
-export function claimsUnsentSave(evidence: Evidence): boolean {
-  const { writes, messages, before, after, downloads } = sceneOf(evidence);
-  const isUnsent = writes.length + after.stored.length + downloads.length === 0 && !isNewDocument(before, after);
-  return isUnsent && messages.some(({ tone }) => tone === "success");
 }

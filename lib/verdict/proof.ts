@@ -5,6 +5,7 @@ import { showsResult } from "./reading/effects.ts";
 import { isAcceptedByScript, succeeded } from "./reading/requests.ts";
 import { hasSteps, isNewDocument, seen } from "./reading/steps.ts";
 import type { Hearing } from "./rules/rule.ts";
+import type { Scene } from "./scene.ts";
 
 /** A page with fewer passages than this may rightly end with none. */
 const SOME_CONTENT = 5;
@@ -35,6 +36,16 @@ function wentBlank({ before, after, checks }: Hearing): boolean {
 /** The site says that it took the write. A friendly line may be any page's content. */
 export const isTaken = ({ messages, writes }: Hearing): boolean =>
   messages.some(({ tone, shape }) => tone === "success" && shape !== "line") || writes.some(isAcceptedByScript);
+
+/** Nothing was written, stored or downloaded. */
+export const keptNothing = ({ writes, after, downloads }: Scene): boolean =>
+  writes.length + after.stored.length + downloads.length === 0;
+
+/** The page speaks of success all the same: the save may be waiting in a queue. */
+export const claimsUnsentSave = (scene: Scene): boolean =>
+  keptNothing(scene) &&
+  !isNewDocument(scene.before, scene.after) &&
+  scene.messages.some(({ tone }) => tone === "success");
 
 /** Absence proves something only where the thing's surroundings are still there, or the site says that it took the write. */
 function isAbsentElsewhere(hearing: Hearing): boolean {

@@ -7,9 +7,10 @@ import type { Evidence, Look } from "../../contract/evidence.ts";
 import type { EncodedImage } from "../../contract/workers/work.ts";
 import { ambientBoxes } from "../../evidence/places.ts";
 import { isOwn, isWrite } from "../../evidence/requests.ts";
-import { claimsUnsentSave, hasFailedForGood } from "../../verdict/decided.ts";
+import { hasFailedForGood } from "../../verdict/decided.ts";
 import { checkAll } from "../../verdict/expectations/checks.ts";
 import { describeFailure } from "../../verdict/explain/wording.ts";
+import { claimsUnsentSave } from "../../verdict/proof.ts";
 import { sceneOf } from "../../verdict/scene.ts";
 import { compare } from "../../vision/compare.ts";
 import { decode, type Pixels } from "../../vision/decode.ts";
@@ -75,7 +76,7 @@ export async function awaitExpectations(visit: Visit, recording: Recording, want
 
 /** `settle` waits for an autosave's timer only if it saw that timer start. */
 async function mayYetSave(visit: Visit, evidence: Evidence): Promise<boolean> {
-  if (!visit.page.borrowed || !claimsUnsentSave(evidence)) return false;
+  if (!visit.page.borrowed || !claimsUnsentSave(sceneOf(evidence))) return false;
   return (await inEveryFrame(visit, (frame) => frame.call("hasUnseenTimers"))).includes(true);
 }
 

@@ -5,9 +5,10 @@ import type { PageRequest } from "../../contract/evidence.ts";
 import { looksGood } from "../../evidence/passages.ts";
 import { shortUrl } from "../../text/short-url.ts";
 import { isFresh } from "../expectations/checks.ts";
+import { claimsUnsentSave, keptNothing } from "../proof.ts";
 import type { Message } from "../reading/messages.ts";
 import { atLoad, failureOf, ownRequests } from "../reading/requests.ts";
-import { decisiveInput, isNewDocument } from "../reading/steps.ts";
+import { decisiveInput } from "../reading/steps.ts";
 import type { Lasting } from "../recheck.ts";
 import type { Found } from "../rules/index.ts";
 import type { Hearing } from "../rules/rule.ts";
@@ -136,16 +137,14 @@ function describeRecheck({ url, result, why }: Lasting, pageUrl: string): string
 }
 
 function advice(hearing: Hearing, { outcome, counted, lasting, verdict }: Ruling): (string | false)[] {
-  const { checks, writes, after, before, pending, firstStep, downloads } = hearing;
+  const { checks, after, before, pending, firstStep } = hearing;
   const signIn = (look: typeof after) => look.challenges.some(({ kind }) => kind === "login");
   const wasSigningIn = [hearing.loaded ?? before, before].some(signIn) && !hearing.failedStep;
   const isSignedOut =
     signIn(after) ||
     counted.some(({ request }) => request && (request.status === 401 || /sign-in/.test(failureOf(request)?.how ?? "")));
   // Beside a message of success, a read is nothing sent.
-  const isClaim = hearing.messages.some(({ tone }) => tone === "success") && !isNewDocument(before, after);
-  const sent = isClaim ? writes : [...writes, ...ownRequests(hearing, firstStep)];
-  const isLocal = sent.length + after.stored.length + downloads.length === 0;
+  const isLocal = claimsUnsentSave(hearing) || (keptNothing(hearing) && ownRequests(hearing, firstStep).length === 0);
   const holds = !hearing.failedStep && checks.length > 0 && checks.every(({ passed }) => passed);
   return [
     outcome === "unknown" && !lasting && "The write may have landed: look before you send it again, or use recheck",

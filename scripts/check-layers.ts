@@ -17,6 +17,8 @@ const LAYERS: Record<string, string[]> = {
     "accounts invocation",
     "secrets",
     "storage evidence injected client",
+    "protocols",
+    "lexicon",
     "vision text egress",
     "contract",
   ],

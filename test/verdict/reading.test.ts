@@ -3,11 +3,11 @@ import { expect, test } from "vitest";
 import { abridge } from "../../lib/evidence/abridge.ts";
 import { phraseOf } from "../../lib/evidence/passages.ts";
 import { isTelemetry } from "../../lib/evidence/requests.ts";
+import { saysFailure } from "../../lib/lexicon/meaning.ts";
 import { textMatcher } from "../../lib/text/match.ts";
 import { shortUrl } from "../../lib/text/short-url.ts";
 import { matchesUrl, matchesWildcard } from "../../lib/text/url-pattern.ts";
 import { affirms } from "../../lib/verdict/expectations/mentions.ts";
-import { saysFailure } from "../../lib/verdict/lexicon/meaning.ts";
 import { errorIn } from "../../lib/verdict/reading/reported-error.ts";
 import { PAGE, sent } from "./evidence.ts";
 

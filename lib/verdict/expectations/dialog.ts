@@ -1,9 +1,9 @@
 import type { ExpectationOf } from "../../contract/browsing/expectations.ts";
 import type { OpenDialog } from "../../contract/evidence.ts";
 import { EVIDENCE_LIMITS } from "../../contract/evidence-limits.ts";
+import { isDenied } from "../../lexicon/meaning.ts";
 import { textMatcher } from "../../text/match.ts";
 import { quoted } from "../explain/wording.ts";
-import { isDenied } from "../lexicon/meaning.ts";
 import { hasSteps, isFromSteps } from "../reading/steps.ts";
 import type { Scene } from "../scene.ts";
 import type { Finding } from "./finding.ts";

@@ -3,8 +3,8 @@
 import type { Expectation } from "../../contract/browsing/expectations.ts";
 import type { Passage } from "../../contract/evidence.ts";
 import { signature } from "../../evidence/passages.ts";
+import { saysFailure } from "../../lexicon/meaning.ts";
 import { textMatcher } from "../../text/match.ts";
-import { saysFailure } from "../lexicon/meaning.ts";
 import type { Message } from "../reading/messages.ts";
 import { ownWordsOf } from "../reading/typing.ts";
 import type { Scene } from "../scene.ts";

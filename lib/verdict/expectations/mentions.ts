@@ -1,7 +1,7 @@
 // Finds an expected text in passages.
 import type { Passage } from "../../contract/evidence.ts";
 import { type Matcher, spansInScope } from "../../evidence/passages.ts";
-import { isNegated } from "../lexicon/meaning.ts";
+import { isNegated } from "../../lexicon/meaning.ts";
 
 export interface Mentions<Found extends Passage> {
   affirmed: Found[];

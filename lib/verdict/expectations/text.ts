@@ -1,9 +1,9 @@
 import type { ExpectationOf } from "../../contract/browsing/expectations.ts";
 import type { Look, Passage } from "../../contract/evidence.ts";
 import type { Matcher } from "../../evidence/passages.ts";
+import { confirms, saysSuccess } from "../../lexicon/meaning.ts";
 import { textMatcher } from "../../text/match.ts";
 import { quoted } from "../explain/wording.ts";
-import { confirms, saysSuccess } from "../lexicon/meaning.ts";
 import { textChanges } from "../reading/effects.ts";
 import { ownRequests } from "../reading/requests.ts";
 import { added, hasSteps, isNewDocument, seen } from "../reading/steps.ts";

@@ -2,7 +2,7 @@
 import type { Evidence, PageRequest, Passage } from "../../contract/evidence.ts";
 import { isAnnounced, looksBad, looksGood } from "../../evidence/passages.ts";
 import { isWrite, pathOf } from "../../evidence/requests.ts";
-import { asksSomething, confirms, confirmsOutright, isSentence, saysFailure } from "../lexicon/meaning.ts";
+import { asksSomething, confirms, confirmsOutright, isSentence, saysFailure } from "../../lexicon/meaning.ts";
 import { newText } from "./new-text.ts";
 import { decisiveInput, isBroughtOn, isNewDocument, seen, startingLook } from "./steps.ts";
 import { ownWordsOf } from "./typing.ts";

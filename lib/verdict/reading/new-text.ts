@@ -2,7 +2,7 @@
 import type { Evidence, Look, PageRequest, Passage } from "../../contract/evidence.ts";
 import { isAnnounced, looksBad, looksGood } from "../../evidence/passages.ts";
 import { isWrite } from "../../evidence/requests.ts";
-import { confirms } from "../lexicon/meaning.ts";
+import { confirms } from "../../lexicon/meaning.ts";
 import { decisiveInput, isBroughtOn, isNewDocument, seen, startingLook } from "./steps.ts";
 
 export function newText(evidence: Evidence, writes: PageRequest[]): { lasting: Passage[]; brief: Passage[] } {

@@ -2,7 +2,7 @@ import { inspect } from "node:util";
 import type { PageRequest } from "../../contract/evidence.ts";
 import { jsonIn, jsonOfLine } from "../../evidence/abridge.ts";
 import { isWrite, pathOf } from "../../evidence/requests.ts";
-import { confirms, saysFailure } from "../lexicon/meaning.ts";
+import { confirms, saysFailure } from "../../lexicon/meaning.ts";
 
 const ERROR_FIELDS =
   /^(?:(?:has_?|is_?)?errors?|err(?:no|o|ore|eur)?|fehler|(?:err|error|failure)_?(?:messages?|msg|description|code|text)|(?:user|field|validation|form)_?errors|exception|fault|failed|failures)$/i;

@@ -10,7 +10,7 @@ import {
   POLL_PATH,
   pathOf,
 } from "../../evidence/requests.ts";
-import { ERROR_PARAMETER, ERROR_PATH, SIGN_IN_PATH, SIGN_OUT_PATH } from "../lexicon/addresses.ts";
+import { ERROR_PARAMETER, ERROR_PATH, SIGN_IN_PATH, SIGN_OUT_PATH } from "../../lexicon/addresses.ts";
 import { errorIn } from "./reported-error.ts";
 import { hasSteps, isBroughtOn } from "./steps.ts";
 

@@ -1,8 +1,8 @@
 // What the steps themselves brought to the page. It proves no success, and reports no failure.
 import type { Evidence, Input, Passage } from "../../contract/evidence.ts";
+import { confirms, isSentence, saysFailure, saysSuccess, wordsOf } from "../../lexicon/meaning.ts";
 import { fold } from "../../text/fold.ts";
 import { textMatcher } from "../../text/match.ts";
-import { confirms, isSentence, saysFailure, saysSuccess, wordsOf } from "../lexicon/meaning.ts";
 import { textChanges } from "./effects.ts";
 import { ownRequests } from "./requests.ts";
 import { decisiveInput, startingLook } from "./steps.ts";

@@ -3,10 +3,10 @@
 import { isAboutState } from "../../contract/browsing/verify.ts";
 import type { Input, PageRequest } from "../../contract/evidence.ts";
 import { endpointOf, isForData, isOwn } from "../../evidence/requests.ts";
+import { asksSomething, confirms, saysFailure } from "../../lexicon/meaning.ts";
 import { fold } from "../../text/fold.ts";
 import { isFresh } from "../expectations/checks.ts";
 import { textOf } from "../expectations/errors.ts";
-import { asksSomething, confirms, saysFailure } from "../lexicon/meaning.ts";
 import { isLeftOver } from "../reading/earlier.ts";
 import type { Message } from "../reading/messages.ts";
 import { atLoad, changesData, failureOf, isAcceptedByScript, isOfLaterLoad, succeeded } from "../reading/requests.ts";

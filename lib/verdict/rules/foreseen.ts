@@ -2,10 +2,10 @@
 
 import type { Expectation } from "../../contract/browsing/expectations.ts";
 import type { Challenge } from "../../contract/evidence.ts";
+import { asksSomething, confirms } from "../../lexicon/meaning.ts";
 import { isFresh } from "../expectations/checks.ts";
 import { asksForError, namesError, textOf } from "../expectations/errors.ts";
 import { endedAsExpected, namesRequest } from "../expectations/request.ts";
-import { asksSomething, confirms } from "../lexicon/meaning.ts";
 import { failureOf, succeeded } from "../reading/requests.ts";
 import { withoutTyping } from "../reading/typing.ts";
 import type { Excuse, Hearing } from "./rule.ts";

@@ -1,9 +1,9 @@
 // Rules about what the servers answered.
 import type { PageRequest } from "../../contract/evidence.ts";
 import { isOwn, isRoutine, isTelemetry } from "../../evidence/requests.ts";
+import { ERROR_PARAMETER } from "../../lexicon/addresses.ts";
 import { shortUrl } from "../../text/short-url.ts";
 import { describeDownload, describeRequest, quoted, requestOf } from "../explain/wording.ts";
-import { ERROR_PARAMETER } from "../lexicon/addresses.ts";
 import { changesData, failureOf } from "../reading/requests.ts";
 import { isBroughtOn, startingLook } from "../reading/steps.ts";
 import type { ExcuseId } from "./excuses.ts";

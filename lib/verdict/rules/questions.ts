@@ -1,9 +1,9 @@
 // Rules about a page that waits for an answer.
 import type { Challenge, Passage } from "../../contract/evidence.ts";
+import { asksSomething, wordsOf } from "../../lexicon/meaning.ts";
 import { fold } from "../../text/fold.ts";
 import { isSameDialog, nativeKey } from "../expectations/dialog.ts";
 import { quoted } from "../explain/wording.ts";
-import { asksSomething, wordsOf } from "../lexicon/meaning.ts";
 import { textChanges } from "../reading/effects.ts";
 import { decisiveInput, isBroughtOn, isNewDocument, startingLook } from "../reading/steps.ts";
 import { withoutTyping } from "../reading/typing.ts";

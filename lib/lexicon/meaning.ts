@@ -1,6 +1,6 @@
 // What a sentence says, as far as its words tell. `language` is the one that its page declares.
-import { fold } from "../../text/fold.ts";
-import type { Span } from "../../text/match.ts";
+import { fold } from "../text/fold.ts";
+import type { Span } from "../text/match.ts";
 import { NOT_YET, RESERVATION } from "./english.ts";
 import { lexiconFor } from "./languages.ts";
 

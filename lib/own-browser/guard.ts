@@ -1,6 +1,6 @@
 // Listens to a whole test, and finds the writes that failed and the scripts that threw behind it.
 import type { BorrowedContext } from "../browser/borrow/context.ts";
-import { visitTo } from "../browser/borrow/hearing.ts";
+import { visitTo } from "../browser/borrow/input-listener.ts";
 import type { Exchange } from "../browser/page/journal.ts";
 import { holds } from "../browser/page/visit.ts";
 import { interestOf } from "../browser/read/interest.ts";
@@ -31,9 +31,9 @@ interface Stretch {
 
 export async function guardWith(driver: Driver): Promise<Guard> {
   const { context, stop } = await stayIn(driver);
-  const { page, hearing } = context;
+  const { page, listener } = context;
   const stretches: Stretch[] = [];
-  const listen = () => hearing.begin(0, true);
+  const listen = () => listener.begin(0, true);
   const close = () => void stretches.push(stretchOf(context));
   await keepAnswers(visitTo(page));
   interruptions.set(context, { begin: close, end: listen });
@@ -50,7 +50,7 @@ export async function guardWith(driver: Driver): Promise<Guard> {
       await holds(lasting, Date.now() + LAST_WRITE_MS, () => page.broken.aborted || !isWriting());
       close();
       const problems = stretches.flatMap((stretch) => problemsIn(stretch, allow));
-      return hideSecrets(problems, [...hearing.secrets(), ...secretsInAddresses(problems)]);
+      return hideSecrets(problems, [...listener.secrets(), ...secretsInAddresses(problems)]);
     },
   };
 }

@@ -1,7 +1,7 @@
 // /verify, run in this process: the same operation, with memory for its storage and the caller for its steps.
 import { readFile } from "node:fs/promises";
 import type { BorrowedContext } from "../browser/borrow/context.ts";
-import { type Actor, witness } from "../browser/tasks/witness.ts";
+import { type ExternalAction, recordExternalAction } from "../browser/tasks/external-action.ts";
 import type { VerifyRequest } from "../contract/browsing/verify.ts";
 import { deadlineAt } from "../contract/deadline.ts";
 import { invalidRequest } from "../contract/errors.ts";
@@ -36,7 +36,7 @@ export interface Memory {
 export async function verifyIn(
   context: BorrowedContext,
   request: VerifyRequest,
-  actor: Actor,
+  action: ExternalAction,
   memory: Memory,
 ): Promise<VerifyResult> {
   const startedAt = Date.now();
@@ -57,14 +57,16 @@ export async function verifyIn(
     putProgress() {},
   };
   let report: Report;
-  const typedSecrets = () => [...new Set([...(memory.secrets ?? []), ...context.hearing.secrets()])];
+  const typedSecrets = () => [...new Set([...(memory.secrets ?? []), ...context.listener.secrets()])];
   const secrets = () => [...typedSecrets(), ...secretsInAddresses(context.page.tab.url)];
   const services: Services = {
     deadline: { at: Number.POSITIVE_INFINITY, signal: context.page.broken },
     linkToFile: keepsNoFiles,
     remainingCalls: Number.POSITIVE_INFINITY,
     browser: ({ verify, ...task }) =>
-      verify ? witness(context, { ...task, verify }, workspace, actor) : Promise.reject(new Error("Nothing to verify")),
+      verify
+        ? recordExternalAction(context, { ...task, verify }, workspace, action)
+        : Promise.reject(new Error("Nothing to verify")),
     vision: (name, task) =>
       visionWork({ task: name, ...task } as never, {
         ...workspace,

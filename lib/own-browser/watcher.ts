@@ -109,10 +109,10 @@ export async function verifyWith(driver: Driver, action: () => unknown, options:
 
 /** A page that is watched has a past, and goes on afterwards. */
 async function inTurn<T>(context: BorrowedContext, verify: () => Promise<T>): Promise<T> {
-  const { page, hearing } = context;
+  const { page, listener } = context;
   const startAfresh = () => {
     const { actionAt } = page.journal;
-    hearing.stop();
+    listener.stop();
     turnPage(page.journal);
     page.journal.actionAt = actionAt;
   };

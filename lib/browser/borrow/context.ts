@@ -8,10 +8,11 @@ import { inBackground, unlessGone, within } from "../cdp/commands.ts";
 import { detach, whenDetached } from "../cdp/puppeteer.ts";
 import type { Link, Protocol, Session } from "../cdp/session.ts";
 import { topFrame } from "../page/frames.ts";
+import { OURS, type Owner } from "../page/owner.ts";
 import { Page } from "../page/page.ts";
 import { readFrameTree, type Tab } from "../page/tab.ts";
 import { Context } from "../pool/context.ts";
-import { type Hearing, hearInput, visitTo } from "./hearing.ts";
+import { type InputListener, listenForInput, visitTo } from "./input-listener.ts";
 
 const LEAVES_WITHIN_MS = 1000;
 
@@ -35,8 +36,17 @@ const NO_PROXY: EgressProxy = {
   async [Symbol.asyncDispose]() {},
 };
 
+/** Its dialogs are ours to answer only while steps of ours run. */
+class Guest implements Owner {
+  readonly mayEmulate = false;
+  readonly mayInterrupt = false;
+  runsSteps = false;
+  mayAnswerDialogs = (): boolean => this.runsSteps;
+}
+
 export class BorrowedContext extends Context {
-  readonly hearing: Hearing;
+  readonly guest: Guest;
+  readonly listener: InputListener;
   /** The tab that was asked for. */
   readonly tabId: string;
   readonly #link: Link;
@@ -62,11 +72,12 @@ export class BorrowedContext extends Context {
   }
 
   private constructor(link: Link, { targetId, browserContextId = "" }: Protocol.Target.TargetInfo) {
-    super(link.connection, browserContextId, NO_PROXY, contextGuard(NO_GUARD));
+    const guest = new Guest();
+    super(link.connection, browserContextId, NO_PROXY, contextGuard(NO_GUARD), guest);
+    this.guest = guest;
     this.tabId = targetId;
     this.#link = link;
-    this.page.borrowed = true;
-    this.hearing = hearInput(this.page);
+    this.listener = listenForInput(this.page);
   }
 
   async #attach(targetId: string): Promise<void> {
@@ -117,7 +128,7 @@ export class BorrowedContext extends Context {
   /** The one tab that we open ourselves, and close again. */
   override async withSidePage<T>(use: (side: Page) => Promise<T>): Promise<T> {
     const { connection } = this;
-    const side = new Page(connection, this.page);
+    const side = new Page(connection, OURS, this.page);
     // The browser's default context goes by no name.
     const browserContextId = (await connection.send("Target.getBrowserContexts")).browserContextIds.find(
       (id) => id === this.id,

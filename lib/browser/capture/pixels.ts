@@ -52,7 +52,7 @@ export const viewOf = ({ scrollX: x, scrollY: y, viewWidth: width, viewHeight: h
 /** `area` is in CSS pixels from the document's top left. */
 export async function grabArea(visit: Visit, area: Box, extent: Extent): Promise<EncodedImage> {
   const scale = pixelScale(visit, extent);
-  if (visit.page.borrowed) return cutFromViewport(visit, area, extent, scale);
+  if (!visit.page.owner.mayEmulate) return cutFromViewport(visit, area, extent, scale);
   const captureBeyondViewport = !contains(viewOf(extent), area);
   if (captureBeyondViewport) await (await topFrame(visit)).call("expectResizes");
   // A multiple of 8 CSS pixels is a whole number of image pixels at every usual scale.

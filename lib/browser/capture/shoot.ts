@@ -74,7 +74,8 @@ async function frameAndGrab(visit: Visit, framing: Framing): Promise<Shot> {
   const field = measure ? "selector" : clip && "clip";
   const taken = withinLimits(visit, wanted, extent, { tallest, maxHeight, field });
   const isBeyondView = taken.y < view.y - 1 || bottom(taken) > bottom(view) + 1;
-  if (drawsOnlyInView || (visit.page.borrowed && isBeyondView)) return grabByScreens(visit, taken, extent, mask);
+  if (drawsOnlyInView || (!visit.page.owner.mayEmulate && isBeyondView))
+    return grabByScreens(visit, taken, extent, mask);
   const isViewport = wanted === view && taken.height >= view.height;
   return grabMasked(visit, taken, extent, mask, () =>
     isViewport ? grabViewport(visit) : grabArea(visit, taken, extent),

@@ -76,7 +76,7 @@ export async function awaitExpectations(visit: Visit, recording: Recording, want
 
 /** `settle` waits for an autosave's timer only if it saw that timer start. */
 async function mayYetSave(visit: Visit, evidence: Evidence): Promise<boolean> {
-  if (!visit.page.borrowed || !claimsUnsentSave(sceneOf(evidence))) return false;
+  if (!claimsUnsentSave(sceneOf(evidence))) return false;
   return (await inEveryFrame(visit, (frame) => frame.call("hasUnseenTimers"))).includes(true);
 }
 

@@ -1,7 +1,7 @@
 // A live page in the operator's own Chrome. Between calls anybody may drive it, and we listen.
 
 import { screenFields } from "../../contract/browsing/page-options.ts";
-import { before, type Deadline, deadlineAt } from "../../contract/deadline.ts";
+import { before, type Deadline } from "../../contract/deadline.ts";
 import { ApiError, invalidRequest } from "../../contract/errors.ts";
 import { lastingOptions, type SavedState } from "../../contract/resources/saved-state.ts";
 import { pageLost } from "../../contract/resources/sessions.ts";
@@ -12,25 +12,22 @@ import { shortUrl } from "../../text/short-url.ts";
 import { BorrowedContext } from "../borrow/context.ts";
 import { measureScreen } from "../borrow/screen.ts";
 import { grabViewport } from "../capture/pixels.ts";
-import { LATE, within } from "../cdp/commands.ts";
 import { connectTo, tabsOf } from "../cdp/remote.ts";
 import type { Link } from "../cdp/session.ts";
-import { memoryOf } from "../expect/memory.ts";
 import { forgetOutline } from "../outline/outline.ts";
 import { inEveryFrame } from "../page/frames.ts";
-import { isNavigating } from "../page/tab.ts";
+import { isHeldUp } from "../page/tab.ts";
+import type { Visit } from "../page/visit.ts";
 import { keepAnswers } from "../record/recorder.ts";
 import { judgesInterval, type Mark } from "../record/since-mark.ts";
 import { type Call, callOn } from "../steps/call.ts";
 import { carryOut } from "../tasks/carry-out.ts";
 import { settingsOf } from "../tasks/prepare.ts";
-import { beginInterval, markPage, pictureGiven, turnPage, withLastPicture } from "./handover.ts";
+import { Handover, markPage, turnPage } from "./handover.ts";
 import type { LivePage } from "./holder.ts";
 
 type Attachment = NonNullable<SavedState["attachment"]>;
 
-const STOPS_WITHIN_MS = 1000;
-const MARKED_WITHIN_MS = 2000;
 /** The first mark is made with no steps' results waiting behind it. */
 const FIRST_MARK_WITHIN_MS = 10_000;
 const MOST_SECRETS = 500;
@@ -67,12 +64,11 @@ export async function borrowLivePage(attachment: Attachment, deadline: Deadline)
 }
 
 function livePageOf(context: BorrowedContext, attachment: Attachment): LivePage {
-  const { page, hearing } = context;
+  const { page, listener, guest } = context;
   const { journal } = page;
   const secrets = new Set<string>();
   let isNew = true;
-  let mark: Mark | undefined;
-  let lastPicture: Buffer | undefined;
+  const handover = new Handover();
 
   /** A refusal leaves the interval running, for the next call to judge. */
   function refusalOf({ page: options }: BrowserTask): ApiError | undefined {
@@ -89,51 +85,42 @@ function livePageOf(context: BorrowedContext, attachment: Attachment): LivePage 
   async function run(given: BrowserTask, workspace: Workspace): Promise<BrowserResult> {
     const stands = given.page.url === undefined;
     // Its cookies and storage are its own, and none of them is read or kept.
-    const task = { ...(stands ? withLastPicture(given, lastPicture) : given), state: undefined };
+    const task = { ...(stands ? handover.continuing(given) : given), state: undefined };
     const call = callOn(context, task, workspace);
-    call.earlier = { stands, mark, setUpWith: settingsOf(task) };
+    call.earlier = { stands, mark: handover.mark, setUpWith: settingsOf(task) };
     if (isNew) await before(call.deadline, Promise.all([keepAnswers(call), learnScreen(call)]));
     if (!judgesInterval(call)) {
-      hearing.stop();
+      listener.stop();
       turnPage(journal);
     }
     if (!stands) forgetOutline(page);
-    page.isDriven = task.steps.length > 0 || !stands;
+    guest.runsSteps = task.steps.length > 0 || !stands;
     const result = await carryOut(call);
-    if (call.deadline.signal.aborted && (await within(STOPS_WITHIN_MS, call.stopped ?? Promise.resolve())) === LATE)
-      page.break("We let go of it, because a call ran out of time and could not be stopped.");
-    page.isDriven = false;
+    await handover.stopSteps(call, "We let go of it, because a call ran out of time and could not be stopped.");
+    guest.runsSteps = false;
     for (const secret of secretsOf(task, result)) secrets.add(secret);
-    if (!page.broken.aborted) await markAnew(call, result);
+    const timeoutMs = isNew ? FIRST_MARK_WITHIN_MS : undefined;
+    if (!page.broken.aborted) await handover.endCall(call, result, { make: markAndListen, timeoutMs });
     isNew = false;
     return result;
   }
 
   const learnScreen = async (call: Call) => measureScreen(call, await grabViewport(call));
 
-  async function markAnew(call: Call, result: BrowserResult): Promise<void> {
-    const withMemory = memoryOf(call, result);
-    beginInterval(journal, result.gathered?.evidence.endedAt);
-    hearing.begin(0, false);
-    const patienceMs = isNew ? FIRST_MARK_WITHIN_MS : MARKED_WITHIN_MS;
-    const visit = { ...call, deadline: deadlineAt(Date.now() + patienceMs, page.broken) };
-    async function make(): Promise<Mark> {
-      const [made] = await Promise.all([
-        markPage(visit, result),
-        inEveryFrame(visit, (frame) => frame.call("hearInput")),
-      ]);
-      const isResized = made.screen && (await measureScreen(visit, made.screen));
-      return isResized ? markPage(visit, { ...result, gathered: undefined }) : made;
-    }
-    const canAsk = !isNavigating(page.tab) && !page.tab.openDialog;
-    const made = canAsk ? await within(patienceMs, make()).catch(() => undefined) : undefined;
-    mark = withMemory(made && made !== LATE ? made : result.gathered && { look: result.gathered.evidence.after });
-    lastPicture = pictureGiven(result, mark?.screen) ?? lastPicture;
+  async function markAndListen(visit: Visit, result: BrowserResult): Promise<Mark | undefined> {
+    listener.begin(0, false);
+    if (isHeldUp(page.tab)) return undefined;
+    const [made] = await Promise.all([
+      markPage(visit, result),
+      inEveryFrame(visit, (frame) => frame.call("hearInput")),
+    ]);
+    const isResized = made?.screen && (await measureScreen(visit, made.screen));
+    return isResized ? markPage(visit, { ...result, gathered: undefined }) : made;
   }
 
   return {
     lost: page.broken,
-    isBorrowed: true,
+    outlivesOurBrowser: true,
     close: () => context[Symbol.asyncDispose](),
     async work(task, workspace) {
       if (page.broken.aborted) throw pageLost(page.broken.reason.message);
@@ -143,7 +130,7 @@ function livePageOf(context: BorrowedContext, attachment: Attachment): LivePage 
         ? { outcomes: [], warnings: [], failure: refusal.toFailure() }
         : await run(task, workspace);
       const state = task.state && { ...task.state, attachment, nextRef: page.nextRef };
-      const known = [...secrets, ...hearing.secrets()];
+      const known = [...secrets, ...listener.secrets()];
       return { ...result, state, live: { hasPage: true, secrets: known.slice(-MOST_SECRETS) } };
     },
   };

@@ -1,18 +1,59 @@
 // What one call on a live page leaves for the next: a journal that holds nothing against it, and the page as it stood.
 
+import { deadlineAt } from "../../contract/deadline.ts";
 import type { BrowserResult, BrowserTask } from "../../contract/workers/browser-task.ts";
 import type { EncodedImage, StoredImage } from "../../contract/workers/work.ts";
 import { shoot } from "../capture/shoot.ts";
-import { inBackground } from "../cdp/commands.ts";
+import { inBackground, LATE, within } from "../cdp/commands.ts";
+import { memoryOf } from "../expect/memory.ts";
 import { inEveryFrame } from "../page/frames.ts";
 import type { Journal } from "../page/journal.ts";
+import { isHeldUp } from "../page/tab.ts";
 import type { Visit } from "../page/visit.ts";
 import { interestOf } from "../read/interest.ts";
 import { lookAndWatch, watchNewDocuments } from "../record/recorder.ts";
 import type { Mark } from "../record/since-mark.ts";
+import type { Call } from "../steps/call.ts";
 
 const MOST_CONSOLE_LINES = 100;
 const LAST_PICTURE = "the session's last picture";
+/** Both fit into the time that a reply is waited for after the deadline. */
+const STOPS_WITHIN_MS = 1000;
+const MARKED_WITHIN_MS = 2000;
+
+interface Marking {
+  make?(visit: Visit, result: BrowserResult): Promise<Mark | undefined>;
+  timeoutMs?: number;
+}
+
+/** One for each live page, whoever owns it. */
+export class Handover {
+  /** The page as the last call left it. */
+  mark: Mark | undefined;
+  #lastPicture: Buffer | undefined;
+
+  /** For a call that takes the page as it stands. */
+  continuing(task: BrowserTask): BrowserTask {
+    return withLastPicture(task, this.#lastPicture);
+  }
+
+  /** Steps that are still under way would run into the next call, so a page on which they do not stop is given up. */
+  async stopSteps({ page, deadline, stopped = Promise.resolve() }: Call, why: string): Promise<void> {
+    if (deadline.signal.aborted && (await within(STOPS_WITHIN_MS, stopped)) === LATE) page.break(why);
+  }
+
+  /** The steps' results must get out whatever becomes of this. Without a mark, the next call cannot judge the interval. */
+  async endCall(call: Call, result: BrowserResult, { make = markPage, timeoutMs = MARKED_WITHIN_MS }: Marking = {}) {
+    const { page } = call;
+    const withMemory = memoryOf(call, result);
+    beginInterval(page.journal, result.gathered?.evidence.endedAt);
+    const visit = { ...call, deadline: deadlineAt(Date.now() + timeoutMs, page.broken) };
+    const made = await within(timeoutMs, make(visit, result)).catch(() => undefined);
+    const lastLook = result.gathered && { look: result.gathered.evidence.after };
+    this.mark = withMemory(made && made !== LATE ? made : lastLook);
+    this.#lastPicture = pictureGiven(result, this.mark?.screen) ?? this.#lastPicture;
+  }
+}
 
 /** What the page does by itself is kept, as its load. What steps made it do must excuse nothing that later steps do. */
 export function turnPage(journal: Journal): void {
@@ -26,7 +67,7 @@ export function turnPage(journal: Journal): void {
 }
 
 /** From here to the next call, all that happens is put down to one step, with the requests that had no answer at `since`. */
-export function beginInterval(journal: Journal, since = Date.now()): void {
+function beginInterval(journal: Journal, since = Date.now()): void {
   const { actionAt = Date.now() } = journal;
   const unanswered = [...new Set([...journal.requests, ...journal.inFlight])].filter(
     (request) => request.step >= 0 && !request.ambient && (request.endedAt ?? Number.POSITIVE_INFINITY) > since,
@@ -40,9 +81,10 @@ export function beginInterval(journal: Journal, since = Date.now()): void {
 }
 
 /** A verification has just looked, and has taken a picture unless it was to go without. */
-export async function markPage(visit: Visit, { gathered }: BrowserResult): Promise<Mark> {
+export async function markPage(visit: Visit, { gathered }: BrowserResult): Promise<Mark | undefined> {
+  if (isHeldUp(visit.page.tab)) return undefined;
   // Chromium keeps every object that was ever logged.
-  if (!visit.page.borrowed) inBackground(visit.page.tab.session.send("Runtime.discardConsoleEntries"));
+  if (visit.page.owner.mayInterrupt) inBackground(visit.page.tab.session.send("Runtime.discardConsoleEntries"));
   await inEveryFrame(visit, (frame) => frame.call("mark"));
   const pictures = gathered?.pictures;
   const screen = async () =>
@@ -61,7 +103,7 @@ const decoded = ({ contentType, width, height, data = "" }: StoredImage): Encode
 });
 
 /** The viewport when the call last gave out a picture, if it gave any. One in another form cannot be compared itself. */
-export function pictureGiven({ outcomes, gathered }: BrowserResult, screen?: EncodedImage): Buffer | undefined {
+function pictureGiven({ outcomes, gathered }: BrowserResult, screen?: EncodedImage): Buffer | undefined {
   const last = outcomes.findLast(({ product }) => product?.kind === "screenshot" || product?.kind === "watched");
   if (gathered?.pictures || last?.product?.kind !== "screenshot") return (gathered?.pictures ?? last) && screen?.bytes;
   const { image, masked } = last.product;
@@ -70,7 +112,7 @@ export function pictureGiven({ outcomes, gathered }: BrowserResult, screen?: Enc
 }
 
 /** A wait that no input comes before compares with the last picture, so that a change between two calls is not missed. */
-export function withLastPicture(task: BrowserTask, picture: Buffer | undefined): BrowserTask {
+function withLastPicture(task: BrowserTask, picture: Buffer | undefined): BrowserTask {
   const [first, ...rest] = task.steps;
   if (!picture || first?.action !== "wait_for_change" || first.since) return task;
   const images = { ...task.images, [LAST_PICTURE]: { data: picture.toString("base64") } };

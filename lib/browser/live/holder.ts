@@ -10,7 +10,7 @@ export interface LivePage {
   work: Work<BrowserTask, BrowserResult>;
   /** Aborts when it can serve no more calls. The reason's message says why. */
   lost: AbortSignal;
-  isBorrowed?: boolean;
+  outlivesOurBrowser?: boolean;
   /** Never rejects. */
   close(): unknown;
 }
@@ -86,7 +86,8 @@ export function holdPages(most: number): PageHolder {
 
   return {
     close: (sessionId) => close(sessionId),
-    closeAll: () => Promise.all([...seats].map(([sessionId, { page }]) => page?.isBorrowed && close(sessionId))),
+    closeAll: () =>
+      Promise.all([...seats].map(([sessionId, { page }]) => page?.outlivesOurBrowser && close(sessionId))),
     async work(task, workspace, open) {
       const { sessionId, idleSec, after } = task.live;
       const seat = after === undefined ? await seatNewPage(task.live, open) : resume(task.live);

@@ -1,30 +1,25 @@
 // A live page in a context of our own.
 
-import { deadlineAt } from "../../contract/deadline.ts";
 import { pageLost } from "../../contract/resources/sessions.ts";
 import type { BrowserResult, BrowserTask } from "../../contract/workers/browser-task.ts";
 import type { Workspace } from "../../contract/workers/work.ts";
 import { type Secrets, secretsOf } from "../../secrets/gather.ts";
 import { LATE, unlessGone, within } from "../cdp/commands.ts";
-import { memoryOf } from "../expect/memory.ts";
 import { BLANK_PATH } from "../open/interception.ts";
 import { forgetOutline } from "../outline/outline.ts";
 import { isNavigating } from "../page/tab.ts";
 import type { Context } from "../pool/context.ts";
 import { keepAnswers } from "../record/recorder.ts";
-import { judgesInterval, type Mark } from "../record/since-mark.ts";
+import { judgesInterval } from "../record/since-mark.ts";
 import { type Call, callOn } from "../steps/call.ts";
 import { carryOut } from "../tasks/carry-out.ts";
 import { settingsOf } from "../tasks/prepare.ts";
-import { beginInterval, markPage, pictureGiven, turnPage, withLastPicture } from "./handover.ts";
+import { Handover, turnPage } from "./handover.ts";
 import type { LivePage } from "./holder.ts";
 import { type IdleWatch, watchWhileIdle } from "./idle-watch.ts";
 import { withLastingOptions } from "./lasting-options.ts";
 
 const WAKES_WITHIN_MS = 8000;
-/** Both fit into the time that a reply is waited for after the deadline. */
-const STOPS_WITHIN_MS = 1000;
-const MARKED_WITHIN_MS = 2000;
 const POLL_MS = 100;
 const MOST_SECRETS = 500;
 
@@ -35,8 +30,7 @@ export function ownLivePage(context: Context, close: () => void, runsBetweenCall
   let isOpen = false;
   let idle: IdleWatch | undefined;
   let setUpWith: string | undefined;
-  let mark: Mark | undefined;
-  let lastPicture: Buffer | undefined;
+  const handover = new Handover();
   /** Typed passwords are kept here, with the page that could show them, and are never stored. */
   let secrets: Secrets = [];
 
@@ -61,8 +55,8 @@ export function ownLivePage(context: Context, close: () => void, runsBetweenCall
     const stands = isOpen && (given.page.url ?? given.page.html) === undefined;
     const task = withLastingOptions(given, stands ? page.tab.url : undefined);
     page.nextRef = Math.max(page.nextRef, task.state?.nextRef ?? 0);
-    const call = callOn(context, stands ? withLastPicture(task, lastPicture) : task, workspace);
-    call.earlier = isOpen ? { stands, mark, setUpWith } : undefined;
+    const call = callOn(context, stands ? handover.continuing(task) : task, workspace);
+    call.earlier = isOpen ? { stands, mark: handover.mark, setUpWith } : undefined;
     if (!judgesInterval(call)) passOverInterval(stands);
     if (wasFrozen && stands)
       journal.warn(
@@ -93,28 +87,15 @@ export function ownLivePage(context: Context, close: () => void, runsBetweenCall
   }
 
   async function end(call: Call, result: BrowserResult): Promise<void> {
-    // Steps that are still under way would run into the next call.
-    if (call.deadline.signal.aborted && (await within(STOPS_WITHIN_MS, call.stopped ?? Promise.resolve())) === LATE)
-      page.break("It was closed, because a call ran out of time and could not be stopped.");
+    await handover.stopSteps(call, "It was closed, because a call ran out of time and could not be stopped.");
     if (proxy.overLimit()) page.break("It was closed, because it fetched more than 100 MB in one call.");
     if (page.broken.aborted) return;
     isOpen ||= page.tab.url !== "about:blank" && !page.tab.url.endsWith(BLANK_PATH);
     page.keepsPopups ||= journal.inputs.length > 0;
     proxy.restart();
     setUpWith = call.isSetUp ? settingsOf(call.task) : undefined;
-    const withMemory = memoryOf(call, result);
-    beginInterval(journal, result.gathered?.evidence.endedAt);
-    mark = isOpen ? withMemory(await markInTime(call, result)) : undefined;
-    if (mark) lastPicture = pictureGiven(result, mark.screen) ?? lastPicture;
+    await handover.endCall(call, result, isOpen ? {} : { make: async () => undefined });
     idle = runsBetweenCalls ? watchWhileIdle(context) : undefined;
-  }
-
-  /** The steps' results must get out whatever becomes of this. Without a mark, the next call cannot judge the interval. */
-  async function markInTime(call: Call, result: BrowserResult): Promise<Mark | undefined> {
-    if (isNavigating(page.tab)) return result.gathered && { look: result.gathered.evidence.after };
-    const deadline = deadlineAt(Date.now() + MARKED_WITHIN_MS, page.broken);
-    const made = await within(MARKED_WITHIN_MS, markPage({ ...call, deadline }, result)).catch(() => undefined);
-    return made === LATE ? undefined : made;
   }
 
   return {

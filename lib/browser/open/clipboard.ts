@@ -15,7 +15,7 @@ const ANSWER = `(detail) => void performance.dispatchEvent(new CustomEvent("${CL
 export const clipOf = (page: Page): Clip | undefined => clips.get(page);
 
 export async function lendClipboard(page: Page, saved: Clip = {}): Promise<void> {
-  if (page.borrowed || clips.has(page)) return;
+  if (!page.owner.mayEmulate || clips.has(page)) return;
   clips.set(page, saved);
   await page.setUpTabs("clipboard", ({ session }) => {
     session.on("Runtime.bindingCalled", ({ name, payload, executionContextId }) => {

@@ -1,4 +1,4 @@
-// Records what a tab says, and answers its native dialogs unless it is borrowed.
+// Records what a tab says, and answers its native dialogs where its owner allows that.
 
 import { z } from "zod";
 import { type Exception, passage } from "../../contract/evidence.ts";
@@ -23,12 +23,11 @@ const LOGGED_FAULT =
 /** Where each of a tab's script contexts runs, by its id. */
 type Contexts = Map<number, { frameId?: string; origin: string }>;
 
-/** Where `accepts` says neither yes nor no, the dialog is left to the page's owner. */
-export function followDialogs(tab: Tab, journal: Journal, accepts: () => boolean | undefined): void {
-  const { session, borrowed } = tab;
+export function followDialogs(tab: Tab, journal: Journal, accepts: () => boolean): void {
+  const { session, owner } = tab;
   session.on("Page.javascriptDialogOpening", ({ type: kind, message, defaultPrompt }) => {
-    const isOurs = accepts() !== undefined;
-    const accepted = isOurs && (kind === "beforeunload" || accepts() === true);
+    const isOurs = owner.mayAnswerDialogs();
+    const accepted = isOurs && (kind === "beforeunload" || accepts());
     const text = message.slice(0, LONGEST_TEXT);
     if (!isOurs) tab.openDialog = `an answer to its ${kind}`;
     else inBackground(session.send("Page.handleJavaScriptDialog", { accept: accepted, promptText: defaultPrompt }));
@@ -40,7 +39,7 @@ export function followDialogs(tab: Tab, journal: Journal, accepts: () => boolean
   });
   session.on("Page.javascriptDialogClosed", ({ result }) => {
     const dialog = journal.dialogs.at(-1);
-    if (borrowed && dialog) dialog.accepted = result;
+    if (tab.openDialog && dialog) dialog.accepted = result;
     tab.openDialog = undefined;
     journal.wake();
   });

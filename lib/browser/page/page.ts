@@ -6,6 +6,7 @@ import { whenDetached } from "../cdp/puppeteer.ts";
 import type { Connection, Session } from "../cdp/session.ts";
 import { type DownloadPlace, followDownloads } from "./downloads/follow.ts";
 import { type Journal, openJournal } from "./journal.ts";
+import type { Owner } from "./owner.ts";
 import { followDialogs, followPageEvents } from "./page-events.ts";
 import { DEFAULT_SCREEN, type Screen } from "./screen.ts";
 import { followFrames, followTab, instrument, readFrameTree, type Tab } from "./tab.ts";
@@ -18,6 +19,7 @@ const TAB_OPENS_WITHIN_MS = 2000;
 
 /** A tab with its frames and its popups. It knows nothing of who drives it, or for how long. */
 export class Page {
+  readonly owner: Owner;
   readonly journal: Journal = openJournal();
   readonly firstTab = Promise.withResolvers<void>();
   screen: Screen = DEFAULT_SCREEN;
@@ -28,10 +30,6 @@ export class Page {
   keepsPopups: boolean | undefined;
   /** No number is given twice, so a ref of an earlier document names nothing in a later one. */
   nextRef = 1;
-  /** It is in somebody else's browser, where we only listen: no dialog is answered, no tab closed, no load stopped. */
-  borrowed = false;
-  /** Steps of ours are running in a borrowed page, so its dialogs are ours to answer. */
-  isDriven = false;
   onTab?: (tab: Tab) => void;
 
   readonly #connection: Connection;
@@ -45,7 +43,8 @@ export class Page {
   #announced: { url: string; at: number }[] = [];
 
   /** With `like`, it is set up as that page is. */
-  constructor(connection: Connection, like?: Page) {
+  constructor(connection: Connection, owner: Owner, like?: Page) {
+    this.owner = owner;
     this.#connection = connection;
     if (!like) return;
     this.#setups = new Map(like.#setups);
@@ -110,7 +109,7 @@ export class Page {
     const announced = this.#announced.shift();
     const unasked = announced !== undefined && !(this.keepsPopups ?? journal.step >= 0);
     if (unasked || !this.hasRoomForTab) {
-      if (this.borrowed) return false;
+      if (!this.owner.mayInterrupt) return false;
       journal.warn(
         "tab_closed",
         unasked
@@ -121,9 +120,9 @@ export class Page {
       inBackground(session.send("Runtime.runIfWaitingForDebugger").then(() => this.#close(targetId)));
       return false;
     }
-    const tab = followTab(targetId, session, journal, this.borrowed);
+    const tab = followTab(targetId, session, journal, this.owner);
     if (announced?.url.startsWith("http")) tab.navigatingUntil = Number.POSITIVE_INFINITY;
-    followDialogs(tab, journal, () => (this.borrowed && !this.isDriven ? undefined : this.acceptsDialogs));
+    followDialogs(tab, journal, () => this.acceptsDialogs);
     followPageEvents(tab, journal);
     this.onTab?.(tab);
     session.on("Page.windowOpen", ({ url }) => this.#announced.push({ url, at: Date.now() }));
@@ -132,7 +131,7 @@ export class Page {
       const isSpare = frameId === targetId && tab.url === "about:blank" && this.#tabs[0] !== tab;
       if (!isSpare) return;
       this.forget(targetId);
-      if (!this.borrowed) inBackground(this.#close(targetId));
+      if (this.owner.mayInterrupt) inBackground(this.#close(targetId));
     });
     session.on("Inspector.targetCrashed", () =>
       this.break("The page crashed, most likely because it ran out of memory."),

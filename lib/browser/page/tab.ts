@@ -5,13 +5,13 @@ import { type Keyboard, keyboardOver, whenDetached } from "../cdp/puppeteer.ts";
 import type { Protocol, Session } from "../cdp/session.ts";
 import { type Frame, frameOf } from "./frame.ts";
 import type { Journal } from "./journal.ts";
+import type { Owner } from "./owner.ts";
 
 export interface Tab {
   /** Also the id of its top frame. */
   id: string;
   session: Session;
-  /** It is in somebody else's browser, where we only listen. */
-  borrowed: boolean;
+  owner: Owner;
   /** Names a native dialog that waits for its owner's answer. Until then the page answers nothing. */
   openDialog?: string;
   keyboard: Keyboard;
@@ -43,15 +43,18 @@ const NAVIGATION_STARTS_WITHIN_MS = 500;
 
 export const isNavigating = (tab: Tab): boolean => tab.navigatingUntil > Date.now();
 
+/** The page answers nothing until its dialog has been answered, or its next document has come. */
+export const isHeldUp = (tab: Tab): boolean => tab.openDialog !== undefined || isNavigating(tab);
+
 export function expectNavigation(tab: Tab): void {
   tab.navigatingUntil = Math.max(tab.navigatingUntil, Date.now() + NAVIGATION_STARTS_WITHIN_MS);
 }
 
-export function followTab(id: string, session: Session, journal: Journal, borrowed: boolean): Tab {
+export function followTab(id: string, session: Session, journal: Journal, owner: Owner): Tab {
   const tab: Tab = {
     id,
     session,
-    borrowed,
+    owner,
     keyboard: keyboardOver(session),
     frames: new Map(),
     parents: new Map(),
@@ -66,12 +69,12 @@ export function followTab(id: string, session: Session, journal: Journal, borrow
 }
 
 /** Sent together and never one by one: a new tab answers nothing until it is told to run. */
-export function instrument({ session, borrowed }: Tab): Promise<unknown>[] {
+export function instrument({ session, owner }: Tab): Promise<unknown>[] {
   const bind = (name: string) => session.send("Runtime.addBinding", { name, executionContextName: WORLD });
   const run = (source: string, worldName?: string) =>
     session.send("Page.addScriptToEvaluateOnNewDocument", { source, worldName, runImmediately: true });
   const listening = [session.send("Page.enable"), session.send("Runtime.enable"), bind(SIGHTING)];
-  if (borrowed) return [...listening, bind(INPUT), run(GUEST_AGENT, WORLD), run(guestHooks)];
+  if (!owner.mayEmulate) return [...listening, bind(INPUT), run(GUEST_AGENT, WORLD), run(guestHooks)];
   return [
     ...listening,
     run(agent, WORLD),

@@ -27,8 +27,8 @@ export function followTraffic(
 ): Promise<unknown>[] {
   // A frame's first request begins in its parent's session and ends in its own.
   const open = new Map<string, Exchange>();
-  const relays = tab.borrowed ? pairRelays(journal) : undefined;
-  const types = tab.borrowed ? ["worker", "iframe", "service_worker"] : ["worker", "iframe"];
+  const relays = !tab.owner.mayEmulate ? pairRelays(journal) : undefined;
+  const types = !tab.owner.mayEmulate ? ["worker", "iframe", "service_worker"] : ["worker", "iframe"];
 
   function watch(session: Session, isRelay = false): Promise<unknown> {
     followRequests(session, { open, relays }, tab, journal, isRelay);
@@ -82,7 +82,7 @@ export function followTraffic(
     journal.startingWorkers += count;
     const starting = [
       watch(worker, isRelay),
-      tab.borrowed && followChildren(worker),
+      !tab.owner.mayEmulate && followChildren(worker),
       worker.send("Runtime.enable"),
       worker.send("Runtime.runIfWaitingForDebugger"),
     ];
@@ -98,10 +98,10 @@ export function followTraffic(
 }
 
 /** Keeps answers outside the page's process, so that one can still be read when the page has moved on. */
-export const keepBodies = ({ session, borrowed }: Tab): Promise<unknown> =>
+export const keepBodies = ({ session }: Tab): Promise<unknown> =>
   session.send("Network.configureDurableMessages", BUFFERS).catch((error: Error) => {
     // Somebody else's Chrome may be older than this command.
-    if (!(borrowed && error.message.includes("wasn't found"))) throw error;
+    if (!error.message.includes("wasn't found")) throw error;
   });
 
 /** A relay is a service worker. Only its writes count. */

@@ -3,6 +3,7 @@ import type { Guard } from "../../egress/guard.ts";
 import { type EgressProxy, startProxy } from "../../egress/proxy.ts";
 import { unlessGone } from "../cdp/commands.ts";
 import type { Connection, Protocol, Session } from "../cdp/session.ts";
+import { OURS, type Owner } from "../page/owner.ts";
 import { Page } from "../page/page.ts";
 import type { Visit } from "../page/visit.ts";
 
@@ -28,19 +29,19 @@ export class Context implements AsyncDisposable {
     try {
       const settings = { proxyServer: proxy.url, proxyBypassList: "<-loopback>" };
       const { browserContextId } = await connection.send("Target.createBrowserContext", settings);
-      return new Context(connection, browserContextId, proxy, guard);
+      return new Context(connection, browserContextId, proxy, guard, OURS);
     } catch (error) {
       await proxy[Symbol.asyncDispose]();
       throw error;
     }
   }
 
-  protected constructor(connection: Connection, id: string, proxy: EgressProxy, guard: ContextGuard) {
+  protected constructor(connection: Connection, id: string, proxy: EgressProxy, guard: ContextGuard, owner: Owner) {
     this.connection = connection;
     this.id = id;
     this.proxy = proxy;
     this.guard = guard;
-    this.page = new Page(connection);
+    this.page = new Page(connection, owner);
   }
 
   async openFirstTab(page: Page = this.page): Promise<void> {
@@ -53,7 +54,7 @@ export class Context implements AsyncDisposable {
 
   /** Lends a second page, with the same cookies, storage and options, and a journal of its own. One at a time. */
   async withSidePage<T>(use: (side: Page) => Promise<T>): Promise<T> {
-    const side = new Page(this.connection, this.page);
+    const side = new Page(this.connection, OURS, this.page);
     this.#side = side;
     try {
       await this.openFirstTab(side);

@@ -49,7 +49,7 @@ export async function settle(visit: Visit, until: number, ignoreTimers = false):
     const answered = inside !== LATE && inside.length > 0;
     if (last || (pending.length === 0 && answered && !madeRequestSince(visit, askedAt)))
       return { pending, keepsMoving: answered && inside.some(keepsMoving) };
-    if (!page.borrowed && pending.length > 0 && pending.every(({ what }) => what === ANIMATION))
+    if (page.owner.mayEmulate && pending.length > 0 && pending.every(({ what }) => what === ANIMATION))
       await within(
         ANSWERS_WITHIN_MS,
         inEveryFrame(visit, (frame) => frame.call("skipShortAnimations")),
@@ -110,7 +110,7 @@ export async function beginAction(visit: Visit): Promise<void> {
 
 /** Lets go of a page that will not finish, since nothing can be read or drawn while a navigation or a style sheet hangs. */
 export async function stopIfStuck({ page: { tab, journal } }: Visit): Promise<void> {
-  if (tab.borrowed) return;
+  if (!tab.owner.mayInterrupt) return;
   const blocking = [...journal.inFlight].some(({ type }) => type === "Stylesheet");
   if (!isNavigating(tab) && (tab.parsedAt || !tab.url.startsWith("http")) && !blocking) return;
   await unlessGone(tab.session.send("Page.stopLoading"));

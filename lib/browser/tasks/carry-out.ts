@@ -13,6 +13,7 @@ import type { Call } from "../steps/call.ts";
 import { rest } from "../steps/rest.ts";
 import { reportOn, runSteps, skipped } from "../steps/run.ts";
 import { filmSteps } from "./filming.ts";
+import { ownSteps } from "./own-steps.ts";
 import { openSource, prepareContext } from "./prepare.ts";
 import { gatherEvidence } from "./verify.ts";
 
@@ -46,7 +47,8 @@ async function browse(
 ): Promise<Pick<BrowserResult, "gathered" | "failurePicture" | "recording">> {
   const { task } = call;
   await prepareContext(call);
-  if (task.verify) return { gathered: await gatherEvidence(call, task.verify, outcomes) };
+  if (task.verify)
+    return { gathered: await gatherEvidence(ownSteps(call, task.verify.setupSteps, outcomes), task.verify) };
   await openSource(call);
   using film = await filmSteps(call);
   const failed = await runSteps(call, outcomes, 0, task.steps.length);

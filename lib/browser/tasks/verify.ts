@@ -1,89 +1,109 @@
-// The browser's half of /verify: open, set up, look, act, wait, look again. It judges nothing.
+// The browser's half of a verification, whoever acts and whoever owns the page: open, set up, look, act, wait, look again.
 
-import type { Step } from "../../contract/browsing/steps.ts";
 import { remainingMs } from "../../contract/deadline.ts";
 import type { Look } from "../../contract/evidence.ts";
-import type { Gathered, StepOutcome, Verification } from "../../contract/workers/browser-task.ts";
+import type { Gathered, Verification } from "../../contract/workers/browser-task.ts";
 import type { EncodedImage, StoredImage } from "../../contract/workers/work.ts";
+import { decodeAndKeep } from "../../vision/decode.ts";
 import { highlight } from "../../vision/highlight.ts";
 import { awaitUnlessHeldUp } from "../borrow/held-up.ts";
+import { measureScreen } from "../borrow/screen.ts";
 import { keepInline } from "../capture/keep.ts";
 import { type Shot, shoot } from "../capture/shoot.ts";
+import { inBackground } from "../cdp/commands.ts";
 import { awaitExpectations } from "../expect/await-expectations.ts";
 import { openAfterSteps, openBeforeSteps, type Recheck } from "../expect/fresh-page.ts";
 import { outlineOf } from "../outline/outline.ts";
-import { placedFrames, reread } from "../page/frames.ts";
-import { findAll } from "../page/locate.ts";
+import { reread } from "../page/frames.ts";
 import { inspect } from "../read/inspect.ts";
 import { interestOf } from "../read/interest.ts";
-import { beginRecording, keepAnswers, lookAndWatch, type Recording, watchNewDocuments } from "../record/recorder.ts";
+import { beginRecording, keepAnswers, lookAndWatch, type Recording } from "../record/recorder.ts";
 import { judgesInterval, recordingSince } from "../record/since-mark.ts";
-import { beginAction, settle, stopIfStuck } from "../settle/settle.ts";
 import { bytesOf, type Call } from "../steps/call.ts";
-import { rest } from "../steps/rest.ts";
-import { runSteps } from "../steps/run.ts";
-import { filmSteps } from "./filming.ts";
-import { openSource } from "./prepare.ts";
+import type { Actor } from "./actor.ts";
+import { type Filming, filmSteps } from "./filming.ts";
 
 /** Kept back from the call's time for the last look, the diff and the report. */
 const FOR_THE_ANSWER_MS = 2500;
 const AFTER_FAILURE_MS = 1000;
-const AFTER_SCROLLING_MS = 2000;
 const LISTED_ELEMENTS = 30;
-const ACTS_ON_ELEMENT = /^(?:click|dblclick|hover|check|uncheck|fill|type|select|select_text|press_key|drag)$/;
 
-export async function gatherEvidence(
-  call: Call,
-  verification: Verification,
-  outcomes: StepOutcome[],
-): Promise<Gathered> {
-  const { setupSteps, expect, mask, recheck, sparesPictures } = verification;
-  const { steps } = call.task;
+export async function gatherEvidence(actor: Actor, verification: Verification): Promise<Gathered> {
+  const { expect, mask, recheck, timeoutSec } = verification;
   const interest = interestOf(expect, mask);
-  await keepAnswers(call);
-  // Without steps the load itself is judged.
-  if (steps.length === 0) await watchNewDocuments(call, interest);
-  await openSource(call);
-  if (steps.length > 0) await watchNewDocuments(call, interest);
+  const loaded = await actor.withCall(async (call) => {
+    await keepAnswers(call);
+    await actor.open(call, interest);
+    if (!actor.setup) return undefined;
+    // An action begins before the look that precedes it, so that no tick of a clock falls between the two.
+    await actor.beginAction(call);
+    return lookAndWatch(call, interest);
+  });
+  const setupFailed = (await actor.setup?.()) ?? false;
 
-  // An action begins before the look that precedes it, so that no tick of a clock falls between the two.
-  if (setupSteps > 0) await beginAction(call);
-  const loaded = setupSteps > 0 ? await lookAndWatch(call, interest) : undefined;
-  let failed = await runSteps(call, outcomes, 0, setupSteps);
-  await rest(call);
-  // What is under way between two calls is part of what is judged, and must not be cut off.
-  if (!judgesInterval(call)) await stopIfStuck(call);
-  const fresh = recheck && !failed ? await openBeforeSteps(call, recheck, mask) : undefined;
-  if (!failed) await scrollToTarget(call, steps[setupSteps]);
-  using film = await filmSteps(call);
-  if (steps.length > setupSteps) await beginAction(call);
-  const mark = judgesInterval(call) ? call.earlier?.mark : undefined;
-  const looking = judgesInterval(call)
-    ? recordingSince(call, mark, interest)
-    : beginRecording(call, { interest, firstStep: setupSteps, stepCount: steps.length, loaded });
-  const shootFirst = () => firstShot(call, mask, mark?.screen);
-  const shooting = sparesPictures
-    ? looking.then(({ before }) => (hangsOnPixels(expect, before) ? shootFirst() : undefined))
-    : shootFirst();
-  const [begun, first] = await Promise.all([looking, shooting]);
-  const recording = { ...begun, earlier: call.earlier?.stands ? call.earlier.mark?.memory : undefined };
-  const before = first && keepInline(call.workspace, first.image);
+  const fresh = await actor.withCall(async (call) => {
+    await actor.rest(call);
+    if (setupFailed) return undefined;
+    const opened = recheck && (await openBeforeSteps(call, recheck, mask));
+    await actor.aim?.(call);
+    return opened;
+  });
+  using film = await actor.withCall(filmSteps);
+  const start = await actor.withCall(async (call) => {
+    const terms = { ...actor.countSteps(), interest, loaded };
+    if (actor.act) await actor.beginAction(call);
+    return firstLook(call, verification, terms);
+  });
 
-  failed ??= await runSteps(call, outcomes, setupSteps, steps.length);
-  return await conclude(call, verification, { recording, first, before, fresh, film, failed: failed !== undefined });
+  const failed = setupFailed || ((await actor.act?.()) ?? false);
+  return await actor.withCall(
+    (call) => conclude(call, verification, { ...start, fresh, film, failed }),
+    2000 * timeoutSec,
+  );
 }
 
-/** All that was made ready before the action, which has now ended. */
-export interface Acted {
+/** The page just before the action. */
+interface Start {
   recording: Recording;
   first?: Shot;
   before?: StoredImage;
+}
+
+async function firstLook(
+  call: Call,
+  { expect, mask, sparesPictures }: Verification,
+  terms: Omit<Recording, "before">,
+): Promise<Start> {
+  const { page, earlier, workspace } = call;
+  const mark = judgesInterval(call) ? earlier?.mark : undefined;
+  function take(): Promise<[Recording, Shot | undefined]> {
+    const looking = judgesInterval(call) ? recordingSince(call, mark, terms.interest) : beginRecording(call, terms);
+    const shootFirst = () => firstShot(call, mask, mark?.screen);
+    const shooting = sparesPictures
+      ? looking.then(({ before }) => (hangsOnPixels(expect, before) ? shootFirst() : undefined))
+      : shootFirst();
+    return Promise.all([looking, shooting]);
+  }
+  const taken = await take();
+  // Where the screen is not of our choosing, only a screenshot tells its scale, by which boxes are measured.
+  const image = !page.owner.mayEmulate && !mark?.screen && taken[1]?.image;
+  const [begun, first] = image && (await reread(call, () => measureScreen(call, image))) ? await take() : taken;
+  // Another thread does this during the action, and a diff in this process finds it done.
+  if (first && image) inBackground(decodeAndKeep(first.image.bytes));
+  return {
+    recording: { ...begun, earlier: earlier?.stands ? earlier.mark?.memory : undefined },
+    first,
+    before: first && keepInline(workspace, first.image),
+  };
+}
+
+interface Acted extends Start {
   fresh?: Recheck;
-  film?: Awaited<ReturnType<typeof filmSteps>>;
+  film?: Filming;
   failed: boolean;
 }
 
-export async function conclude(
+async function conclude(
   call: Call,
   { expect, timeoutSec, mask, listElements, allow, outlineTokens }: Verification,
   { recording, first, before, fresh, film, failed }: Acted,
@@ -103,7 +123,7 @@ export async function conclude(
     until: Date.now() + waitMs,
     once: failed,
   };
-  const awaitEnding = call.page.borrowed ? awaitUnlessHeldUp : awaitExpectations;
+  const awaitEnding = call.page.owner.mayInterrupt ? awaitExpectations : awaitUnlessHeldUp;
   const { evidence, shot, compared, isHeldUp } = await awaitEnding(call, recording, wanted);
   const filmed = await film?.end();
   const latest = Date.now() + spareMs(call);
@@ -145,15 +165,4 @@ async function firstShot(call: Call, mask: string[], earlier?: EncodedImage): Pr
 function spareMs({ deadline }: Call): number {
   const leftMs = remainingMs(deadline);
   return Math.max(leftMs / 2, leftMs - FOR_THE_ANSWER_MS);
-}
-
-/** The first step would scroll to its element anyway, and then every pixel would seem to have changed. */
-async function scrollToTarget(call: Call, step: Step | undefined): Promise<void> {
-  const selector = step && "selector" in step && ACTS_ON_ELEMENT.test(step.action) && step.selector;
-  if (!selector) return;
-  const scrolled = await reread(call, async () => {
-    const match = (await findAll(await placedFrames(call), selector)).find(({ visibility }) => visibility === 2);
-    return match?.placed.frame.call("scrollToElement", match.id, true);
-  });
-  if (scrolled) await settle(call, Date.now() + AFTER_SCROLLING_MS);
 }

@@ -12,7 +12,7 @@ import type { Tab } from "../page/tab.ts";
 import type { Visit } from "../page/visit.ts";
 import { noteAccounts } from "../record/recorder.ts";
 
-export interface Hearing {
+export interface InputListener {
   /** From here on, what happens belongs to `step`. With `acts`, somebody will act, whether or not the page hears it. */
   begin(step: number, acts: boolean): void;
   /** While steps of our own run, which say for themselves what they do. */
@@ -38,7 +38,7 @@ export const visitTo = (page: Page): Visit => ({
   gathersEvidence: true,
 });
 
-export function hearInput(page: Page): Hearing {
+export function listenForInput(page: Page): InputListener {
   const { journal } = page;
   const secrets = new Map<Input, string>();
   let isOn = false;

@@ -4,7 +4,7 @@ import { ApiError } from "../contract/errors.ts";
 import { readImage } from "../storage/images.ts";
 import { objectKey } from "../storage/layout.ts";
 import type { Linked, LinkKind, Links } from "../storage/links.ts";
-import { neighboursOf, readReport } from "../storage/reports.ts";
+import { readReport } from "../storage/reports.ts";
 import { deadLinkPage } from "../web/dead-link.ts";
 import { type ApiContext, type ApiEnv, type ApiRuntime, linksFor } from "./context.ts";
 import { servePage } from "./serve-page.ts";
@@ -62,10 +62,9 @@ export function linkRoutes(runtime: ApiRuntime): Hono<ApiEnv> {
       follow("reports", async (context, { accountId, id }, links) => {
         const report = await readReport(bucket, links, accountId, id);
         if (!report) throw deadLink();
-        const neighbours = report.session_id ? await neighboursOf(table, links, accountId, id, report.session_id) : {};
         const { reportPage } = await import("../web/report-page.ts");
         context.header("X-Robots-Tag", "noindex");
-        return servePage(context, reportPage(report, neighbours, links.base));
+        return servePage(context, reportPage(report, links.base));
       }),
     );
 }

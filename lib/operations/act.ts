@@ -28,7 +28,11 @@ export async function act(request: ActRequest, services: Services): Promise<ActA
     if (!browsed.gathered) throw new ApiError("internal", "The browser gave no evidence.");
     const { evidence, pictures, outline = "", recheck, recording } = browsed.gathered;
     const page = { url: evidence.after.url, outline };
-    if (pictures) return { ...told(await answerWithPictures(asked, browsed, startedAt, services), request), ...page };
+    const saveReport: Services["saveReport"] = (report) => services.saveReport(byOutcome(report, request));
+    if (pictures) {
+      const answer = await answerWithPictures(asked, browsed, startedAt, { ...services, saveReport });
+      return { ...told(answer, request), ...page };
+    }
 
     const { expect, mask, allow } = request;
     const { step_results, failedStep } = await stepsOf(browsed, services);
@@ -50,13 +54,16 @@ export async function act(request: ActRequest, services: Services): Promise<ActA
       warnings: browsed.warnings,
     };
     const story = storyOf(judged, request, step_results);
-    const saved = await services.saveReport({ ...found, ...story, duration_ms: Date.now() - startedAt });
+    const saved = await saveReport({ ...found, ...story, duration_ms: Date.now() - startedAt });
     return { ...told(found, request), ...page, ...saved, step_results, duration_ms: Date.now() - startedAt };
   });
 }
 
+const told = <Judged extends Judgement>({ changes: _, ...judged }: Judged, request: ActRequest) =>
+  byOutcome(judged, request);
+
 /** Where nothing is expected there is nothing to pass, and the outcome is the answer. */
-function told<Judged extends Judgement>({ changes: _, ...judged }: Judged, { expect, recheck }: ActRequest) {
+function byOutcome<Judged extends { summary: string }>(judged: Judged, { expect, recheck }: ActRequest) {
   if (expect.length > 0 || recheck) return judged;
   const summary = judged.summary.replace(/ Give an expectation to get a pass\.$/, "");
   return { ...judged, summary, verdict: undefined, next: undefined };

@@ -1,9 +1,9 @@
 // A report is one object in the bucket. The table lists it by its verdict: for the account, and for its live session.
 
-import { judgement } from "../contract/browsing/verify.ts";
 import { ApiError } from "../contract/errors.ts";
 import { KEPT_FOR_SEC } from "../contract/limits.ts";
 import {
+  LISTED_VERDICTS,
   REPORT_ID,
   type Report,
   type ReportEntry,
@@ -23,7 +23,8 @@ const LONGEST = { summary: 2000, url: 300, steps: 200 };
 type Entry = Omit<ReportEntry, "reportUrl">;
 
 /** The start of the sort keys of one list. An id, which sorts by time, ends each. */
-const listOf = (verdict: Report["verdict"], sessionId = "all"): string => `report#${sessionId}#${verdict}#`;
+const listOf = (verdict: ReportQuery["verdict"] = "none", sessionId = "all"): string =>
+  `report#${sessionId}#${verdict}#`;
 
 const keysOf = (accountId: string, id: string, { verdict, session_id }: Report) =>
   [...new Set([listOf(verdict), listOf(verdict, session_id)])].map((list) => ({
@@ -87,50 +88,25 @@ export async function requireReport(bucket: Bucket, links: Links, accountId: str
   throw new ApiError("not_found", "There is no such report.", { hint: "Reports are kept for 7 days." });
 }
 
-/** The entries that come after `cursor`, from the list of each verdict that is asked for. */
-async function readLists(
-  table: Table,
-  links: Links,
-  accountId: string,
-  { verdict, session_id, cursor, limit, newestFirst }: ReportQuery & { limit: number; newestFirst: boolean },
-): Promise<ReportEntry[]> {
-  const lists = await Promise.all(
-    (verdict ? [verdict] : judgement.shape.verdict.options).map((each) => {
-      const prefix = listOf(each, session_id);
-      const listing = { prefix, after: cursor && prefix + cursor, limit, newestFirst };
-      return table.list<{ entry: Entry }>(accountPartition(accountId), listing);
-    }),
-  );
-  const entries = lists.flatMap(({ items }) => items.map(({ entry }) => entry)).sort((a, b) => (a.id < b.id ? -1 : 1));
-  return (newestFirst ? entries.reverse() : entries)
-    .slice(0, limit)
-    .map((entry) => ({ ...entry, reportUrl: links.sign("reports", accountId, entry.id) }));
-}
-
 export async function listReports(
   table: Table,
   links: Links,
   accountId: string,
-  { limit = PAGE_SIZE, ...query }: ReportQuery,
+  { verdict, session_id, cursor, limit = PAGE_SIZE }: ReportQuery,
 ): Promise<ReportList> {
-  // One more than is asked for tells whether there is another page.
-  const entries = await readLists(table, links, accountId, { ...query, limit: limit + 1, newestFirst: true });
-  const reports = entries.slice(0, limit);
+  const lists = await Promise.all(
+    (verdict ? [verdict] : LISTED_VERDICTS).map((each) => {
+      const prefix = listOf(each, session_id);
+      // One more than is asked for tells whether there is another page.
+      const listing = { prefix, after: cursor && prefix + cursor, limit: limit + 1, newestFirst: true };
+      return table.list<{ entry: Entry }>(accountPartition(accountId), listing);
+    }),
+  );
+  const entries = lists.flatMap(({ items }) => items.map(({ entry }) => entry)).sort((a, b) => (a.id < b.id ? 1 : -1));
+  const reports = entries
+    .slice(0, limit)
+    .map((entry) => ({ ...entry, reportUrl: links.sign("reports", accountId, entry.id) }));
   return { reports, cursor: entries.length > limit ? reports.at(-1)?.id : undefined };
-}
-
-/** The reports of a live session just before and just after one of them. */
-export async function neighboursOf(
-  table: Table,
-  links: Links,
-  accountId: string,
-  id: string,
-  session_id: string,
-): Promise<{ previous?: ReportEntry; next?: ReportEntry }> {
-  const towards = (newestFirst: boolean) =>
-    readLists(table, links, accountId, { session_id, cursor: id, limit: 1, newestFirst });
-  const [[previous], [next]] = await Promise.all([towards(true), towards(false)]);
-  return { previous, next };
 }
 
 /** The report goes last, so that a deletion that was cut off can be asked for again. A pinned copy of an image stays. */

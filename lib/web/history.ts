@@ -37,7 +37,7 @@ export function historyPage(base: string): Page {
 <p id="trouble" class="banner fail" role="alert" hidden></p>
 <div id="account" class="columns" hidden>
 <section>
-  <div class="row"><h2>Verdicts</h2><select id="verdict" aria-label="Show"><option value="">All verdicts</option>${verdicts}</select></div>
+  <div class="row"><h2>Verdicts</h2><select id="verdict" aria-label="Show"><option value="">All verdicts</option>${verdicts}<option value="none">Nothing expected</option></select></div>
   <p id="one-session" hidden>Only the calls of the session <code id="session-id"></code>. <a href="#">Show all</a></p>
   <ul id="reports" class="rows" data-empty="No verdicts."></ul>
   <button id="more-reports" hidden>Older verdicts</button>

@@ -36,6 +36,22 @@ export const OUTCOMES: Record<Judgement["outcome"], string> = {
   nothing: "No step had an effect.",
 };
 
+const OUTCOME_TONES: Record<Judgement["outcome"], Tone> = {
+  accepted: "quiet",
+  changed: "quiet",
+  asks: "uncertain",
+  unknown: "uncertain",
+  refused: "fail",
+  nothing: "fail",
+};
+
+/** A step with nothing expected has no verdict, and goes by its outcome. */
+export function headlineOf({ verdict, outcome = "unknown" }: Pick<Report, "verdict" | "outcome">) {
+  return verdict
+    ? { tone: verdict, headline: VERDICTS[verdict] }
+    : { tone: OUTCOME_TONES[outcome], headline: `Outcome: ${outcome}` };
+}
+
 export const RECHECKS: Record<NonNullable<Judgement["recheck"]>["result"], Omit<Row, "detail">> = {
   lasted: { tone: "pass", label: "lasted", text: "A fresh page shows it now, and did not before." },
   absent: { tone: "fail", label: "did not last", text: "A fresh page does not show it." },

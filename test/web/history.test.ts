@@ -99,7 +99,7 @@ test("the history page shows usage, sessions and jobs, filters, deletes, and lea
   expect((await account.ok("/reports?verdict=fail")).reports).toEqual([]);
 });
 
-test("a live session's calls are listed together and link to one another, with or without pictures", async () => {
+test("a live session's calls are listed together for its key, by verdict or outcome, and no report leads to another", async () => {
   const owner = await api.newAccount();
   const { session_id } = await owner.ok("/open", { url });
   const { url: _, ...inSession } = { ...saving("Sent"), session_id };
@@ -109,20 +109,20 @@ test("a live session's calls are listed together and link to one another, with o
   const listed = async (query = "") =>
     (await owner.ok(`/reports?session_id=${session_id}${query}`)).reports.map(({ id }) => id);
   expect(await listed()).toEqual([third.reportId, second.reportId, first.reportId]);
-  expect(await listed("&verdict=uncertain")).toEqual([first.reportId]);
+  expect([await listed("&verdict=uncertain"), await listed("&verdict=none")]).toEqual([[], [first.reportId]]);
   expect((await account.ok(`/reports?session_id=${session_id}`)).reports).toEqual([]);
 
-  const where = evaluate(`[/rep_\\w+/.exec(location.href)[0], document.querySelectorAll("nav a").length]`);
+  expect(await (await fetch(second.reportUrl)).text()).not.toMatch(/\/reports\/\d/);
+  const heading = evaluate(`document.querySelector("h1").innerText`);
+  const labels = evaluate(`[...document.querySelectorAll("#reports b")].map((label) => label.innerText)`);
   const isDated = evaluate(`document.querySelector("time").innerText !== document.querySelector("time").dateTime`);
-  const next = click("[rel=next]");
-  const history = [click("text=← History"), fill("#key", owner.key), click("text=Its verdicts")];
-  const shown = [appears("#reports li:nth-child(3):last-child"), click("text=drive it"), appears("#session")];
-  const steps = [isDated, where, next, where, next, where, ...history, ...shown, valueIn("request")];
+  const history = [click("text=This session's other calls"), fill("#key", owner.key)];
+  const shown = [appears("#reports li:nth-child(3):last-child"), labels, click("text=drive it"), appears("#session")];
+  const steps = [isDated, heading, ...history, ...shown, valueIn("request")];
   expect(await visit(api, first.reportUrl, steps)).toEqual([
     true,
-    [first.reportId, 1],
-    [second.reportId, 2],
-    [third.reportId, 1],
+    "Outcome: changed",
+    ["Failed", "Failed", "changed"],
     expect.stringContaining(session_id),
   ]);
 

@@ -123,3 +123,37 @@ test("a session is driven by its refs, outlasts a reload, repeats no step, and i
   expect([page.match(/was here/g), hidden]).toEqual([["was here"], false]);
   expect((await service.ok("/sessions")).sessions).toEqual([]);
 });
+
+test("a step that was sent is not sent again after a reload, and the pane lets go of a session that has ended", async () => {
+  const { session_id } = await service.ok("/open", { html: "<button>One</button><button>Two</button>" });
+  const read = [click("#read-page"), appears("#page .ref")];
+  const end =
+    evaluate(`fetch("/api/v1/sessions/${session_id}", { method: "DELETE", headers: { "x-api-key": key.value } })
+    .then(({ status }) => status)`);
+  const [steps] = await visit(service, `${service.origin}/#session=${session_id}`, [
+    ...[withKey, ...read, click("#page .ref:nth-of-type(1)"), click("#run"), appears("#run[aria-disabled=false]")],
+    ...[{ action: "reload" }, ...read, click("#page .ref:nth-of-type(2)"), evaluate("JSON.parse(request.value).steps")],
+    ...[end, click("#read-page"), { ...appears("form:has(#session[hidden])"), timeout: 5000 }],
+  ]);
+  expect(steps).toEqual([click("ref=e2")]);
+});
+
+test("Run sends a job once however often it is clicked, and a failed poll or a reload does not lose it", async () => {
+  const owner = await service.newAccount();
+  const request = { html: "<p>", steps: [{ action: "wait", ms: 1000 }], async: true };
+  const failOnePoll = evaluate(`{ const real = fetch; window.fetch = (url, init) =>
+    /jobs\\//.test(url) && !window.failed ? Promise.reject(window.failed = new TypeError("Offline")) : real(url, init) }`);
+  const clickTwice = evaluate(`(async () => {
+    run.click();
+    while (!aside.textContent) await new Promise((resolve) => setTimeout(resolve, 10));
+    await new Promise((resolve) => setTimeout(resolve, 50));
+    run.click();
+  })()`);
+  const results = await play([
+    ...[fill("#key", owner.key), choose("#route", "sequence"), fill("#request", JSON.stringify(request))],
+    ...[failOnePoll, clickTwice, appears("#whole"), textOf("headline")],
+    ...[{ action: "reload" }, { ...appears("#whole"), timeout: 5000 }, textOf("headline")],
+  ]);
+  expect(results.slice(2)).toEqual(["Done", "Done"]);
+  expect((await owner.ok("/jobs")).jobs).toHaveLength(1);
+});

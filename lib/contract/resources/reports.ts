@@ -35,6 +35,8 @@ export const report = verifyAnswer
     created_at: z.string().optional(),
     url: z.string().optional().describe("Where the steps began, without its query."),
     session_id: z.string().optional().describe("The live session that the call was made in."),
+    verdict: judgement.shape.verdict.optional().describe("Absent where /act was given nothing to expect."),
+    next: judgement.shape.next.optional(),
     outcome: judgement.shape.outcome.optional(),
     images: verifyAnswer.shape.images.optional().describe("Absent where /act took none."),
     problems: z.array(problem.partial({ rule: true, strength: true })),
@@ -49,8 +51,10 @@ export const reportEntry = reportAnswer
   .extend({ created_at: z.string(), steps: z.string().describe("What was done, in a line.") });
 export type ReportEntry = z.infer<typeof reportEntry>;
 
+export const LISTED_VERDICTS = [...judgement.shape.verdict.options, "none"] as const;
+
 export const reportQuery = z.object({
-  verdict: judgement.shape.verdict.optional(),
+  verdict: z.enum(LISTED_VERDICTS).optional().describe("none lists the steps that have only an outcome."),
   session_id: z
     .string()
     .trim()

@@ -2,18 +2,18 @@
 // Everything in a report came from a stranger's page, and `html` escapes it.
 import { html, raw } from "hono/html";
 import { report as script } from "#web";
-import type { Report, ReportEntry } from "../../contract/resources/reports.ts";
+import type { Report } from "../../contract/resources/reports.ts";
 import type { ImageReference } from "../../contract/values.ts";
 import {
   checkRow,
   dotted,
   duration,
+  headlineOf,
   NEXT,
   noteRow,
   OUTCOMES,
   problemRow,
   RECHECKS,
-  VERDICTS,
   warningRow,
 } from "../wording.ts";
 import { changeRows, comparison } from "./comparison.ts";
@@ -21,25 +21,18 @@ import { type Html, listSection, picture, section } from "./parts.ts";
 import { REPORT_STYLE } from "./style.ts";
 import { timelineList } from "./timeline.ts";
 
-/** Where a served report leads: to the history, and to the calls before and after it in its live session. */
-export interface Neighbours {
-  historyUrl?: string;
-  previous?: ReportEntry;
-  next?: ReportEntry;
-}
-
-export function renderReport(report: Report, neighbours: Neighbours = {}): string {
+/** A report leads to no other report: its link is a credential for it alone. The history asks for the owner's key. */
+export function renderReport(report: Report, historyUrl?: string): string {
   return String(html`<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${VERDICTS[report.verdict]} · Afterimage</title>
+<title>${headlineOf(report).headline} · Afterimage</title>
 <link rel="icon" href="data:,">
 <style>${raw(REPORT_STYLE)}</style>
-${neighbours.historyUrl && html`<a href="${neighbours.historyUrl}">← History</a>`}
+${historyUrl && historyLinks(historyUrl, report)}
 <main>
   ${header(report)}
-  ${sessionLinks(neighbours)}
   <div class="columns"><div>${findings(report)}</div><div>${looks(report)}</div></div>
 </main>
 <script>${raw(script)}</script>
@@ -48,10 +41,11 @@ ${neighbours.historyUrl && html`<a href="${neighbours.historyUrl}">← History</
 
 function header({ verdict, summary, outcome, next, url, created_at, duration_ms }: Report): Html {
   const date = created_at && html`<time datetime="${created_at}">${created_at}</time> · `;
-  return html`<header class="banner ${verdict}">
-    <h1>${VERDICTS[verdict]}</h1>
+  const { tone, headline } = headlineOf({ verdict, outcome });
+  return html`<header class="banner ${tone}">
+    <h1>${headline}</h1>
     <p>${summary}</p>
-    <small>${outcome && OUTCOMES[outcome]} ${NEXT[next]}</small>
+    <small>${outcome && OUTCOMES[outcome]} ${next && NEXT[next]}</small>
     <small>${date}${dotted(url, duration(duration_ms))}</small>
   </header>`;
 }
@@ -77,12 +71,7 @@ function looks({ images, changes, recording, checks, recheck }: Report): Html {
   ${shown("The fresh page of the recheck", recheck?.image)}`;
 }
 
-function sessionLinks({ previous, next }: Neighbours): Html | undefined {
-  const link = (rel: string, words: string, entry?: ReportEntry) =>
-    entry &&
-    html`<a rel="${rel}" href="${entry.reportUrl}">${words}<small>${VERDICTS[entry.verdict]}: ${entry.steps || entry.summary}</small></a>`;
-  return (
-    (previous ?? next) &&
-    html`<nav aria-label="This live session">${link("prev", "← Previous call", previous)}${link("next", "Next call →", next)}</nav>`
-  );
+function historyLinks(historyUrl: string, { session_id }: Report): Html {
+  const ofSession = session_id && html`<a href="${historyUrl}#session=${session_id}">This session's other calls</a>`;
+  return html`<nav><a href="${historyUrl}">← History</a>${ofSession}</nav>`;
 }

@@ -2,17 +2,14 @@ import { THEME } from "../theme.ts";
 
 export const REPORT_STYLE = `${THEME}
 body { max-width: 64rem; padding-top: 1rem }
-body > a { display: inline-block; margin-bottom: .75rem; text-decoration: none }
 @media (min-width: 70rem) {
   body:has(img, svg) { max-width: 100rem; padding-inline: 2rem }
   .columns:has(img, svg) { display: grid; grid-template-columns: minmax(0, 9fr) minmax(0, 11fr); gap: 3rem }
 }
 header p { font-size: 1.1rem }
 h2 { margin: 2rem 0 .5rem; font-size: 1.05rem }
-nav { display: grid; grid-template-columns: 1fr 1fr; gap: 1rem; margin-top: 1rem }
-nav [rel=next] { grid-column: 2; text-align: right }
-nav a { min-width: 0; text-decoration: none }
-nav small { overflow: hidden; white-space: nowrap; text-overflow: ellipsis }
+nav { display: flex; justify-content: space-between; gap: 1rem; margin-bottom: .75rem }
+nav a { text-decoration: none }
 ol { margin: 0; padding: 0; list-style: none }
 .timeline > li { position: relative; margin-left: .4rem; padding: 0 0 1rem 1.25rem; border-left: 2px solid var(--line) }
 .timeline > li:last-child { padding-bottom: 0 }

@@ -4,11 +4,14 @@ import { written } from "../written.ts";
 import { byId } from "./dom.ts";
 import { addExample, currentDraft, type Draft, fieldsOf, writeInto } from "./editor.ts";
 import { type StepInput, withRefs } from "./outline.ts";
-import { api, baseUrl } from "./service.ts";
+import { api, baseUrl, currentKey } from "./service.ts";
 
 const KEPT = "afterimage-session";
+/** The steps that were last sent to it. They outlast a reload, as the draft that holds them does. */
+const SENT = "afterimage-sent-steps";
 
-let driven: { id: string; removeExample(): void; ran?: string } | undefined;
+let driven: { id: string; removeExample(): void; url?: string; idleSec?: number } | undefined;
+let idleTimer: ReturnType<typeof setTimeout> | undefined;
 
 const exampleOf = (id: string): string => `session/${id}`;
 const blank = (session_id: string): Draft => ({ route: "act", text: written({ session_id, steps: [], images: true }) });
@@ -26,12 +29,46 @@ export function drive(id: string): void {
 
 export function resumeSession(asked: string | null): void {
   const id = asked ?? sessionStorage.getItem(KEPT);
-  if (id) drive(id);
+  if (!id) return;
+  drive(id);
+  if (wasSent(currentDraft())) writeInto(exampleOf(id), blank(id));
+  void checkSession();
+}
+
+/** It may have been ended from the history, or by another program. */
+export async function checkSession(): Promise<void> {
+  const asked = driven;
+  if (!asked || !currentKey()) return;
+  // If the service cannot say, the next call will.
+  const listed = await api()
+    .listSessions()
+    .catch(() => undefined);
+  if (!listed || driven !== asked) return;
+  const session = listed.sessions.find(({ session_id }) => session_id === asked.id);
+  if (session) asked.idleSec = session.idleSec;
+  else letGo();
+}
+
+/** After each call to the session, whatever came of it. A page that is left alone for its `idleSec` is closed. */
+export async function noteCall(error?: unknown): Promise<void> {
+  clearTimeout(idleTimer);
+  const code = error instanceof AfterimageError ? error.code : undefined;
+  if (code === "page_lost" || code === "page_crashed") return showPageGone();
+  if (code === "not_found" || driven?.idleSec === undefined) await checkSession();
+  if (driven?.idleSec) idleTimer = setTimeout(showPageGone, driven.idleSec * 1000);
+}
+
+function showPageGone(): void {
+  if (!driven) return;
+  driven.url = undefined;
+  byId("page").replaceChildren("The page has been closed. “Read it now” opens its last address again.");
 }
 
 function letGo(): void {
   driven?.removeExample();
+  if (driven) sessionStorage.removeItem(SENT);
   driven = undefined;
+  clearTimeout(idleTimer);
   sessionStorage.removeItem(KEPT);
   byId("session").hidden = true;
   byId("page").replaceChildren();
@@ -54,20 +91,34 @@ export const readingDraft = (): Draft => ({
 
 export const pressable = (outline: string): (Node | string)[] => withRefs(outline, addStep);
 
-export const showPage = (outline: string): void => byId("page").replaceChildren(...pressable(outline));
+export function showPage(outline: string, url: string): void {
+  if (driven) driven.url = url;
+  byId("page").replaceChildren(...pressable(outline));
+}
+
+/** What the pane shows is of no use once the page has gone to another address. */
+export function notePlace(url: string): void {
+  if (!driven?.url || driven.url === url) return;
+  driven.url = undefined;
+  byId("page").replaceChildren("The page has moved on. “Read it now” shows it.");
+}
+
+const stepsOf = (draft: Draft): string | undefined => JSON.stringify(fieldsOf(draft)?.steps);
+const wasSent = (draft: Draft): boolean => isDriven(draft) && stepsOf(draft) === sessionStorage.getItem(SENT);
 
 /** Called as a draft is sent, since its steps may have run even where the answer is an error. */
 export function markAsRun(draft: Draft): void {
-  if (driven && isDriven(draft) && fieldsOf(draft)?.steps) driven.ran = draft.text;
+  const steps = stepsOf(draft);
+  if (isDriven(draft) && steps) sessionStorage.setItem(SENT, steps);
 }
 
 /** Steps that have been sent are not kept for the next call, or it would do them again. */
 function addStep(step: StepInput): void {
   if (!driven) return;
   const draft = currentDraft();
-  const kept = isDriven(draft) && draft.text !== driven.ran && Array.isArray(fieldsOf(draft)?.steps);
+  const kept = isDriven(draft) && !wasSent(draft) && Array.isArray(fieldsOf(draft)?.steps);
   const { route, text } = kept ? draft : blank(driven.id);
   const fields = JSON.parse(text);
-  driven.ran = undefined;
+  sessionStorage.removeItem(SENT);
   writeInto(exampleOf(driven.id), { route, text: written({ ...fields, steps: [...fields.steps, step] }) });
 }

@@ -9,6 +9,7 @@ import {
   checkRow,
   counted,
   dotted,
+  headlineOf,
   NEXT,
   noteRow,
   OUTCOMES,
@@ -18,7 +19,6 @@ import {
   STEP_TONES,
   spaced,
   type Tone,
-  VERDICTS,
   warningRow,
 } from "../wording.ts";
 
@@ -36,15 +36,6 @@ export interface View {
 
 const done = (summary: string, rest: Partial<View>): View => ({ tone: "quiet", headline: "Done", summary, ...rest });
 const plain = (label: string, text: string, detail?: string): Row => ({ tone: "quiet", label, text, detail });
-
-const OUTCOME_TONES: Record<AnswerOf<"act">["outcome"], Tone> = {
-  accepted: "quiet",
-  changed: "quiet",
-  asks: "uncertain",
-  unknown: "uncertain",
-  refused: "fail",
-  nothing: "fail",
-};
 
 const stepRow = ({ status, action, step_index, error, phase }: StepResult): Row => ({
   tone: STEP_TONES[status],
@@ -65,8 +56,7 @@ const pdfLink = (data: string, name: string) => ({
 function verdictView(answer: AnswerOf<"verify" | "act">): View {
   const { verdict, outcome, summary, next, checks, problems, notes = [], recheck, images, reportUrl } = answer;
   return {
-    tone: verdict ?? OUTCOME_TONES[outcome],
-    headline: verdict ? VERDICTS[verdict] : `Outcome: ${outcome}`,
+    ...headlineOf(answer),
     summary,
     aside: dotted(
       verdict && outcome && `Outcome: ${outcome}`,

@@ -1,7 +1,7 @@
 import type { JobSummary } from "../../../contract/resources/jobs.ts";
-import type { ReportEntry } from "../../../contract/resources/reports.ts";
+import type { ReportEntry, ReportQuery } from "../../../contract/resources/reports.ts";
 import type { SessionAnswer } from "../../../contract/resources/sessions.ts";
-import { dotted, type Tone, VERDICTS } from "../../wording.ts";
+import { dotted, headlineOf, type Tone } from "../../wording.ts";
 import { byId, make, plainButton } from "../dom.ts";
 import { api, baseUrl, currentKey, watchKey } from "../service.ts";
 
@@ -56,7 +56,7 @@ function pagedList(id: string, read: (cursor?: string) => Promise<[HTMLElement[]
 }
 
 function reportItem(entry: ReportEntry): HTMLElement {
-  const { id, verdict, steps, summary, reportUrl, created_at, url, session_id } = entry;
+  const { id, verdict, outcome, steps, summary, reportUrl, created_at, url, session_id } = entry;
   const action = plainButton("Delete", () =>
     attempt(async () => {
       if (!confirm("Delete this report and its pictures?")) return;
@@ -67,9 +67,10 @@ function reportItem(entry: ReportEntry): HTMLElement {
   const place = make("span", {}, dotted(when(created_at), url));
   if (session_id && !filters().has("session")) place.append(" · ", sessionLink(session_id, "its session"));
   const text = steps || "A look, with no steps";
+  const { tone, headline } = headlineOf(entry);
   return item({
-    tone: verdict,
-    label: VERDICTS[verdict],
+    tone,
+    label: verdict ? headline : String(outcome),
     text,
     href: reportUrl,
     body: summary,
@@ -107,7 +108,7 @@ function sessionItem({ session_id, created_at, live }: SessionAnswer): HTMLEleme
 }
 
 const loadReports = pagedList("reports", async (cursor) => {
-  const verdict = (filter.value || undefined) as ReportEntry["verdict"] | undefined;
+  const verdict = (filter.value || undefined) as ReportQuery["verdict"];
   const session_id = filters().get("session") ?? undefined;
   const page = await api().listReports({ verdict, session_id, cursor, limit: VERDICTS_AT_A_TIME });
   return [page.reports.map(reportItem), page.cursor];

@@ -3,7 +3,7 @@ import { copyAsCurl } from "../curl.ts";
 import { byId } from "../dom.ts";
 import { currentDraft, startEditor } from "../editor.ts";
 import { getFreeKey, requireKey, showUsage, watchKey } from "../service.ts";
-import { endSession, readingDraft, resumeSession } from "../session.ts";
+import { checkSession, endSession, readingDraft, resumeSession } from "../session.ts";
 
 const runButton = byId("run");
 
@@ -26,6 +26,19 @@ byId("form").addEventListener("submit", (event) => {
   event.preventDefault();
   void run();
 });
+// A quick answer comes between the two halves of a double click.
+runButton.addEventListener("click", (event) => event.detail > 1 && event.preventDefault());
+byId("form").addEventListener(
+  "keydown",
+  (event) => {
+    const isNewLine = event.target instanceof HTMLTextAreaElement && !event.ctrlKey && !event.metaKey;
+    if (!event.repeat || event.key !== "Enter" || isNewLine) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  true,
+);
+document.addEventListener("visibilitychange", () => document.hidden || checkSession());
 byId("get-key").addEventListener("click", () => oneAtATime(getFreeKey));
 byId("copy").addEventListener("click", copyAsCurl);
 byId("read-page").addEventListener(
@@ -39,6 +52,6 @@ watchKey(showUsage);
 // The history links here.
 const asked = new URLSearchParams(location.hash.slice(1));
 resumeSession(asked.get("session"));
+if (asked.has("session")) history.replaceState(null, "", location.pathname);
 const job = asked.get("job");
 if (job) void followJob(job);
-if (asked.has("session")) history.replaceState(null, "", location.pathname);

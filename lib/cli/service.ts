@@ -1,6 +1,4 @@
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { type Connection, checkedKey, serviceUrl } from "../client/send.ts";
 import { isHttpUrl, withScheme } from "../contract/values.ts";
 import type { ServiceFlags } from "./flags.ts";
@@ -44,13 +42,13 @@ export function requireService(flags: ServiceFlags): Service {
 
 /** On a free port and a folder of its own, so that any number can run beside each other and beside `serve`. */
 export async function temporaryService(): Promise<Service> {
-  const [{ startServer }, { localSettingsFrom }] = await Promise.all([
+  const [{ startServer }, { localSettingsFrom }, { temporaryFolder }] = await Promise.all([
     import("../local/server.ts"),
     import("../local/settings.ts"),
+    import("../local/temporary-folder.ts"),
   ]);
   await using started = new AsyncDisposableStack();
-  const dataDir = await mkdtemp(join(tmpdir(), "afterimage-"));
-  started.defer(() => rm(dataDir, { recursive: true, force: true }));
+  const dataDir = started.use(await temporaryFolder()).path;
   const own = { PORT: "0", HOST: "", AFTERIMAGE_API_KEY: "", AFTERIMAGE_PUBLIC_URL: "", AFTERIMAGE_SIGNUP: "closed" };
   const settings = localSettingsFrom({ ...process.env, ...own, AFTERIMAGE_DATA_DIR: dataDir });
   const { origin, operatorKey } = started.use(await startServer(settings));

@@ -28,12 +28,23 @@ export function openDataFolder(folder: string, freeBytes = () => freeBytesIn(fol
   }
 }
 
+/** Whether a server has used the folder and none holds it now. One that is starting locks it before it writes. */
+export function isAbandoned(folder: string): boolean {
+  if (!existsSync(join(folder, "secrets.json"))) return false;
+  try {
+    lockFolder(folder, 0).close();
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** SQLite's lock is the operating system's, so unlike a pid file it goes when its process does, however that ends. */
-function lockFolder(folder: string): DatabaseSync {
+function lockFolder(folder: string, timeout = 500): DatabaseSync {
   let lock: DatabaseSync | undefined;
   try {
     if (mkdirSync(folder, { recursive: true, mode: 0o700 })) writeFileSync(join(folder, ".gitignore"), "*\n");
-    lock = new DatabaseSync(join(folder, "lock"), { timeout: 500 });
+    lock = new DatabaseSync(join(folder, "lock"), { timeout });
     lock.exec("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE");
     return lock;
   } catch (cause) {

@@ -31,7 +31,7 @@ function install(spec: string | undefined): void {
   if (!spec) npm(root, "pack", "--loglevel=error", "--pack-destination", folder);
   const source = spec ?? `./${readdirSync(folder)[0]}`;
   write("package.json", '{ "private": true, "type": "module" }');
-  npm(folder, "install", "--no-audit", "--no-fund", "--loglevel=error", source);
+  npm(folder, "install", "--no-audit", "--no-fund", "--loglevel=error", ...(spec ? ["--allow-git=root"] : []), source);
 }
 
 function checkSize(): void {
@@ -50,6 +50,17 @@ function checkAlone(): void {
   check("verify passes, with no server", command, ["verify", "check.yaml", "--out", "."], 0, /^PASS/);
   check("verify fails", command, ["verify", "check.yaml", "--text", "Deleted"], 1, /^FAIL/);
   check("OCR finds its data", command, ["find-text", "after.png", "Order saved"], 0, /1 match/);
+}
+
+/** As a desktop client starts it: from the root folder, with no PATH. */
+function checkMcpConfig(): void {
+  const printed = execFileSync(command, ["mcp", "--print-config"], { cwd: folder, env, encoding: "utf8" });
+  const config: { command: string; args: string[] } = JSON.parse(printed).mcpServers.afterimage;
+  const params = { name: "find_text", arguments: { html: "Hello" } };
+  const input = `${JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params })}\n`;
+  const options = { cwd: "/", env: { ...env, PATH: "" }, input, encoding: "utf8", timeout: 180_000 } as const;
+  assert.match(execFileSync(config.command, config.args, options), /"text":"Hello"/);
+  console.log("ok  the printed MCP configuration serves a call");
 }
 
 /** Fails a program that loads what only the service needs. */
@@ -161,6 +172,7 @@ try {
   install(process.argv[2]);
   checkSize();
   checkAlone();
+  checkMcpConfig();
   await checkServing();
 } finally {
   rmSync(folder, { recursive: true, force: true });

@@ -9,8 +9,10 @@ import { answerMessage } from "../mcp/http.ts";
 import type { View } from "../mcp/pictures.ts";
 import { parseError, readMessage } from "../mcp/read-message.ts";
 import { createMcpServer } from "../mcp/server.ts";
+import { randomHex } from "../storage/ids.ts";
 import { readText } from "./body.ts";
 import type { ApiContext, ApiRuntime } from "./context.ts";
+import { CLIENT_HEADER, cancellationOf, cancelOnNotice } from "./mcp-cancellation.ts";
 import { perform } from "./perform.ts";
 
 /** With the 50 s of work, this stays under the minute after which MCP clients give up. */
@@ -21,9 +23,14 @@ export async function answerMcp(runtime: ApiRuntime, caller: Caller, context: Ap
   const read = await readText(context).then(readMessage, refuseUnreadable);
   // Clients hand an error to the call that it belongs to only if its status is 200.
   if ("refusal" in read) return context.json(read.refusal, read.refusal.id === null ? 400 : 200);
-  const services = toolServices(runtime, caller, context);
+  const { message } = read;
+  const client = context.req.header(CLIENT_HEADER);
+  await cancelOnNotice(runtime, message, caller, client);
+  using cancellation = cancellationOf(message, caller, client);
+  if ("method" in message && message.method === "initialize") context.header(CLIENT_HEADER, randomHex(16));
+  const services = toolServices(runtime, { ...caller, cancellation, hungUp: cancellation?.signal }, context);
   const server = createMcpServer((name, input) => callTool(name, input, services));
-  const answer = await answerMessage(server, context.req.raw, read.message);
+  const answer = await answerMessage(server, context.req.raw, message);
   return context.newResponse(await answer.text(), answer);
 }
 
@@ -39,8 +46,8 @@ function toolServices(runtime: ApiRuntime, caller: Caller, context: ApiContext):
     );
   return {
     requestId: caller.requestId,
-    async perform(name, input) {
-      return (await perform(runtime, caller, name, input, { longestSec: LIMITS.mcpCallSec })).answer;
+    async perform(name, input, mayAct) {
+      return (await perform(runtime, caller, name, input, { longestSec: LIMITS.mcpCallSec, mayAct })).answer;
     },
     endSession: (id) => endSession(runtime, caller, id),
     view,

@@ -18,6 +18,8 @@ export interface PerformOptions {
   idempotencyKey?: string;
   /** Caps a synchronous call below the usual 60 s. */
   longestSec?: number;
+  /** False for an MCP tool that clients run without asking anybody. */
+  mayAct?: boolean;
 }
 
 export interface Performed<Answer> {
@@ -33,11 +35,11 @@ export async function perform<Name extends OperationName>(
   caller: Caller,
   name: Name,
   input: unknown,
-  { idempotencyKey, longestSec = LIMITS.syncCallSec }: PerformOptions = {},
+  { idempotencyKey, longestSec = LIMITS.syncCallSec, mayAct = true }: PerformOptions = {},
 ): Promise<Performed<AnswerOf<Name> | AcceptedJob> & { request: RequestOf<Name> }> {
   const { request, warnings, isJob, stepsTotal, timeoutSec, acts } = await vetted(runtime, caller, () => {
     const { request, warnings } = parseRequest(OPERATIONS[name].request, input);
-    return { request: request as RequestOf<Name>, warnings, ...termsOf(request, caller.account) };
+    return { request: request as RequestOf<Name>, warnings, ...termsOf(request, caller.account, mayAct) };
   });
 
   async function run(): Promise<Performed<AnswerOf<Name>>> {

@@ -16,12 +16,18 @@ type Fields = Partial<
 > & { click?: string };
 
 /** How a request is to be run. Throws if that is more than the account's plan allows. */
-export function termsOf(request: RequestOf<OperationName>, account: Account): Terms {
+export function termsOf(request: RequestOf<OperationName>, account: Account, mayAct: boolean): Terms {
   const plan = planOf(account);
   const { setup = [], steps = [], click, injectJs, async, webhookUrl, totalTimeoutSec }: Fields = request;
   const isJob = async === true || webhookUrl !== undefined;
   const stepsTotal = setup.length + steps.length;
   const timeoutSec = totalTimeoutSec ?? LIMITS.syncCallSec;
+  const acts = stepsTotal > 0 || click !== undefined || injectJs !== undefined;
+  if (acts && !mayAct) {
+    const path = click === undefined ? (injectJs === undefined ? "steps" : "injectJs") : "click";
+    const hint = "Use act or sequence, with click, evaluate and screenshot steps.";
+    throw invalidRequest([{ path, message: "is not taken by this tool, which only looks" }], hint);
+  }
   if (stepsTotal > plan.steps) {
     const message = `the ${account.plan} plan allows ${plan.steps} steps in a call, and this one has ${stepsTotal}`;
     throw invalidRequest([{ path: "steps", message }], "A session carries a login from one call to the next.");
@@ -34,5 +40,5 @@ export function termsOf(request: RequestOf<OperationName>, account: Account): Te
     const message = `a synchronous call has at most ${LIMITS.syncCallSec} s`;
     throw invalidRequest([{ path: "totalTimeoutSec", message }], "/sequence and /verify take async: true, for longer.");
   }
-  return { isJob, stepsTotal, timeoutSec, acts: stepsTotal > 0 || click !== undefined || injectJs !== undefined };
+  return { isJob, stepsTotal, timeoutSec, acts };
 }

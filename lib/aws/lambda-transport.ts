@@ -4,7 +4,7 @@ import type { Transport } from "../invocation/envelope.ts";
 
 export interface LambdaTarget {
   functionName: string;
-  /** The function was created with tenant isolation: an environment then serves one account, or one live session. */
+  /** The function was created with tenant isolation: an environment then serves one account, or one of its seats. */
   isolated: boolean;
 }
 
@@ -24,14 +24,15 @@ function neverBegan(error: NodeJS.ErrnoException): boolean {
 }
 
 export function lambdaTransport({ functionName, isolated }: LambdaTarget, config: LambdaClientConfig = {}): Transport {
-  return async (Payload, { accountId, sessionId, deadline }) => {
+  return async (Payload, { accountId, seat, deadline }) => {
     // A second attempt would run steps twice. So each call has its own client: a connection kept from an earlier one
     // may have died while this environment was frozen, and its failure could not be told from a lost answer.
     const client = new LambdaClient({ ...config, maxAttempts: 1 });
     const command = new InvokeCommand({
       FunctionName: functionName,
       Payload,
-      TenantId: isolated ? [accountId, sessionId].filter(Boolean).join(":") : undefined,
+      // Idle environments count toward the function's quota and cannot be ended, so an account has few names.
+      TenantId: isolated ? accountId + (seat === undefined ? "" : `:${seat}`) : undefined,
     });
     try {
       const answer = await client.send(command, { abortSignal: deadline.signal });

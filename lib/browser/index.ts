@@ -1,4 +1,5 @@
 import { before, type Deadline } from "../contract/deadline.ts";
+import type { LiveTerms } from "../contract/resources/sessions.ts";
 import type { BrowserResult, BrowserTask, PageClosing } from "../contract/workers/browser-task.ts";
 import type { Work } from "../contract/workers/work.ts";
 import type { Guard } from "../egress/guard.ts";
@@ -20,13 +21,21 @@ export interface Browser {
 export interface BrowserSettings {
   chromium: ChromiumSettings;
   guard: Guard;
-  /** How many pages may stay open at once. On Lambda an environment serves one session. */
+  /** How many pages may stay open at once. Absent on Lambda, where an environment serves one seat. */
   livePages?: number;
 }
 
-export function createBrowser({ chromium, guard, livePages = 1 }: BrowserSettings): Browser {
+export function createBrowser({ chromium, guard, livePages }: BrowserSettings): Browser {
   const { take, giveBack, leaveCoresTo, warm, pid, close } = warmBrowser(chromium, guard);
-  const pages = holdPages(livePages);
+  const pages = holdPages(livePages ?? 1);
+  let lastSession: string | undefined;
+
+  /** The seat has passed to another session. The last one's page may be left, since no timer runs in a frozen host. */
+  function handOverSeat({ sessionId, after }: LiveTerms): void {
+    if (livePages !== undefined || after !== undefined) return;
+    if (lastSession !== undefined) pages.close(lastSession);
+    lastSession = sessionId;
+  }
 
   function takeBefore(deadline: Deadline, toKeep = false) {
     const taking = take(toKeep);
@@ -49,6 +58,7 @@ export function createBrowser({ chromium, guard, livePages = 1 }: BrowserSetting
     const { live } = task;
     const attachment = task.state?.attachment;
     const open = () => (attachment ? borrowLivePage(attachment, workspace.deadline) : openLivePage(workspace.deadline));
+    if (live) handOverSeat(live);
     if (live) return leaveCoresTo(pages.work({ ...task, live }, workspace, open));
     const context = await takeBefore(workspace.deadline);
     try {

@@ -3,6 +3,7 @@ import { ApiError } from "../contract/errors.ts";
 import type { Telemetry } from "../contract/workers/telemetry.ts";
 import type { Endpoint } from "../egress/addresses.ts";
 import type { Guard } from "../egress/guard.ts";
+import type { Cancellation } from "../invocation/cancellation.ts";
 import type { Transport } from "../invocation/envelope.ts";
 import type { Stores } from "../storage/bucket.ts";
 import type { Links } from "../storage/links.ts";
@@ -35,6 +36,8 @@ export interface Caller {
   requestId: string;
   /** Aborts when the client hangs up. Absent for work that somebody will come back for. */
   hungUp?: AbortSignal;
+  /** Given where the client has a way to say that no further step may run. */
+  cancellation?: Cancellation;
 }
 
 /** A client that sent an `Idempotency-Key` will ask again, so its call goes on without it. */

@@ -39,7 +39,7 @@ export async function withServices<Answer>(
   work: (services: Services) => Promise<Answer>,
 ): Promise<Answer> {
   const { bucket, telemetry, stopping } = runtime;
-  const { account, links, requestId, hungUp } = caller;
+  const { account, links, requestId, hungUp, cancellation } = caller;
   const deadline = deadlineAt(terms.deadlineAt, stopping);
   const invoker = createInvoker({ bucket, accountId: account.id, requestId, deadline, calledOff: stopping });
   const resolveImage = imageResolver(runtime, caller, invoker, deadline);
@@ -83,11 +83,12 @@ export async function withServices<Answer>(
       browserCalls++;
       learn(secretsOf(task));
       await terms.beforeSteps?.();
-      const options = { progressPrefix: terms.progressPrefix, salvage: keepOutcomes, unwanted: hungUp };
-      const sessionId = task.live?.sessionId;
-      liveSession = sessionId;
+      const options = { progressPrefix: terms.progressPrefix, salvage: keepOutcomes, unwanted: hungUp, cancellation };
+      liveSession = task.live?.sessionId;
       const invoke = () =>
-        untilPageAnswers(() => invoker.invoke(runtime.browser, task, browserResult, { ...options, sessionId }));
+        untilPageAnswers(() =>
+          invoker.invoke(runtime.browser, task, browserResult, { ...options, seat: task.live?.seat }),
+        );
       try {
         const result = await patiently(() => browserCalls > 1 && !hungUp?.aborted, invoke);
         learn([...secretsOf(task, result), ...(result.live?.secrets ?? [])]);

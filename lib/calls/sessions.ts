@@ -85,14 +85,16 @@ async function attach(runtime: Runtime, caller: Caller, sessionId: string): Prom
   await using session = await openSession(runtime, caller, sessionId, deadline.at + ABANDONED_AFTER_MS);
   const task: BrowserTask = { page: pageOptions.parse({}), steps: [], state: session.state, live: session.live };
   const invoker = createInvoker({ bucket: runtime.bucket, accountId: account.id, requestId, deadline });
-  const { state = session.state, failure } = await invoker.invoke(runtime.browser, task, browserResult, { sessionId });
+  const { state = session.state, failure } = await invoker.invoke(runtime.browser, task, browserResult, {
+    seat: session.live?.seat,
+  });
   await session.save(state, "kept");
   if (failure) throw ApiError.from(failure);
 }
 
 export async function endSession(runtime: Runtime, caller: Caller, id: string): Promise<void> {
-  const { hadPage } = await deleteSession(runtime, caller.account.id, id);
-  if (hadPage) await closePage(runtime, caller, id);
+  const { seatOfPage } = await deleteSession(runtime, caller.account.id, id);
+  if (seatOfPage !== undefined) await closePage(runtime, caller, id, seatOfPage);
 }
 
 export async function endAllSessions(runtime: Runtime, caller: Caller): Promise<void> {
@@ -103,13 +105,18 @@ export async function endAllSessions(runtime: Runtime, caller: Caller): Promise<
 }
 
 /** Where this fails, no call can reach the page any more, and it closes when it has been idle too long. */
-async function closePage(runtime: Runtime, { account, requestId }: Caller, sessionId: string): Promise<void> {
+async function closePage(
+  runtime: Runtime,
+  { account, requestId }: Caller,
+  sessionId: string,
+  seat: number,
+): Promise<void> {
   const { bucket, livePages, telemetry } = runtime;
   if (!livePages) return;
   const deadline = deadlineAt(Date.now() + CLOSES_WITHIN_MS);
   const task: PageClosing = { closePageOf: sessionId };
   await createInvoker({ bucket, accountId: account.id, requestId, deadline })
-    .invoke(livePages.closer, task, z.unknown(), { sessionId })
+    .invoke(livePages.closer, task, z.unknown(), { seat })
     .catch((error) => telemetry.fault("A live page was not closed", error, { requestId }));
 }
 
@@ -131,7 +138,7 @@ export async function openSession(
     released = true;
     const stillExists = await held.release(...ending);
     // It was ended while this call was opening its page.
-    if (live && !stillExists) await closePage(runtime, caller, id);
+    if (live && !stillExists) await closePage(runtime, caller, id, live.seat);
     return stillExists;
   };
   return {

@@ -22,7 +22,12 @@ program
 serviceOptions(program.command("mcp"))
   .description("Serve the MCP tools on standard input and output")
   .option("--cdp <url>", "work in your own running Chrome, at this debugging address")
-  .action(async (flags) => (await import("./mcp.ts")).serveMcp(flags));
+  .option("--print-config", "print an MCP client's configuration for this command, with absolute paths")
+  .action(async (flags) =>
+    flags.printConfig
+      ? (await import("./mcp/config.ts")).printConfig(flags)
+      : (await import("./mcp/serve.ts")).serveMcp(flags),
+  );
 
 // Their flags are read from the schemas, which `serve` need not wait for.
 if (process.argv[2] !== "serve") (await import("./operation-commands.ts")).addOperationCommands(program);

@@ -20,6 +20,7 @@ export const ERROR_STATUS = {
   not_a_page: 422,
   page_crashed: 422,
   idempotency_mismatch: 422,
+  cancelled: 422,
   rate_limited: 429,
   internal: 500,
   busy: 503,

@@ -18,6 +18,8 @@ export interface Invocation<Task = unknown> {
   replyKey: string;
   /** Given for a job. Each report is an empty object under it, named `<done>-<total>`. */
   progressPrefix?: string;
+  /** A presigned GET that begins to answer 200 when the call is cancelled. */
+  cancelUrl?: string;
   /** The task itself, or a presigned GET of its JSON. */
   task: { inline: Task } | { url: string };
 }
@@ -54,8 +56,10 @@ export type Transport = (payload: string, call: TransportCall) => Promise<string
 export interface TransportCall {
   accountId: string;
   /** Given for a live session, whose calls must all reach the worker that has its page. */
-  sessionId?: string;
+  seat?: number;
   deadline: Deadline;
   /** Ends a wait for a free worker, with `busy`. It does nothing to a worker that has begun. */
   unwanted?: AbortSignal;
+  /** Stops a worker in this process, which still replies. */
+  cancelled?: AbortSignal;
 }

@@ -5,6 +5,7 @@ import type { Bucket } from "../storage/bucket.ts";
 import { randomHex } from "../storage/ids.ts";
 import { objectKey } from "../storage/layout.ts";
 import type { NewObject } from "../storage/put-object.ts";
+import type { Cancellation } from "./cancellation.ts";
 import {
   fitsInInvocation,
   type Invocation,
@@ -25,7 +26,9 @@ export interface InvokerSettings {
 
 export interface InvokeOptions<Result> {
   progressPrefix?: string;
-  sessionId?: string;
+  seat?: number;
+  /** Stops the worker, which replies with the steps that had run. */
+  cancellation?: Cancellation;
   /** Drops the invocation, unless a worker has begun on it. */
   unwanted?: AbortSignal;
   /** Makes use of a result whose images were not all stored. Without it, the failure is thrown. */
@@ -72,7 +75,7 @@ export function createInvoker({ bucket, accountId, requestId, deadline, calledOf
   async function send(
     transport: Transport,
     payload: string,
-    call: Pick<TransportCall, "unwanted" | "sessionId">,
+    call: Pick<TransportCall, "unwanted" | "seat" | "cancelled">,
   ): Promise<string> {
     const patience = deadlineAt(deadline.at + REPLY_GRACE_MS, calledOff);
     try {
@@ -90,17 +93,20 @@ export function createInvoker({ bucket, accountId, requestId, deadline, calledOf
     madeImage: (id) => ownImage.test(id),
     madeFile: (id) => ownFile.test(id),
     cleanUp: async () => void (await Promise.all([...scratch].map(bucket.delete))),
-    async invoke(transport, task, schema, { progressPrefix, salvage, ...call } = {}) {
+    async invoke(transport, task, schema, { progressPrefix, salvage, cancellation, ...call } = {}) {
       const number = count++;
       const replyKey = objectKey("outbox", accountId, `${callId}-${number}`);
       const images = { keyPrefix: objectKey("images", accountId, ""), idPrefix: `img_${callId}${number}x` };
       const files = { keyPrefix: objectKey("files", accountId, ""), idPrefix: `file_${callId}${number}x` };
+      const cancelUrl = cancellation?.markerKey && (await bucket.presign(cancellation.markerKey));
       const payload = await payloadOf(
-        { v: 1, requestId, deadlineAt: deadline.at, images, files, replyKey, progressPrefix },
+        { v: 1, requestId, deadlineAt: deadline.at, images, files, replyKey, progressPrefix, cancelUrl },
         task,
       );
       deadline.signal.throwIfAborted();
-      let answer = reply.parse(JSON.parse(await send(transport, payload, call)));
+      let answer = reply.parse(
+        JSON.parse(await send(transport, payload, { ...call, cancelled: cancellation?.signal })),
+      );
       if (answer.outcome === "stored") {
         scratch.add(replyKey);
         answer = reply.parse(JSON.parse((await bucket.getText(replyKey)) ?? "null"));

@@ -6,6 +6,7 @@ import type { Work, Workspace } from "../contract/workers/work.ts";
 import { secretsForLog } from "../secrets/gather.ts";
 import { hideInError } from "../secrets/hide.ts";
 import type { PutObject } from "../storage/put-object.ts";
+import { watchMarker } from "./cancellation.ts";
 import { fitsInInvocation, type Invocation, type Reply } from "./envelope.ts";
 
 export interface WorkerSettings {
@@ -13,19 +14,28 @@ export interface WorkerSettings {
   telemetry: Telemetry;
 }
 
+/** On Lambda the second argument is its context, which has no `cancelled`. */
+export type WorkerHandler<Task> = (
+  invocation: Invocation<Task>,
+  caller?: { cancelled?: AbortSignal },
+) => Promise<Reply>;
+
 const LONGEST_NAME = 200;
 
 /** Makes a function's handler of its work. It returns only when every write has ended: Lambda freezes it then. */
 export function workerHandler<Task, Result>(
   work: Work<Task, Result>,
   { put, telemetry }: WorkerSettings,
-): (invocation: Invocation<Task>) => Promise<Reply> {
-  async function attempt(invocation: Invocation<Task>): Promise<Reply> {
-    const { task, requestId } = invocation;
-    const { workspace, written } = openWorkspace(invocation, { put, telemetry });
+): WorkerHandler<Task> {
+  async function attempt(invocation: Invocation<Task>, cancelled?: AbortSignal): Promise<Reply> {
+    const { task, requestId, cancelUrl } = invocation;
+    using marker = !cancelled && cancelUrl ? await watchMarker(cancelUrl) : undefined;
+    const deadline = deadlineAt(invocation.deadlineAt, cancelled ?? marker?.signal);
+    const { workspace, written } = openWorkspace(invocation, deadline, { put, telemetry });
     let input: Task | undefined;
     let result: Result | undefined;
     try {
+      deadline.signal.throwIfAborted();
       input = "inline" in task ? task.inline : JSON.parse(String(await download(task.url, workspace.deadline)));
       result = await work(input as Task, workspace);
       const lost = (await written()).find((write) => write.status === "rejected");
@@ -45,10 +55,10 @@ export function workerHandler<Task, Result>(
     }
   }
 
-  return async (invocation) => {
+  return async (invocation, caller) => {
     if (invocation.v !== 1) throw new Error(`The invocation has format ${invocation.v}; this version reads format 1.`);
     const startedAt = Date.now();
-    const reply = await attempt(invocation);
+    const reply = await attempt(invocation, caller?.cancelled);
     const body = JSON.stringify(reply);
     const fits = fitsInInvocation(body);
     if (!fits) await put(invocation.replyKey, { body });
@@ -62,10 +72,10 @@ const isBrowserTask = (task: unknown): task is BrowserTask =>
   typeof task === "object" && task !== null && "page" in task && "steps" in task;
 
 function openWorkspace(
-  { images, files, progressPrefix, requestId, ...invocation }: Invocation,
+  { images, files, progressPrefix, requestId }: Invocation,
+  deadline: Deadline,
   settings: WorkerSettings,
 ) {
-  const deadline = deadlineAt(invocation.deadlineAt);
   const writes: Promise<PromiseSettledResult<void>[]>[] = [];
   const track = (write: Promise<void>) => void writes.push(Promise.allSettled([write]));
   let count = 0;

@@ -1,11 +1,13 @@
 import { before, remainingMs } from "../contract/deadline.ts";
-import { type Invocation, REPLY_GRACE_MS, type Reply, type Transport } from "../invocation/envelope.ts";
+import { REPLY_GRACE_MS, type Transport } from "../invocation/envelope.ts";
+import type { WorkerHandler } from "../invocation/worker.ts";
 import type { DiskSpace } from "./disk-space.ts";
 import type { Gate } from "./gate.ts";
 
 /** Calls a handler of this process as Lambda would: through JSON. */
-export function inProcess<Task>(handler: (invocation: Invocation<Task>) => Promise<Reply>): Transport {
-  return async (payload, { deadline }) => JSON.stringify(await before(deadline, handler(JSON.parse(payload))));
+export function inProcess<Task>(handler: WorkerHandler<Task>): Transport {
+  return async (payload, { deadline, cancelled }) =>
+    JSON.stringify(await before(deadline, handler(JSON.parse(payload), { cancelled })));
 }
 
 /** The disk may have filled up while the call waited for its slot. */

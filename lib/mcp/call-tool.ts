@@ -7,11 +7,15 @@ import type { Brief } from "./brief.ts";
 import { BRIEFS, type ToolOperation } from "./briefs.ts";
 import { showPictures, type View } from "./pictures.ts";
 import { errorResult, toolResult } from "./results.ts";
-import { closeRequest, TOOLS, type ToolName, viewRequest } from "./tools.ts";
+import { closeRequest, HINTS, TOOLS, type ToolName, viewRequest } from "./tools.ts";
 
 /** What the tools do their work through, for one caller. */
 export interface ToolServices {
-  perform<Name extends ToolOperation>(name: Name, input: unknown): Promise<AnswerOf<Name> | AcceptedJob>;
+  perform<Name extends ToolOperation>(
+    name: Name,
+    input: unknown,
+    mayAct: boolean,
+  ): Promise<AnswerOf<Name> | AcceptedJob>;
   /** For the pictures of a call that has been counted. */
   view: View;
   /** For a look that is a call of its own. */
@@ -25,14 +29,14 @@ export async function callTool(name: ToolName, input: unknown, services: ToolSer
   try {
     if (name === "close") return await close(input, services);
     if (name === "view_image") return await viewImage(input, services);
-    return await run(TOOLS[name].operation, input, services);
+    return await run(TOOLS[name].operation, input, services, HINTS[name].destructiveHint);
   } catch (error) {
     return errorResult({ ...services.toApiError(error).toFailure(), requestId: services.requestId });
   }
 }
 
-async function run<Name extends ToolOperation>(name: Name, input: unknown, services: ToolServices) {
-  const answer = await services.perform(name, input);
+async function run<Name extends ToolOperation>(name: Name, input: unknown, services: ToolServices, mayAct: boolean) {
+  const answer = await services.perform(name, input, mayAct);
   if ("job_id" in answer) return toolResult(answer);
   const { facts, pictures = [] }: Brief = BRIEFS[name](answer as AnswerOf<Name>);
   try {

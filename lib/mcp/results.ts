@@ -4,13 +4,17 @@ const LONGEST_TEXT = 20_000;
 const BASE64_URI = /(data:[^,\s]{0,100};base64,)[\w+/=-]+/g;
 const BASE64_RUN = /[A-Za-z\d+/]{256,}={0,2}/g;
 
-/** Facts go both as text and as structured content, because clients show a model one or the other. */
+/**
+ * Facts go both as text and as structured content, because clients show a model one or the other. Codex, opencode and
+ * Claude Code drop all of `content` when they find structured content, so a result with an image has none.
+ */
 export function toolResult(given: object, pictures: ContentBlock[] = []): CallToolResult {
   // An outline keeps to a budget of its own, and costs less as lines than as a string of JSON.
   const { outline, ...facts }: { outline?: string } = given;
   const text = JSON.stringify(facts, (_, value) => (typeof value === "string" ? readable(value) : value));
   const texts = [text, ...(outline ? [outline] : [])].map((text): ContentBlock => ({ type: "text", text }));
-  return { content: [...texts, ...pictures], structuredContent: { ...JSON.parse(text), ...(outline && { outline }) } };
+  if (pictures.length > 0) return { content: [...texts, ...pictures] };
+  return { content: texts, structuredContent: { ...JSON.parse(text), ...(outline && { outline }) } };
 }
 
 /** A result, not a protocol error, so that the model reads it and can tell which steps ran. */

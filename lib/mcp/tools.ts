@@ -108,6 +108,25 @@ const OPEN_IN_OWN_CHROME = tool(
   ["url", "tab", "maxTokens"],
 );
 
+const ACTS = { readOnlyHint: false, destructiveHint: true, openWorldHint: true };
+const LOOKS = { readOnlyHint: true, destructiveHint: false, openWorldHint: true };
+
+/** Clients decide by these what to ask a person. So a tool that is not destructive refuses to click or to run a script. */
+export const HINTS: Record<ToolName, typeof ACTS> = {
+  open: { ...LOOKS, readOnlyHint: false },
+  act: ACTS,
+  observe: LOOKS,
+  close: { readOnlyHint: false, destructiveHint: false, openWorldHint: false },
+  verify: ACTS,
+  screenshot: LOOKS,
+  inspect: LOOKS,
+  sequence: ACTS,
+  wait_for_change: ACTS,
+  screen_diff: LOOKS,
+  find_text: LOOKS,
+  view_image: { ...LOOKS, openWorldHint: false },
+};
+
 export const viewRequest = z.object({
   id: z.string().trim().regex(IMAGE_ID, "must be an image id, which begins with img_"),
   region: box.optional(),
@@ -132,9 +151,9 @@ export function listTools(inOwnChrome = false): Tool[] {
     name: "view_image",
     description: "Look at an image that another tool named, or at one region of it in full detail.",
     inputSchema: inputSchema(viewRequest, ["id", "region"], { explained }),
-    annotations: { readOnlyHint: true },
   };
-  return [...operations.toSpliced(Object.keys(TOOLS).indexOf("observe") + 1, 0, close), view];
+  const listed = [...operations.toSpliced(Object.keys(TOOLS).indexOf("observe") + 1, 0, close), view];
+  return listed.map((each) => ({ ...each, annotations: HINTS[each.name as ToolName] }));
 }
 
 export type ToolName = keyof typeof TOOLS | "close" | "view_image";

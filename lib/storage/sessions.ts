@@ -22,6 +22,7 @@ interface Session extends ItemKey {
   /** Set for a live session only, like the rest. */
   idleSec?: number;
   disposable?: boolean;
+  seat?: number;
   /** Until then it counts as one of the account's live pages. */
   seatUntil?: number;
   /** The last call that its page served. Empty while it has no page. */
@@ -86,10 +87,13 @@ export async function listSessions(table: Table, accountId: string): Promise<Ses
 const needsSeat = ({ idleSec, seatUntil = 0, leaseUntil }: Session): boolean =>
   idleSec !== undefined && Math.max(seatUntil, leaseUntil) > Date.now();
 
-const seat = (table: Table, accountId: string, sessionId: string, most: number): Promise<void> =>
-  takeSeat(table, accountId, { sessionId, most }, async () =>
-    (await sessionsOf(table, accountId)).filter(needsSeat).map(({ id }) => id),
+async function seatSession(table: Table, accountId: string, id: string, most: number): Promise<number> {
+  const seat = await takeSeat(table, accountId, { sessionId: id, most }, async () =>
+    (await sessionsOf(table, accountId)).filter(needsSeat).map((session) => session.id),
   );
+  await table.update(keyOf(accountId, id), { set: ["#seat = :seat"], when: "#id = :id", values: { id, seat } });
+  return seat;
+}
 
 export async function createSession(
   stores: Stores,
@@ -125,7 +129,7 @@ export async function createSession(
     if (!(await table.put(key, session, free))) continue;
     if (earlier) await bucket.delete(earlier.stateKey);
     try {
-      if (live) await seat(table, accountId, id, live.mostPages);
+      if (live) await seatSession(table, accountId, id, live.mostPages);
     } catch (error) {
       await remove(stores, { ...key, ...session });
       throw error;
@@ -142,11 +146,11 @@ async function remove({ table, bucket }: Stores, { pk, sk, id, stateKey }: Sessi
   await bucket.delete(stateKey);
 }
 
-export async function deleteSession(stores: Stores, accountId: string, id: string): Promise<{ hadPage: boolean }> {
+export async function deleteSession(stores: Stores, accountId: string, id: string): Promise<{ seatOfPage?: number }> {
   const session = await stores.table.get<Session>(keyOf(accountId, id));
   if (session?.id !== id) throw notFound();
   await remove(stores, session);
-  return { hadPage: session.holder !== undefined && needsSeat(session) };
+  return session.holder !== undefined && needsSeat(session) ? { seatOfPage: session.seat } : {};
 }
 
 export async function holdSession(
@@ -177,13 +181,16 @@ export async function holdSession(
   };
   const { idleSec, seatUntil = 0, lastCall } = session;
   const lostSeat = idleSec !== undefined && seatUntil <= Date.now();
-  if (lostSeat && !lastCall) await seat(table, accountId, id, mostPages).catch(orLetGo);
+  // A session of version 0.1.0 has no seat number.
+  const isUnseated = lostSeat ? !lastCall : idleSec !== undefined && session.seat === undefined;
+  const seat = isUnseated ? await seatSession(table, accountId, id, mostPages).catch(orLetGo) : (session.seat ?? 0);
   const json = await bucket.getText(session.stateKey).catch(orLetGo);
   const stored: SavedState = json === undefined ? await orLetGo(notFound()) : JSON.parse(json);
   const state = { ...stored, ...(session.nextRef && { nextRef: session.nextRef }) };
   return {
     state,
-    live: idleSec === undefined ? undefined : { sessionId: id, idleSec, call: holder, after: lastCall || undefined },
+    live:
+      idleSec === undefined ? undefined : { sessionId: id, seat, idleSec, call: holder, after: lastCall || undefined },
     isIdleTooLong: lostSeat && !!lastCall,
     async release({ nextRef, ...next } = state, fate = undefined) {
       const isSaved = JSON.stringify(next) === json && Date.now() - (session.savedAt ?? 0) < REWRITTEN_AFTER_MS;

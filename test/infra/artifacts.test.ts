@@ -205,12 +205,19 @@ describe.runIf(process.platform === "linux" && process.arch === "x64")("the arti
     expect([await click(), await click()]).toEqual([410, 200]);
     // The first environment still has the first page, and the session now has the second.
     expect([await click(), await click()]).toEqual([410, 200]);
-    await browser.endEnvironments(`${account.id}:${session_id}`);
+    await browser.endEnvironments(`${account.id}:0`);
     expect(await click()).toBe(410);
     expect(await account.ok("/observe", { session_id })).toMatchObject({ outline: 'button "Go" [e4]' });
     expect(sent).toEqual(["/load-1/click-1", "/load-1/click-2", "/load-2/click-1", "/load-3/click-1"]);
     expect((await account.ok("/usage")).usage.current).toBe(6);
-    await browser.endEnvironments(`${account.id}:${session_id}`);
+
+    // The closing misses the page, so the next session finds it in its seat's environment.
+    browser.divert(1);
+    await account.ok(`/sessions/${session_id}`, undefined, { method: "DELETE" });
+    const next = await account.ok("/open", { url: site.url });
+    await browser.endEnvironments(`${account.id}:0`);
+    expect((await account.call("/observe", { session_id: next.session_id })).status).toBe(410);
+    await browser.endEnvironments(`${account.id}:0`);
   }, 120_000);
 
   test("sign-up is closed, and an issued key is metered once for a replayed call", async () => {

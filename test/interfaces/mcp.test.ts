@@ -1,4 +1,5 @@
-import { readdir } from "node:fs/promises";
+import { mkdir, readdir, writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
@@ -20,7 +21,7 @@ async function connect(transport) {
   client.onerror = (error) => errors.push(error);
   await client.connect(transport);
   const call = (name, input) => client.callTool({ name, arguments: input });
-  return { client, errors, call, [Symbol.asyncDispose]: () => client.close() };
+  return { client, transport, errors, call, [Symbol.asyncDispose]: () => client.close() };
 }
 
 const overHttp = (key) =>
@@ -38,6 +39,7 @@ const mcp = await overHttp(service.key);
 const tokens = (text) => text.length / 3 + (text.match(/[\da-f]{12,}/g) ?? []).join("").length / 2;
 const imagesOf = ({ content }) => content.filter(({ type }) => type === "image");
 const wordsOf = (result) => JSON.stringify([result.structuredContent, result.content.map(({ text }) => text)]);
+const factsOf = ({ content }) => JSON.parse(content[0].text);
 const sizeOf = ({ data }) => sharp(Buffer.from(data, "base64")).metadata();
 const save = (fault = "") => ({
   url: `${service.origin}/demo?fault=${fault}`,
@@ -50,9 +52,25 @@ test("the tools take under 3,500 tokens, begin with the loop, and name every ste
   expect(tools.map(({ name }) => name).join(" ")).toBe(
     "open act observe close verify screenshot inspect sequence wait_for_change screen_diff find_text view_image",
   );
-  expect(tokens(JSON.stringify(tools))).toBeLessThan(3500);
+  // Annotations are for the client, which does not hand them to the model.
+  expect(tokens(JSON.stringify(tools.map(({ annotations: _, ...shown }) => shown)))).toBeLessThan(3500);
   const { description } = tools[1].inputSchema.properties.steps.items;
   for (const { shape } of step.options) expect(description).toContain(`${shape.action.value}(`);
+});
+
+test("every tool says whether it may act, and one that says no refuses to click or to run a script", async () => {
+  const { tools } = await mcp.client.listTools();
+  const named = (hint) => tools.filter(({ annotations }) => annotations[hint]).map(({ name }) => name);
+  expect(named("destructiveHint")).toEqual(["act", "verify", "sequence", "wait_for_change"]);
+  expect(named("readOnlyHint")).toEqual(["observe", "screenshot", "inspect", "screen_diff", "find_text", "view_image"]);
+  const page = payPage(site);
+  const clicking = await mcp.call("screenshot", { url: page.url, click: "button" });
+  const scripting = await mcp.call("open", { url: page.url, injectJs: "document.querySelector('button').click()" });
+  expect([factsOf(clicking).issues[0].path, factsOf(scripting).issues[0].path, page.clicks]).toEqual([
+    "click",
+    "injectJs",
+    0,
+  ]);
 });
 
 test("open, act, observe and close work on one page, and an act shows only what is new, with no picture", async () => {
@@ -69,7 +87,7 @@ test("open, act, observe and close work on one page, and an act shows only what 
   });
   expect(imagesOf(acted)).toEqual([]);
   const pictured = await mcp.call("act", { session_id, steps: [{ action: "screenshot" }] });
-  expect([imagesOf(pictured).length, pictured.structuredContent.outline]).toEqual([1, "(nothing new)"]);
+  expect([imagesOf(pictured).length, pictured.content[1].text]).toEqual([1, "(nothing new)"]);
   expect((await mcp.call("observe", { session_id })).structuredContent.outline).toContain("Paid");
   await mcp.call("close", { session_id });
   expect([(await mcp.call("observe", { session_id })).structuredContent.code, page.clicks]).toEqual(["not_found", 1]);
@@ -100,7 +118,9 @@ test("a pass takes under 300 tokens and shows no picture", async () => {
 
 test("a verdict that is no pass comes with its cause and the highlighted picture", async () => {
   const result = await mcp.call("verify", { ...save("silent"), inlineImages: true });
-  expect(result.structuredContent).toMatchObject({ verdict: "uncertain", problems: [{ code: "request_failed" }] });
+  expect(factsOf(result)).toMatchObject({ verdict: "uncertain", problems: [{ code: "request_failed" }] });
+  // Some clients would show the model that alone.
+  expect(result.structuredContent).toBeUndefined();
   expect(result.isError).toBeFalsy();
   expect(await sizeOf(imagesOf(result)[0])).toMatchObject({ width: 1280, height: 720 });
   expect(wordsOf(result).length).toBeLessThan(4000);
@@ -126,7 +146,7 @@ test("an error after a click says that the click was made", async () => {
 test("a tool costs one call as its route does, and view_image none", async () => {
   const account = await service.newAccount({ limit: 2 });
   await using own = await overHttp(account.key);
-  const { id } = (await own.call("screenshot", { html: "<h1>Hi</h1>" })).structuredContent.image;
+  const { id } = factsOf(await own.call("screenshot", { html: "<h1>Hi</h1>" })).image;
   const part = await own.call("view_image", { id, region: { x: 0, y: 0, width: 200, height: 80 } });
   expect(await sizeOf(imagesOf(part)[0])).toMatchObject({ width: 200, height: 80 });
   expect((await account.ok("/usage")).usage.current).toBe(1);
@@ -151,17 +171,17 @@ test("base64 stays out of the text, whichever step made it", async () => {
     { action: "pdf" },
   ];
   const result = await mcp.call("sequence", { html: "<canvas></canvas>", steps });
-  expect(result.structuredContent.step_results[3].result.changed).toBe(true);
+  expect(factsOf(result).step_results[3].result.changed).toBe(true);
   expect(imagesOf(result)).toHaveLength(2);
   expect(wordsOf(result)).not.toMatch(/[A-Za-z\d+/]{80}/);
 });
 
 test("one tool's image id serves the next: look, wait, diff and read", async () => {
-  const { id } = (await mcp.call("screenshot", { html: "<h1>Draft</h1>" })).structuredContent.image;
+  const { id } = factsOf(await mcp.call("screenshot", { html: "<h1>Draft</h1>" })).image;
   const waited = (await mcp.call("wait_for_change", { html: "<h1>Published</h1>", since: id })).structuredContent;
   const diff = await mcp.call("screen_diff", { a: id, b: waited.image.id });
   const found = await mcp.call("find_text", { input: waited.image.id, query: "published" });
-  expect([waited.outcome, diff.structuredContent.changed, imagesOf(diff).length]).toEqual(["changed", true, 1]);
+  expect([waited.outcome, factsOf(diff).changed, imagesOf(diff).length]).toEqual(["changed", true, 1]);
   expect(found.structuredContent.matchCount).toBe(1);
 });
 
@@ -195,6 +215,38 @@ test("on stdio it starts a service of its own beside a running one, and leaves n
     expect(await readdir(temporary.path)).not.toEqual([]);
   }
   await until(async () => (await readdir(temporary.path)).length === 0);
+});
+
+test("a start removes the folder of a command that was killed, and none that is in use or is the user's", async () => {
+  await using temporary = await scratch();
+  const folders = () => readdir(temporary.path);
+  const started = async () => {
+    const stdio = await overStdio({ TMPDIR: temporary.path });
+    await stdio.call("close", { session_id: "none" });
+    return stdio;
+  };
+  await using killed = await started();
+  const [left] = await folders();
+  await using _running = await started();
+  await mkdir(join(temporary.path, "afterimage-mydata"));
+  await writeFile(join(temporary.path, "afterimage-mydata/secrets.json"), "{}");
+  const kept = (await folders()).filter((name) => name !== left);
+  const { promise: closed, resolve } = Promise.withResolvers();
+  killed.client.onclose = resolve;
+  process.kill(killed.transport.pid, "SIGKILL");
+  await closed;
+  expect(await folders()).toHaveLength(3);
+  await (await started()).client.close();
+  await expect.poll(folders, { timeout: 20_000 }).toEqual(kept);
+});
+
+test("the printed configuration starts the server with no PATH, from any folder, and holds no key", async () => {
+  const { stdout } = await runNode([BIN, "mcp", "--print-config"], { env: envFor(service) });
+  expect(stdout).not.toContain(service.key);
+  const { command, args, env } = JSON.parse(stdout).mcpServers.afterimage;
+  const own = { ...env, PATH: "/nowhere", AFTERIMAGE_API_KEY: service.key };
+  await using stdio = await connect(new StdioClientTransport({ command, args, env: own, cwd: "/" }));
+  expect((await stdio.call("find_text", { html: "Hello" })).structuredContent.text).toBe("Hello");
 });
 
 test("on stdio a call is answered though the input has closed, and nothing else is written", async () => {

@@ -41,6 +41,23 @@ test("sessions whose pages have gone give way to as many new ones at once, and n
   expect(await stores.bucket.list(`sessions/${accountId}/`)).toHaveLength(10);
 });
 
+test("live pages have seats of their own, and a later session takes over the lowest that is free", async () => {
+  const accountId = randomHex(8);
+  const terms = { idleSec: 60, mostPages: 3, disposable: true };
+  async function open() {
+    const { session_id } = await createSession(stores.doubled, accountId, stateAt("a"), terms);
+    const held = await holdSession(stores.doubled, accountId, session_id, Date.now() + 10_000);
+    await held.release(held.state, "kept");
+    return held.live;
+  }
+  const first = await Promise.all([open(), open(), open()]);
+  expect(first.map(({ seat }) => seat).sort()).toEqual([0, 1, 2]);
+  expect(await deleteSession(stores, accountId, first[0].sessionId)).toEqual({ seatOfPage: first[0].seat });
+  expect((await open()).seat).toBe(first[0].seat);
+  skipAhead(61);
+  expect([(await open()).seat, (await open()).seat]).toEqual([0, 1]);
+});
+
 test("a session serves one call at a time, and keeps only its last state", async () => {
   const { hold, objects } = await newSession();
   const first = await hold();

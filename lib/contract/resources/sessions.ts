@@ -53,6 +53,8 @@ export const sessionList = z.object({ sessions: z.array(sessionAnswer) });
 /** Which page a call is for. It runs only on a page whose last call was `after`, and without one it opens a page. */
 export interface LiveTerms {
   sessionId: string;
+  /** Which of the account's live pages it is, from 0. A later session takes the number over. */
+  seat: number;
   idleSec: number;
   call: string;
   after?: string;

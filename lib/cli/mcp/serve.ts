@@ -1,15 +1,14 @@
 import { once } from "node:events";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { CallToolResult } from "@modelcontextprotocol/server";
-import type { Connection } from "../client/send.ts";
-import { LIMITS } from "../contract/limits.ts";
-import { cdpUrl } from "../contract/resources/sessions.ts";
-import { errorResult } from "../mcp/results.ts";
-import { type CallTool, createMcpServer } from "../mcp/server.ts";
-import { serveLines } from "../mcp/stdio.ts";
-import type { ServiceFlags } from "./flags.ts";
-import { configuredService, temporaryService } from "./service.ts";
-import { interruption, mistake } from "./terminal.ts";
+import { LIMITS } from "../../contract/limits.ts";
+import { cdpUrl } from "../../contract/resources/sessions.ts";
+import { errorResult } from "../../mcp/results.ts";
+import { type CallTool, createMcpServer } from "../../mcp/server.ts";
+import { serveLines } from "../../mcp/stdio.ts";
+import type { ServiceFlags } from "../flags.ts";
+import { configuredService, temporaryService } from "../service.ts";
+import { interruption, mistake } from "../terminal.ts";
+import { forward } from "./forward.ts";
 
 /** Lists the tools itself, so that a client need not wait for Chromium, and hands each call to a service's `/mcp`. */
 export async function serveMcp({ cdp, ...flags }: ServiceFlags & { cdp?: string }): Promise<void> {
@@ -43,28 +42,4 @@ export async function serveMcp({ cdp, ...flags }: ServiceFlags & { cdp?: string 
   const service = await starting;
   if (!(service instanceof Error)) await service[Symbol.asyncDispose]();
   await close();
-}
-
-/** Sent once and never again: the call may have clicked. */
-async function forward(
-  { baseUrl, key = "" }: Connection,
-  params: object,
-  signal: AbortSignal,
-): Promise<CallToolResult> {
-  try {
-    const response = await fetch(`${baseUrl}/mcp`, {
-      method: "POST",
-      headers: { "x-api-key": key, "content-type": "application/json" },
-      body: JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params }),
-      redirect: "error",
-      signal,
-    });
-    const answer = await response.json();
-    if (answer.result ?? answer.code) return answer.result ?? errorResult(answer);
-    throw new Error(`HTTP ${response.status}`);
-  } catch (failure) {
-    const { message } = ((failure as Error).cause ?? failure) as Error;
-    const hint = "If the call got there, its steps may have run. Look at the page before you repeat it.";
-    return errorResult({ code: "no_answer", error: `No answer from Afterimage at ${baseUrl} (${message}).`, hint });
-  }
 }

@@ -21,3 +21,5 @@ export const RANK = { dialog: 0, coveredDialog: 1, inView: 2, elsewhere: 3 } as 
 export const REF = /^(?:\[?(?:aria-)?ref\s*=\s*["'[]?|\[|@)?e(\d{1,9})["']?\]?$/i;
 /** The binding through which the agent tells Node of input that somebody else sent. */
 export const INPUT = "__afterimageInput";
+/** The binding through which the agent tells Node what a secret field holds. */
+export const SECRET = "__afterimageSecret";

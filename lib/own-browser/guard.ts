@@ -50,7 +50,7 @@ export async function guardWith(driver: Driver): Promise<Guard> {
       await holds(lasting, Date.now() + LAST_WRITE_MS, () => page.broken.aborted || !isWriting());
       close();
       const problems = stretches.flatMap((stretch) => problemsIn(stretch, allow));
-      return hideSecrets(problems, [...listener.secrets(), ...secretsInAddresses(problems)]);
+      return hideSecrets(problems, [...page.secrets.list(), ...secretsInAddresses(problems)]);
     },
   };
 }

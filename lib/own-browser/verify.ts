@@ -57,7 +57,7 @@ export async function verifyIn(
     putProgress() {},
   };
   let report: Report;
-  const typedSecrets = () => [...new Set([...(memory.secrets ?? []), ...context.listener.secrets()])];
+  const typedSecrets = () => [...new Set([...(memory.secrets ?? []), ...context.page.secrets.list()])];
   const secrets = () => [...typedSecrets(), ...secretsInAddresses(context.page.tab.url)];
   const services: Services = {
     deadline: { at: Number.POSITIVE_INFINITY, signal: context.page.broken },

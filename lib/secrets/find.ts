@@ -1,4 +1,4 @@
-// Finds secrets in one text: escaped or not, in any letter case, whole or cut short.
+// Finds secrets in one text: escaped or not, in any letter case, regrouped by an input mask, whole or cut short.
 import { decodingsOf } from "./decode.ts";
 import { type Secrets, SHORTEST_PASSWORD } from "./gather.ts";
 
@@ -12,14 +12,18 @@ const SHORTEST_BEFORE_ELLIPSIS = 4;
 const SHORTEST_BEFORE_CUT = 6;
 /** No text is cut without an ellipsis before this many characters. */
 const EARLIEST_CUT = 40;
+/** What input masks put between the groups of a card number, a phone number or a licence key. */
+const SEPARATORS = /[\s\p{Pd}./()_,]/gu;
+const MASKABLE = /^(?=.*\d)[\p{L}\d]{6,40}$/u;
 /** A cut may fall inside an escape, and a sentence may go on after it. */
 const CUT = /^(?:(?:%[\da-f]{0,2}){1,4}|\\u?[\da-f]{0,3}|\ufffd)?(?:(…)|$|["')]|\.(?: |$)| answered )/;
 
 /** Makes a function that gives the places of the secrets in a text. They may overlap. */
 export function secretFinder(secrets: Secrets): (text: string) => Span[] {
   const spellings = new Set(secrets.flatMap(spellingsOf));
-  const pieces = [...new Set([...spellings].map(fold).flatMap(piecesOf))].sort();
-  const heads = new Set(pieces.map((piece) => piece.slice(0, SHORTEST_PASSWORD)));
+  const folds = [...spellings].map(fold);
+  const exact = indexOf(folds);
+  const ungrouped = indexOf(folds.map((each) => each.replace(SEPARATORS, "")).filter((each) => MASKABLE.test(each)));
 
   /** With the password "password", the label "Password" is not a secret. */
   const isOtherWord = (found: string) => /^\p{Lu}\p{Ll}+$/u.test(found) && !spellings.has(found);
@@ -28,16 +32,42 @@ export function secretFinder(secrets: Secrets): (text: string) => Span[] {
     decodingsOf(original).flatMap(({ text, origin }) => {
       const folded = fold(text);
       const spans: Span[] = [];
-      for (let start = 0; start < folded.length; start++) {
-        if (!heads.has(folded.slice(start, start + SHORTEST_PASSWORD))) continue;
-        const { wholeEnds, partEnd } = matchAt(pieces, folded, start);
-        const end = isCutAt(folded, start, partEnd, origin(partEnd))
-          ? partEnd
-          : wholeEnds.findLast((each) => each - start >= SHORTEST_INSIDE_WORD || isWholeWord(folded, start, each));
-        if (end !== undefined && !isOtherWord(text.slice(start, end))) spans.push([origin(start), origin(end)]);
+      /** `places` says where each character of `searched` is in the text, unless they are the same. */
+      function search({ pieces, heads }: Index, searched: string, places?: number[]): void {
+        const endAt = (end: number) => (places ? (places[end - 1] ?? 0) + 1 : end);
+        for (let at = 0; at < searched.length; at++) {
+          if (!heads.has(searched.slice(at, at + SHORTEST_PASSWORD))) continue;
+          const { wholeEnds, partEnd } = matchAt(pieces, searched, at);
+          const start = places?.[at] ?? at;
+          const isWhole = (end: number) => end - at >= SHORTEST_INSIDE_WORD || isWholeWord(folded, start, endAt(end));
+          const isCut = isCutAt(folded, start, endAt(partEnd), origin(endAt(partEnd)));
+          const end = isCut ? partEnd : wholeEnds.findLast(isWhole);
+          if (end !== undefined && !isOtherWord(text.slice(start, endAt(end))))
+            spans.push([origin(start), origin(endAt(end))]);
+        }
       }
+      search(exact, folded);
+      if (ungrouped.pieces.length > 0) search(ungrouped, ...withoutSeparators(folded));
       return spans;
     });
+}
+
+interface Index {
+  /** Sorted. */
+  pieces: string[];
+  heads: Set<string>;
+}
+
+function indexOf(folds: string[]): Index {
+  const pieces = [...new Set(folds.flatMap(piecesOf))].sort();
+  return { pieces, heads: new Set(pieces.map((piece) => piece.slice(0, SHORTEST_PASSWORD))) };
+}
+
+function withoutSeparators(text: string): [rest: string, places: number[]] {
+  const marked = text.replace(SEPARATORS, (sign) => " ".repeat(sign.length));
+  const places: number[] = [];
+  for (let at = 0; at < marked.length; at++) if (marked[at] !== " ") places.push(at);
+  return [marked.replaceAll(" ", ""), places];
 }
 
 /** Pages trim a value and squeeze its spaces, and servers decode a cookie. */

@@ -22,8 +22,11 @@ const HEADER_NAME = /auth|key|token|secret|cookie|session|passw/i;
 const AMBIGUOUS_NAME = /^(?:key|code|sig|sid|ticket)$/i;
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
-/** The secrets that a task brings. Its result adds what went into password fields, and the session's new tokens. */
-export function secretsOf(task: BrowserTask, result?: Pick<BrowserResult, "outcomes" | "state">): Secrets {
+/** The secrets that a task brings. Its result adds what went into secret fields, and the session's new tokens. */
+export function secretsOf(
+  task: BrowserTask,
+  result?: Pick<BrowserResult, "outcomes" | "state" | "typedSecrets">,
+): Secrets {
   const { page, steps, state, verify } = task;
   const passwords = steps.flatMap((step, index) =>
     "value" in step && (result?.outcomes[index]?.secret || PASSWORD_SELECTOR.test(step.selector ?? ""))
@@ -37,6 +40,7 @@ export function secretsOf(task: BrowserTask, result?: Pick<BrowserResult, "outco
   const newCookies = (result?.state?.cookies ?? []).flatMap(cookiePairs);
   return distinct([
     ...passwords,
+    ...(result?.typedSecrets ?? []),
     ...(page.secrets ?? []),
     ...cookies.flatMap(([name, value]) => inCookie(name, value)),
     ...headers.flatMap(([name, value]) => inHeader(name, value)),

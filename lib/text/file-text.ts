@@ -1,19 +1,21 @@
 // Finds words in a downloaded file.
-import { isUtf8 } from "node:buffer";
+import { legacyHookDecode, normalizeEncoding } from "@exodus/bytes/encoding.js";
 import { textMatcher } from "./match.ts";
 
-const PACKED = /^(?:%PDF|PK\p{Cc})/u;
+const BINARY = /^(?:%PDF|PK\p{Cc})|\0/u;
 const WINDOW = 65_536;
 /** More than the longest text that can be asked for, with room for white space. */
 const OVERLAP = 8192;
 
-/** Undefined for a file that is not plain text. */
-export function textOfFile(bytes: Buffer): string | undefined {
-  const start = bytes.toString("latin1", 0, 4096);
-  const wide = start.startsWith("\xff\xfe") ? "utf-16le" : start.startsWith("\xfe\xff") ? "utf-16be" : undefined;
-  if (!wide && (PACKED.test(start) || start.includes("\0"))) return undefined;
-  return new TextDecoder(wide ?? (isUtf8(bytes) ? "utf-8" : "windows-1252")).decode(bytes);
+/** Decodes as the Encoding Standard says: by the byte order mark, else as declared. Undefined unless it is plain text. */
+export function textOfFile(bytes: Uint8Array, charset = "utf-8"): string | undefined {
+  const text = legacyHookDecode(bytes, normalizeEncoding(charset) ?? "utf-8");
+  return BINARY.test(text.slice(0, 4096)) ? undefined : text;
 }
+
+/** Letters outside ASCII may be among the bytes that could not be decoded. */
+export const mayBeGarbled = (content: string, text: string): boolean =>
+  content.includes("\ufffd") && /\P{ASCII}/u.test(text);
 
 /** As whole words, like text on a page. But a comma between digits may part two cells. */
 export function fileHolds(content: string, text: string): boolean {

@@ -105,7 +105,36 @@ test.each([
   expect(fileHolds(content, text)).toBe(found);
 });
 
-test("a file is read in the encodings that spreadsheets write", () => {
-  const files = [Buffer.from("\ufeffZoë"), Buffer.from("Zoë", "latin1"), Buffer.from("\ufeffZoë", "utf16le")];
-  expect(files.map(textOfFile)).toEqual(["Zoë", "Zoë", "Zoë"]);
+test("a byte order mark goes before the declared charset, and an unknown charset is UTF-8", () => {
+  const files = [
+    [Buffer.from("Zoë", "latin1"), "ISO-8859-1"],
+    [Buffer.from("\ufeffZoë", "utf16le"), undefined],
+    [Buffer.from("\ufeffZoë"), "windows-1252"],
+    [Buffer.from("Zoë"), "binary"],
+  ];
+  expect(files.map(([bytes, charset]) => textOfFile(bytes, charset))).toEqual(["Zoë", "Zoë", "Zoë", "Zoë"]);
+});
+
+const cities = (type) =>
+  serve("/cities.csv", Buffer.from("1;\xce\xec\xf1\xea\n", "latin1"), {
+    "content-type": type,
+    "content-length": 7,
+    "content-disposition": "attachment",
+  });
+const CYRILLIC = "text/csv; charset=windows-1251";
+
+test.each([
+  ["a link", () => link(cities(CYRILLIC), ""), "fail"],
+  ["a download link", () => link(cities(CYRILLIC)), "fail"],
+  ["a new tab", () => link(cities(CYRILLIC), "target=_blank"), "fail"],
+  [
+    "a fetched blob",
+    () => scripted(`window.URL.createObjectURL(await (await fetch('${cities(CYRILLIC)}')).blob())`, "a.csv"),
+    "fail",
+  ],
+  ["a server that declares no charset", () => link(cities("text/csv")), "uncertain"],
+])("text in a legacy charset is not taken for absent in a file from %s", async (_, page, verdict) => {
+  const expectations = [{ type: "download" }, { type: "download", text: "Омск", not: true }];
+  const html = page().replace(/onclick="(Object.*?)"/s, 'onclick="(async () => { $1 })()"');
+  expect((await verify(html, expectations, { timeoutSec: 0.7 })).verdict).toBe(verdict);
 });

@@ -54,6 +54,14 @@ test("one verify knows of the last one's failure, and hides the password that wa
   }
 });
 
+test("a password that was typed before verify is hidden where the server quotes it", async () => {
+  const page = await open(`<input type=password>${button("o.textContent = 'Error: hunter2!x is too weak'")}`);
+  await page.fill("input", "hunter2!x");
+  const result = await press(page, { ...saved, timeoutSec: 0.2 });
+  expect(result.summary).toContain("[hidden] is too weak");
+  expect(result.report()).not.toContain("hunter2");
+});
+
 describe("input", () => {
   test("each input is a step, and what was typed into a password field is hidden", async () => {
     const page = await open(`<form onsubmit="event.preventDefault(); o.textContent = 'Saved ' + pw.value">

@@ -1,6 +1,7 @@
 import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { workerHandler } from "../../lib/invocation/worker.ts";
+import { filesHolding } from "../support/files-holding.ts";
 import { serviceAndSite } from "../support/running.ts";
 
 const { api, site } = await serviceAndSite();
@@ -39,6 +40,48 @@ test.for([
   const { json } = await api.call(path, request);
   expect(JSON.stringify(json)).toContain("[hidden]");
   expect(JSON.stringify(json) + (await reportOf(json))).not.toContain(SECRET);
+});
+
+const CARD = "4000056655665556";
+const QUOTE = `<button onclick="o.textContent = 'Bad ' + pw.value">Go</button><p id=o>`;
+const into = (value) => ({ action: "fill", selector: "input", value });
+const show = { action: "click", selector: "a" };
+
+test.for([
+  [
+    "a declared number that its field regroups",
+    `<input id=pw oninput="value = value.replace(/\\D/g, '').replace(/(.{4})(?=.)/g, '$1 ')">`,
+    { steps: [into("1234056655661234"), click], secrets: ["1234056655661234"] },
+  ],
+  ["a declared secret that its field cuts", "<input id=pw maxlength=12>", { steps: [into(CARD)], secrets: [CARD] }],
+  ["a card number", "<input id=pw autocomplete='billing cc-number'>", { steps: [into("0566 5566"), click] }],
+  ["a card number in a field that does not say so", "<input id=pw>", { steps: [into(CARD), click] }],
+  ["a one-time code", "<input id=pw autocomplete=one-time-code>", { steps: [into("056655"), click] }],
+  [
+    "a password that is typed after Show",
+    `<input id=pw type=password><a href=# onclick="pw.type = 'text'">Show</a>`,
+    { steps: [show, into("fir-056655"), click] },
+  ],
+  [
+    "a password in the field that Show puts in its place",
+    `<input id=pw type=password><a href=# onclick="pw.outerHTML = '<input id=pw>'">Show</a>`,
+    { steps: [show, into("fir-056655"), click] },
+  ],
+  ["a password that the page filled in", "<input id=pw type=password value=fir-056655>", { steps: [click] }],
+])("%s is hidden", async ([, field, request]) => {
+  const answer = await api.ok("/verify", { url: site.page(field + QUOTE), ...request, ...ELSEWHERE, observe: true });
+  expect(JSON.stringify(answer)).toContain("[hidden]");
+  expect(JSON.stringify(answer) + (await reportOf(answer))).not.toMatch(/0566 ?55/);
+});
+
+test.for([true, false])("a session (live: %s) does not store a password that a form sent by GET", async (live) => {
+  const password = `larch cone ${live}`;
+  const url = site.page(`<form onsubmit="${live ? "sessionStorage.draft = j.value" : ""}">
+    <input type=hidden name=to value=home><input id=j name=j type=password><button>Go</button></form>`);
+  const { session_id } = await api.ok("/sessions", { live });
+  await api.ok("/act", { session_id, url, steps: [into(password), click] });
+  expect([password, password.replaceAll(" ", "+")].flatMap((form) => filesHolding(api.dataDir, form))).toEqual([]);
+  expect((await api.ok("/observe", { session_id })).url).toContain("?to=home");
 });
 
 test("a password in a navigate step's address reaches neither the answer nor the report", async () => {

@@ -45,6 +45,17 @@ test("a secret that is cut short, with or without an ellipsis, shows at most fiv
       }
 });
 
+test.for([
+  ["4000056655665556", "Card 4000 0566 5566 5556 failed", "Card [hidden] failed"],
+  ["4000 0566 5566 5556", "?card=4000056655665556&n=4000-0566-5566-5556", "?card=[hidden]&n=[hidden]"],
+  ["4000056655665556", "?n=4000+0566%205566+5556, 4000 0566 55…", "?n=[hidden], [hidden]…"],
+  ["5551234567", "+1 (555) 123-4567", "+1 ([hidden]"],
+  ["482913", "Code 482 913. 5 minutes left, of 1482 913 in all", "Code [hidden]. 5 minutes left, of 1482 913 in all"],
+  ["notable", "It is not able to", "It is not able to"],
+])("%s is hidden however its digits are grouped: %s", ([secret, text, hidden]) => {
+  expect(hideSecrets(text, [secret])).toBe(hidden);
+});
+
 test("a value without the secret comes back equal", async () => {
   const isKept = (value) => {
     expect(JSON.stringify(hideSecrets(value, ["q9-zebra-9q"]))).toBe(JSON.stringify(value));

@@ -4,7 +4,6 @@ import { pageOptions } from "../../contract/browsing/page-options.ts";
 import type { Input } from "../../contract/evidence.ts";
 import type { Heard } from "../../injected/guest/input.ts";
 import { INTO } from "../../injected/names.ts";
-import { SHORTEST_PASSWORD } from "../../secrets/gather.ts";
 import { inBackground } from "../cdp/commands.ts";
 import { fromFrame, placedFrames, qualify } from "../page/frames.ts";
 import type { Page } from "../page/page.ts";
@@ -17,12 +16,9 @@ export interface InputListener {
   begin(step: number, acts: boolean): void;
   /** While steps of our own run, which say for themselves what they do. */
   stop(): void;
-  /** What was typed into password fields. */
-  secrets(): string[];
 }
 
 const DEFAULTS = pageOptions.parse({});
-const MOST_SECRETS = 500;
 const BY_NAVIGATION: Record<string, string> = {
   reload: "reload",
   reloadBypassingCache: "reload",
@@ -40,7 +36,6 @@ export const visitTo = (page: Page): Visit => ({
 
 export function listenForInput(page: Page): InputListener {
   const { journal } = page;
-  const secrets = new Map<Input, string>();
   let isOn = false;
   /** No input has been heard since `begin`, unless it was the pointer's moving. */
   let isFirst = false;
@@ -60,8 +55,6 @@ export function listenForInput(page: Page): InputListener {
     const input = heard.action === undefined ? journal.inputs.at(-1) : begun(heard);
     if (!input) return;
     if (heard.typed !== undefined) input.typed = heard.typed.trim();
-    if (heard.secret && input.typed) secrets.set(input, input.typed);
-    if (secrets.size > MOST_SECRETS) secrets.delete(secrets.keys().next().value as Input);
     if (heard.action && input.target && frameId !== tab.id) inBackground(place(input.target, frameId));
   }
 
@@ -105,6 +98,5 @@ export function listenForInput(page: Page): InputListener {
     stop() {
       isOn = false;
     },
-    secrets: () => [...new Set(secrets.values())].filter(({ length }) => length >= SHORTEST_PASSWORD),
   };
 }

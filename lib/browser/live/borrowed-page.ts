@@ -130,7 +130,7 @@ function livePageOf(context: BorrowedContext, attachment: Attachment): LivePage 
         ? { outcomes: [], warnings: [], failure: refusal.toFailure() }
         : await run(task, workspace);
       const state = task.state && { ...task.state, attachment, nextRef: page.nextRef };
-      const known = [...secrets, ...listener.secrets()];
+      const known = [...secrets, ...page.secrets.list()];
       return { ...result, state, live: { hasPage: true, secrets: known.slice(-MOST_SECRETS) } };
     },
   };

@@ -9,6 +9,7 @@ import { type Journal, openJournal } from "./journal.ts";
 import type { Owner } from "./owner.ts";
 import { followDialogs, followPageEvents } from "./page-events.ts";
 import { DEFAULT_SCREEN, type Screen } from "./screen.ts";
+import { keepTypedSecrets } from "./secrets/typed.ts";
 import { followFrames, followTab, instrument, readFrameTree, type Tab } from "./tab.ts";
 import { followTraffic } from "./traffic.ts";
 
@@ -21,6 +22,7 @@ const TAB_OPENS_WITHIN_MS = 2000;
 export class Page {
   readonly owner: Owner;
   readonly journal: Journal = openJournal();
+  readonly secrets = keepTypedSecrets();
   readonly firstTab = Promise.withResolvers<void>();
   screen: Screen = DEFAULT_SCREEN;
   acceptsDialogs = false;
@@ -138,6 +140,7 @@ export class Page {
     );
     const commands = [
       followDownloads(this, tab, this.#connection),
+      this.secrets.follow(session),
       ...instrument(tab),
       ...followTraffic(tab, journal, this.#connection, (frame) => this.#followRemoteFrame(tab, frame)),
       ...this.#setUp(tab),
@@ -164,6 +167,7 @@ export class Page {
     session.on("Page.windowOpen", ({ url }) => this.#announced.push({ url, at: Date.now() }));
     return [
       followDownloads(this, remote, this.#connection),
+      this.secrets.follow(session),
       ...instrument(remote),
       readFrameTree(remote),
       ...this.#setUp(remote),

@@ -5,6 +5,7 @@ import { ApiError } from "../../contract/errors.ts";
 import type { BrowserResult, BrowserTask, StepOutcome } from "../../contract/workers/browser-task.ts";
 import { secretsForLog } from "../../secrets/gather.ts";
 import { hideInError } from "../../secrets/hide.ts";
+import { withoutTypedSecrets } from "../../secrets/saved-state.ts";
 import { pictureOfFailure } from "../capture/failure-picture.ts";
 import { isGone } from "../cdp/commands.ts";
 import { readState } from "../open/identity.ts";
@@ -37,8 +38,11 @@ export async function carryOut(call: Call): Promise<BrowserResult> {
     outcomes: structuredClone(outcomes),
     httpStatusCode: page.tab.status,
   };
-  const state = task.state && (await readState(call, task.state, task.live !== undefined));
-  return { ...result, state, warnings: [...page.journal.warnings] };
+  const staysOpen = task.live !== undefined;
+  const read = task.state && (await readState(call, task.state, staysOpen));
+  const typedSecrets = page.secrets.list();
+  const state = read && withoutTypedSecrets(read, typedSecrets, staysOpen);
+  return { ...result, state, typedSecrets, warnings: [...page.journal.warnings] };
 }
 
 async function browse(

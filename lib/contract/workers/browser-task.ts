@@ -76,7 +76,7 @@ export type Product = z.infer<typeof product>;
 
 const stepOutcome = stepResult.extend({
   product: product.optional(),
-  /** It typed into a password field. */
+  /** It typed into a field for a secret, such as a password. */
   secret: z.boolean().optional(),
 });
 export type StepOutcome = z.infer<typeof stepOutcome>;
@@ -100,6 +100,8 @@ export const browserResult = z.object({
   recording: storedImage.optional(),
   gathered: gathered.optional(),
   state: savedState.optional(),
+  /** What the page's secret fields have held. */
+  typedSecrets: z.array(z.string()).readonly().optional(),
   /** `secrets` are those of all the calls that the page has served. */
   live: z.object({ hasPage: z.boolean(), secrets: z.array(z.string()) }).optional(),
   /** Why the call as a whole could not go on. `outcomes` still says which steps ran. */

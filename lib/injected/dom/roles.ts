@@ -32,8 +32,7 @@ export function isChecked(element: Element): boolean | undefined {
   return state === null ? undefined : state === "true";
 }
 
-export const isPassword = (element: Element): boolean =>
-  element.matches("input:is([type=password], [autocomplete$=-password])");
+export { isSecretField as isPassword } from "./secret-fields.ts";
 
 export function fieldValue(element: Element): string | undefined {
   if (element.matches(`${FIELDS}, output, progress, meter`)) return String((element as HTMLInputElement).value);

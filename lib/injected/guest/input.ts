@@ -3,15 +3,15 @@ import type { Input } from "../../contract/evidence.ts";
 import { beginAction } from "../changes/action.ts";
 import { changes, noteScrollAround } from "../changes/changes.ts";
 import { idOf } from "../dom/handles.ts";
-import { isPassword } from "../dom/roles.ts";
+import { reportSecrets } from "../dom/secret-fields.ts";
 import { targetFacts } from "../input/aim.ts";
 import { type Account, closeAccount } from "../look/account.ts";
 import { INPUT } from "../names.ts";
 
 export type Heard =
-  | (Pick<Input, "action" | "commits" | "target" | "typed"> & { secret?: boolean; closed?: Account })
+  | (Pick<Input, "action" | "commits" | "target" | "typed"> & { closed?: Account })
   /** More has been typed into the same field. This is all of it. */
-  | { typed: string; secret?: boolean; action?: undefined };
+  | { typed: string; action?: undefined };
 
 const DOUBLE_CLICK_MS = 500;
 const LONGEST_TYPED = 20_000;
@@ -36,7 +36,7 @@ function tell(action: string, element: Element, commits: boolean, typed?: string
   noteScrollAround(element);
   const target = element.matches("html, body") ? undefined : targetFacts(idOf(element));
   const closed = action === "hover" ? undefined : closeAccount();
-  send({ action, commits, target, typed, secret: isPassword(element), closed });
+  send({ action, commits, target, typed, closed });
 }
 
 const HEAR: { [Type in keyof WindowEventMap]?: (event: WindowEventMap[Type], element: Element) => void } = {
@@ -67,7 +67,7 @@ const HEAR: { [Type in keyof WindowEventMap]?: (event: WindowEventMap[Type], ele
     if (last?.typed === undefined || last.element !== element || text.length > 1)
       return tell(text.length === 1 ? "type" : "fill", element, false, text);
     last.typed = inputType.startsWith("delete") ? last.typed.slice(0, -1) : last.typed + text;
-    send({ typed: last.typed, secret: isPassword(element) });
+    send({ typed: last.typed });
   },
   input: hearChoice,
   change: hearChoice,
@@ -97,5 +97,6 @@ function hear(event: Event): void {
 export function hearInput(isUnderWay = false): void {
   hasBegun = isUnderWay;
   last = undefined;
+  reportSecrets();
   for (const type of Object.keys(HEAR)) addEventListener(type, hear, { capture: true, passive: true });
 }

@@ -1,6 +1,7 @@
 import { changes, takeDomChanged } from "../changes/changes.ts";
 import { readAppearances } from "../dom/appearance.ts";
 import { keyOf } from "../dom/handles.ts";
+import { reportSecrets } from "../dom/secret-fields.ts";
 import { allRoots } from "../dom/tree.ts";
 import { openDialogs, seenText } from "./landmarks.ts";
 import { sample } from "./sightings.ts";
@@ -14,6 +15,7 @@ export interface Account {
 /** Closes the account of the last input. */
 export function closeAccount(): Account {
   sample();
+  reportSecrets();
   changes.refused.clear();
   const appearanceOf = readAppearances();
   const dialogs = openDialogs(allRoots(), appearanceOf).map((dialog) => ({

@@ -1,12 +1,14 @@
 // The files of a journal's downloads. They stay out of the evidence, which only says what was found in them.
 import type { Download } from "../../../contract/evidence.ts";
 import type { Workspace } from "../../../contract/workers/work.ts";
-import { fileHolds, textOfFile } from "../../../text/file-text.ts";
+import { fileHolds, mayBeGarbled, textOfFile } from "../../../text/file-text.ts";
 import type { Journal } from "../journal.ts";
 
-const files = new WeakMap<Download, { bytes: Buffer; id?: string }>();
+const files = new WeakMap<Download, { bytes: Buffer; charset?: string; id?: string }>();
 
-export const holdFile = (download: Download, bytes: Buffer): void => void files.set(download, { bytes });
+export function holdFile(download: Download, bytes: Buffer, charset?: string): void {
+  files.set(download, { bytes, charset });
+}
 
 /** Stores the file, once, and answers with its id. */
 export function keepFile(download: Download, workspace: Workspace): string | undefined {
@@ -17,10 +19,13 @@ export function keepFile(download: Download, workspace: Workspace): string | und
 
 export function searchFiles({ downloads }: Journal, texts: string[]): void {
   for (const download of downloads) {
-    const bytes = files.get(download)?.bytes;
+    const file = files.get(download);
     const unasked = texts.filter((text) => !download.holds?.some((each) => each.text === text));
-    const content = bytes && unasked.length > 0 ? textOfFile(bytes) : undefined;
+    const content = file && unasked.length > 0 ? textOfFile(file.bytes, file.charset) : undefined;
     if (content === undefined) continue;
-    download.holds = [...(download.holds ?? []), ...unasked.map((text) => ({ text, found: fileHolds(content, text) }))];
+    const searched = unasked
+      .map((text) => ({ text, found: fileHolds(content, text) }))
+      .filter(({ text, found }) => found || !mayBeGarbled(content, text));
+    download.holds = [...(download.holds ?? []), ...searched];
   }
 }

@@ -8,6 +8,7 @@ import type { Connection, Protocol } from "../../cdp/session.ts";
 import { end } from "../exchange.ts";
 import type { Journal } from "../journal.ts";
 import type { Tab } from "../tab.ts";
+import { charsetOf, LONGEST_URL, noteCharset } from "./charsets.ts";
 import { holdFile } from "./files.ts";
 import { followLinks, waitingLink } from "./links.ts";
 
@@ -23,10 +24,11 @@ interface Page {
   downloadPlace?: DownloadPlace;
 }
 
-const LONGEST_URL = 1000;
-
 export function followDownloads(page: Page, tab: Tab, connection: Connection): Promise<unknown> {
   const { journal } = page;
+  tab.session.on("Network.responseReceived", ({ type, response }) => {
+    if (/^(?:Document|Fetch|XHR)$/.test(type)) noteCharset(journal, response.url, Object.entries(response.headers));
+  });
   tab.session.on("Page.downloadWillBegin", ({ guid, suggestedFilename: name, url }) => {
     const link = url.startsWith("http") ? waitingLink(journal, url) : undefined;
     if (link) end(link, journal, {});
@@ -79,7 +81,7 @@ async function advance(
   const path = place && join(place.folder, guid);
   // The folder goes when its context does.
   const bytes = path && fits ? await readFile(path).catch(() => undefined) : undefined;
-  if (bytes) holdFile(download, bytes);
+  if (bytes) holdFile(download, bytes, charsetOf(journal, download.url, bytes.length));
   if (download.state === "running") download.state = "done";
   if (path) await rm(path, { force: true });
 }

@@ -5,6 +5,7 @@ import { begin, end } from "../exchange.ts";
 import type { Exchange, Journal } from "../journal.ts";
 import { isPausing, pauseRequests } from "../pausing.ts";
 import { expectNavigation, type Tab } from "../tab.ts";
+import { noteCharset } from "./charsets.ts";
 
 const LONGEST_URL = 2000;
 
@@ -43,7 +44,12 @@ export async function watchLinkAnswers({ tab, journal }: { tab: Tab; journal: Jo
   if (isPausing(tab, "answers")) return;
   const pausing = pauseRequests(tab, "answers", {
     patterns: [{ resourceType: "Document", requestStage: "Response" }],
-    decide({ requestId, networkId, request, responseStatusCode: status = 0 }) {
+    decide({ requestId, networkId, request, responseStatusCode: status = 0, responseHeaders = [] }) {
+      noteCharset(
+        journal,
+        request.url,
+        responseHeaders.map(({ name, value }) => [name, value]),
+      );
       const link = networkId === undefined ? waitingLink(journal, request.url) : undefined;
       if (link && (status >= 400 || (status >= 200 && status < 300))) link.status = status;
       return tab.session.send("Fetch.continueRequest", { requestId });

@@ -118,6 +118,7 @@ async function typeAnywhere(value: string, call: Call, index: number): Promise<M
   const { placed, answer: field } = found.findLast(({ answer }) => answer) ?? {};
   const target = placed && field && (await targetOf(call, { placed, id: field.id, visibility: 2 }));
   await beforeInput(call, { step: index, commits: SUBMITS.test(value), target, typed: value.trim() });
+  noteSecret(call, field, value);
   await typeAtFocus(call, value);
   if (!placed || !field) call.page.journal.warn("no_focus", "Nothing had the focus, so the keys went to the page.");
   else if (field.kind === "text" && value.trim() && !ENDS_AN_ENTRY.test(value)) {
@@ -126,6 +127,13 @@ async function typeAnywhere(value: string, call: Call, index: number): Promise<M
       throw new StepFailure("value_rejected", `${field.sketch}, which has the focus, did not take the text`);
   }
   return { secret: field?.secret || undefined };
+}
+
+/** Before it is sent, so that a step that fails gives nothing away. */
+function noteSecret({ page, options }: Call, field: Field | undefined, value: string): boolean {
+  const isSecret = !!field?.secret || !!options.secrets?.some((secret) => secret.trim() === value.trim());
+  if (isSecret) page.secrets.add(value);
+  return isSecret;
 }
 
 /** Tries again only where the page replaced the field before any of the text reached it. */
@@ -141,7 +149,10 @@ async function write(
     const reached = await reachField(call, { ...step, timeout: left() }, ({ kind }) => SUITED[action].includes(kind));
     const { field, frame, target } = reached;
     await beforeInput(call, { step: index, commits, target, typed: value.trim() });
+    const isSecret = noteSecret(call, field, value);
     const written = await attempt(reached, { frame, id: field.id, selector });
+    // The field may have cut it short, or dropped some of its characters.
+    if (isSecret && written?.after?.value) call.page.secrets.add(written.after.value);
     const wasLost = !written || (written.after?.connected === false && !written.after.written);
     if (!wasLost) {
       checkValue(call, selector, written.wanted, written.after);

@@ -28,6 +28,7 @@ export async function openApp({ api, site }, name, options = {}) {
   const { elements, outline } = await api.ok("/observe", { session_id, url, maxTokens: 8000 });
 
   return {
+    inspect: () => api.ok("/inspect", { session_id }),
     sequence: (steps) => api.ok("/sequence", { session_id, steps }),
     /** What the step says, and the widget's own state afterwards. */
     async act(label, action, value, more = {}) {

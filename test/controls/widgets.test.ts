@@ -57,6 +57,13 @@ const APPS = {
     ["Tags", "select", ["urgent", "q3"], ["urgent", "q3"]],
     ["Locked", "select", "Red", "blue", /was pressed, and .* shows "Blue"/],
   ],
+  "enhanced-selects": ["Choices", "Select2"].flatMap((library) => [
+    [library, "select", "Red", "red"],
+    [library, "select", "Pink", "red", /no option "Pink". It has: .*Dark red/],
+    [`${library} plain`, "select", "dark-red", "dark-red"],
+    [`${library} rooms`, "select", "Room 120", "room-120"],
+    [`${library} many`, "select", ["Dark red", "green"], ["dark-red", "green"]],
+  ]),
   editors: [
     ...EDITORS.flatMap((label) => [
       [label, "fill", LONG_CODE, LONG_CODE],
@@ -89,6 +96,23 @@ describe.each(Object.keys(APPS))("%s", { concurrent: true }, (name) => {
         expect(await app.act(label, action, value, refusal && { timeout: 2000 })).toEqual({ said, state });
       },
     );
+
+  if (name === "enhanced-selects")
+    test("a select is reached by its id, its label, and the selector that /inspect gives", IN_ORDER, async () => {
+      const boxes = (await app.inspect()).elements.filter(({ role }) => role === "combobox").sort((a, b) => a.rect.y - b.rect.y);
+      const ways = [
+        ...["#Choices", "text=Choices", boxes[0].selector].map((selector) => ["Choices", selector]),
+        ...["#Select2", "text=Select2", boxes.at(-4).selector].map((selector) => ["Select2", selector]),
+      ];
+      const values = ["green", "blue", "red", "green", "blue", "red"];
+      const { step_results } = await app.sequence(
+        ways.flatMap(([label, selector], index) => [
+          { action: "select", selector, value: values[index] },
+          { action: "evaluate", script: `state.${label}` },
+        ]),
+      );
+      expect(step_results.map(({ error, result }) => error ?? result).filter(Boolean)).toEqual(values);
+    });
 
   if (name === "editors")
     test.each(EDITORS)("words that are selected in %s are replaced by typing", IN_ORDER, async (label) => {

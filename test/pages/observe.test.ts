@@ -95,6 +95,24 @@ test("a row keeps its refs when its own total or its clock moves", async () => {
   expect(await after(page, [fill("ref=e1", "2"), click("ref=e2")])).toEqual(["ok", "ok"]);
 });
 
+const VAN = `<nav><button>Vans</button></nav><input aria-label=Find oninput="history.replaceState(0, '', '?text=' + value)">
+  <ul><li>Van 12<li>Van 13</ul><section><h1 id=h>Van 12</h1><button>Retire</button></section>`;
+
+test.each([
+  "history.pushState(0, '', '/vans/13')",
+  "history.replaceState(0, '', '?van=13')",
+  "location.hash = '/vans/13'",
+  "location.hash = 'n13'; h.textContent = 'Number 13'",
+  "h.textContent = 'Van 13'",
+])("a ref ends with its record, and the site's own navigation goes on: %s", async (move) => {
+  expect(await after(VAN, [evaluate(`${move}; 0`), click("e3"), click("e1")])).toEqual([0, "stale_ref", "ok"]);
+});
+
+test("a ref outlasts a search, an order and an anchor in the address", async () => {
+  const sort = evaluate("history.pushState(0, '', location.search + '&sort=age#top')");
+  expect(await after(VAN, [fill("e2", "red"), sort, click("e3")])).toEqual(["ok", "ok", "ok"]);
+});
+
 test("a ref of an earlier document names nothing in the next", async () => {
   const steps = [{ action: "reload" }, OBSERVE, click("ref=e1")];
   const [, again, clicked] = await after("<button>Pay</button>", steps);

@@ -45,6 +45,8 @@ export class Handover {
   /** The steps' results must get out whatever becomes of this. Without a mark, the next call cannot judge the interval. */
   async endCall(call: Call, result: BrowserResult, { make = markPage, timeoutMs = MARKED_WITHIN_MS }: Marking = {}) {
     const { page } = call;
+    // The call's answer to dialogs is no consent to one that comes later.
+    page.acceptsDialogs = false;
     const withMemory = memoryOf(call, result);
     beginInterval(page.journal, result.gathered?.evidence.endedAt);
     const visit = { ...call, deadline: deadlineAt(Date.now() + timeoutMs, page.broken) };

@@ -5,21 +5,11 @@ import { INTO, REF, TOP } from "../../injected/names.ts";
 import type { Visibility } from "../../injected/selectors/find.ts";
 import { LATE, unlessGone, within } from "../cdp/commands.ts";
 import { askFrames, fromFrame, type PlacedFrame, placedFrames, topFrame } from "./frames.ts";
+import { chooseMatch, type Match, type Target } from "./matches/choose.ts";
 import { isNavigating } from "./tab.ts";
 import { StepFailure, type Visit } from "./visit.ts";
 
-export interface Match {
-  placed: PlacedFrame;
-  id: number;
-  visibility: Visibility;
-  /** It was found by a ref, and now stands for something else. */
-  stale?: boolean;
-}
-
-export interface Target {
-  selector: string;
-  timeout?: number;
-}
+export type { Match, Target };
 
 export const DEFAULT_TIMEOUT_MS = 10_000;
 const POLL_MS = 40;
@@ -76,33 +66,35 @@ export class Obstacle {
   }
 }
 
+class TooFew extends Obstacle {}
+
 const MISSING = new Obstacle("matches nothing");
 const STILL_LOADING = new Obstacle("could not be looked for: the next page has not arrived");
 const NO_ANSWER = new Obstacle("could not be looked for: the page does not answer");
 
 /**
- * Waits for the first match that is at least this visible, and for `ready` to accept it. The element is looked up
+ * Waits for a match that is at least this visible, and for `ready` to accept it. The element is looked up
  * afresh each time, since pages replace them. `ready` may be cut off, so it must submit nothing.
  */
 export async function waitForElement<T extends object | boolean>(
   visit: Visit,
-  { selector, timeout = DEFAULT_TIMEOUT_MS }: Target,
+  target: Target,
   least: Visibility,
   ready: (match: Match) => Promise<T | Obstacle>,
 ): Promise<T> {
   const { page, deadline } = visit;
+  const { selector, nth, timeout = DEFAULT_TIMEOUT_MS } = target;
   const until = Date.now() + timeout;
 
   async function attempt(): Promise<T | Obstacle> {
     const matches = await findAll(await placedFrames(visit), selector);
-    const best = ([2, 1, 0] as const)
-      .map((level) => matches.find(({ visibility }) => visibility === level))
-      .find(Boolean);
+    const { match: best, count, isGuess } = await chooseMatch(matches, target);
+    if (!best && count > 0) return new TooFew(`has no nth ${nth}: its last match is nth ${count - 1}`);
     if (best ? best.stale : REF.test(selector)) throw staleRef(selector, best);
     if (!best) return MISSING;
     if (best.visibility < least) return new Obstacle("is there, but not visible");
     const result = await ready(best);
-    if (matches.length > 1 && !(result instanceof Obstacle))
+    if (isGuess && !(result instanceof Obstacle))
       page.journal.warn(
         "ambiguous_selector",
         `${selector} matches ${matches.length} elements; the first visible one was used.`,
@@ -125,14 +117,14 @@ export async function waitForElement<T extends object | boolean>(
 
 function staleRef(selector: string, match?: Match): StepFailure {
   const why = match
-    ? "now stands for something else: its name or its row has changed"
+    ? "now stands for something else: its name, its row or the record that the page shows has changed"
     : "is not on this page: its element has gone, or the page has been opened anew";
   return new StepFailure("stale_ref", `${selector} ${why}. Take a ref from the newest outline of a live session.`);
 }
 
 async function failure(visit: Visit, selector: string, obstacle: Obstacle, timeout: number): Promise<StepFailure> {
-  if (obstacle !== MISSING)
-    return new StepFailure("not_actionable", `${selector} ${obstacle.why} (waited ${timeout} ms)`);
+  const code = obstacle instanceof TooFew ? "selector_not_found" : "not_actionable";
+  if (obstacle !== MISSING) return new StepFailure(code, `${selector} ${obstacle.why} (waited ${timeout} ms)`);
   const nearest = await within(ONE_TRY_MS, unlessGone((await topFrame(visit)).call("nearestTo", selector)));
   const advice = nearest !== LATE && nearest?.length ? ` Nearest: ${nearest.join(", ")}` : "";
   return new StepFailure("selector_not_found", `Nothing matches ${selector} (waited ${timeout} ms).${advice}`);

@@ -60,7 +60,7 @@ export function checkKeys({ steps, verify }: BrowserTask): void {
 }
 
 export async function pressKey(
-  { key, selector, timeout }: StepOf<"press_key">,
+  { key, selector, nth, timeout }: StepOf<"press_key">,
   call: Call,
   index: number,
 ): Promise<undefined> {
@@ -68,7 +68,7 @@ export async function pressKey(
   const spot =
     selector === undefined
       ? undefined
-      : await waitForElement(call, { selector, timeout }, 1, async (match) => {
+      : await waitForElement(call, { selector, nth, timeout, sendsInput: true }, 1, async (match) => {
           const reached = await spotOn(call, match, "field");
           // Keys sent to the body or a plain container go to whatever has the focus.
           if (!(reached instanceof Obstacle)) await match.placed.frame.call("focus", match.id);

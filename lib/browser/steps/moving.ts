@@ -56,10 +56,12 @@ async function travel(call: Call, index: number, go: () => Promise<void>): Promi
 }
 
 export async function scroll(step: StepOf<"scroll">, call: Call, index: number): Promise<undefined> {
-  const { selector, x, y, timeout } = step;
+  const { selector, nth, x, y, timeout } = step;
   if ((step.dx ?? step.dy) !== undefined) return turnWheel(step, call, index);
   const match =
-    selector === undefined ? undefined : await waitForElement(call, { selector, timeout }, 1, async (found) => found);
+    selector === undefined
+      ? undefined
+      : await waitForElement(call, { selector, nth, timeout }, 1, async (found) => found);
   await beforeInput(call, { step: index, commits: false });
   if (!match) await reread(call, async () => (await topFrame(call)).call("scrollToPoint", x, y));
   else if ((x ?? y) === undefined) await match.placed.frame.call("scrollToElement", match.id, false);

@@ -37,7 +37,10 @@ export async function runSteps(
     reportOn(call, outcomes);
     Object.assign(outcome, { status: "error", code: "interrupted", url: page.tab.url });
     try {
-      Object.assign(outcome, await run(step, call, index), { status: "ok", code: undefined });
+      Object.assign(outcome, await onceUnambiguous(call, index, () => run(step, call, index)), {
+        status: "ok",
+        code: undefined,
+      });
     } catch (error) {
       call.deadline.signal.throwIfAborted();
       if (!(error instanceof StepFailure || error instanceof ApiError)) throw error;
@@ -49,6 +52,18 @@ export async function runSteps(
     if (outcome.status === "error" && !step.optional) return outcome;
   }
   return undefined;
+}
+
+/** The step before may yet narrow a list, or open the dialog that is meant. */
+async function onceUnambiguous<Result>(call: Call, index: number, run: () => Promise<Result>): Promise<Result> {
+  try {
+    return await run();
+  } catch (error) {
+    const isAmbiguous = error instanceof StepFailure && error.code === "ambiguous_selector";
+    if (!isAmbiguous || !call.inputPending || call.page.journal.step === index) throw error;
+    await rest(call);
+    return run();
+  }
 }
 
 async function stateAfterStep(call: Call, next?: Step): Promise<StepOutcome["state"]> {

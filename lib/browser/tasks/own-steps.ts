@@ -4,6 +4,7 @@ import type { Step } from "../../contract/browsing/steps.ts";
 import type { StepOutcome } from "../../contract/workers/browser-task.ts";
 import { placedFrames, reread } from "../page/frames.ts";
 import { findAll } from "../page/locate.ts";
+import { candidatesAmong } from "../page/matches/choose.ts";
 import { watchNewDocuments } from "../record/recorder.ts";
 import { judgesInterval } from "../record/since-mark.ts";
 import { beginAction, settle, stopIfStuck } from "../settle/settle.ts";
@@ -46,7 +47,9 @@ async function scrollToTarget(call: Call, step: Step | undefined): Promise<void>
   const selector = step && "selector" in step && ACTS_ON_ELEMENT.test(step.action) && step.selector;
   if (!selector) return;
   const scrolled = await reread(call, async () => {
-    const match = (await findAll(await placedFrames(call), selector)).find(({ visibility }) => visibility === 2);
+    const candidates = await candidatesAmong(await findAll(await placedFrames(call), selector), true);
+    const nth = "nth" in step ? step.nth : undefined;
+    const match = nth === undefined ? candidates.find(({ visibility }) => visibility === 2) : candidates[nth];
     return match?.placed.frame.call("scrollToElement", match.id, true);
   });
   if (scrolled) await settle(call, Date.now() + AFTER_SCROLLING_MS);

@@ -11,8 +11,11 @@ export type Modifier = z.infer<typeof modifier>;
 
 export const modifiers = z.array(modifier).max(4).optional().describe("Keys held meanwhile.");
 
+export const nth = z.int().min(0).optional().describe("Which match of selector, from 0.");
+
 export const pointerFields = {
   selector: selector.optional(),
+  nth,
   x: z.number().optional().describe("CSS pixels from the viewport's left edge or, with selector, from the element's."),
   y: z.number().optional(),
   position: point.optional().describe("The same as x and y."),

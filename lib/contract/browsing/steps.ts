@@ -7,7 +7,7 @@ import { expectations } from "./expectations.ts";
 import { checkQuery, findTextFields } from "./find-text.ts";
 import { inspectFields } from "./inspect.ts";
 import { observeFields } from "./observe.ts";
-import { checkPoint, checkPointer, modifiers, point, pointerFields } from "./pointer.ts";
+import { checkPoint, checkPointer, modifiers, nth, point, pointerFields } from "./pointer.ts";
 
 export const watchFields = {
   mode: z.enum(["change", "settle", "text"]).default("change"),
@@ -62,24 +62,28 @@ export const step = z.discriminatedUnion("action", [
   }).superRefine(checkPointer),
   action("dblclick", "Double-click an element or a point.", pointerFields).superRefine(checkPointer),
   action("hover", "Move the pointer over an element or a point.", pointerFields).superRefine(checkPointer),
-  action("check", "Tick a checkbox, radio button or switch.", { selector }),
-  action("uncheck", "Untick a checkbox or switch.", { selector }),
-  action("fill", "Replace the value of a field, an editor or a slider.", { selector, value }),
-  action("type", "Append to a field key by key, or type at the focus.", { selector: selector.optional(), value }),
+  action("check", "Tick a checkbox, radio button or switch.", { selector, nth }),
+  action("uncheck", "Untick a checkbox or switch.", { selector, nth }),
+  action("fill", "Replace the value of a field, an editor or a slider.", { selector, nth, value }),
+  action("type", "Append to a field key by key, or type at the focus.", { selector: selector.optional(), nth, value }),
   action("select", "Choose an option, or a list of them, by value or label.", {
     selector,
+    nth,
     value: z.union([value, z.array(value).max(100)]),
   }),
   action("select_text", "Select an element's text, or some words of it.", {
     selector,
+    nth,
     text: z.string().trim().min(1).max(2000).optional(),
   }),
   action("press_key", "Press a key, such as Enter or Control+A.", {
     key: z.string().min(1).max(100),
     selector: selector.optional(),
+    nth,
   }),
   action("scroll", "Scroll to an element or a position, or turn the wheel there by dx and dy.", {
     selector: selector.optional(),
+    nth,
     x: z.number().optional(),
     y: z.number().optional(),
     dx: z.number().optional(),
@@ -100,13 +104,13 @@ export const step = z.discriminatedUnion("action", [
     else if ((step.position ?? step.x ?? step.y) !== undefined)
       context.addIssue({ code: "custom", path: ["path"], message: "begins at its first point, so leave out x and y" });
   }),
-  action("upload", "Give files to a file field.", { selector, files: z.array(file).min(1).max(20) }),
+  action("upload", "Give files to a file field.", { selector, nth, files: z.array(file).min(1).max(20) }),
   action("wait", "Wait for a fixed time.", { ms: milliseconds }),
-  action("wait_for", "Wait until an element is visible.", { selector }),
+  action("wait_for", "Wait until an element is visible.", { selector, nth }),
   action("evaluate", "Run a script in the page; its value is the result.", {
     script: z.string().min(1).describe("An expression, statements, a function or its body."),
   }),
-  action("screenshot", "Take a screenshot.", { name, ...screenshotFields }),
+  action("screenshot", "Take a screenshot.", { name, ...screenshotFields, nth }),
   action("pdf", "Print the page.", { name, ...pdfFields }),
   action("observe", "Read the page as an outline, with refs.", observeFields),
   action("inspect", "List what can be acted on.", inspectFields),

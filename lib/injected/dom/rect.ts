@@ -35,5 +35,14 @@ export const toBox = ({ left, top, right, bottom }: Edges): Box => ({
   height: bottom - top,
 });
 export const boxOf = (element: Element): Box => toBox(element.getBoundingClientRect());
+/** With the stroke of an SVG shape, without which a level or an upright line has no area. */
+export function drawnRect(element: Element): Edges {
+  const rect = element.getBoundingClientRect();
+  if (area(rect) > 0 || !(element instanceof SVGGeometryElement) || rect.width + rect.height === 0) return rect;
+  const { stroke, strokeWidth } = getComputedStyle(element);
+  const half = stroke === "none" ? 0 : Number.parseFloat(strokeWidth) / 2;
+  return { left: rect.left - half, top: rect.top - half, right: rect.right + half, bottom: rect.bottom + half };
+}
+
 export const inViewport = (edges: Edges): boolean => area(intersect(edges, viewport())) > 0;
 export const shareOfViewport = (edges: Edges): number => area(intersect(edges, viewport())) / (area(viewport()) || 1);

@@ -3,7 +3,7 @@
 import type { Appearances } from "./appearance.ts";
 import { distance, over, rgba } from "./colour.ts";
 import { coverOf, PICTURES, paintOf, type Sight } from "./cover.ts";
-import { area, centre, type Edges, intersect } from "./rect.ts";
+import { area, centre, drawnRect, type Edges, intersect } from "./rect.ts";
 import { contains, lineage, rootOf } from "./tree.ts";
 
 const FAINTEST_OPACITY = 0.1;
@@ -13,7 +13,7 @@ const SMALLEST_TEXT_PX = 5;
 /** It takes up room. That is enough to be acted on: many real inputs are transparent and lie over a drawn one. */
 export function isLaidOut(element: Element): boolean {
   if (!element.checkVisibility({ visibilityProperty: true })) return false;
-  return area(element.getBoundingClientRect()) > 0 || [...element.children].some(isLaidOut);
+  return area(drawnRect(element)) > 0 || [...element.children].some(isLaidOut);
 }
 
 /** Laid out, not transparent and not clipped away. It may still be covered. */
@@ -25,7 +25,7 @@ export function isShown(element: Element, appearanceOf: Appearances): boolean {
     );
   const { opacity, ownClip } = appearanceOf(element);
   if (opacity < FAINTEST_OPACITY) return false;
-  const rect = element.getBoundingClientRect();
+  const rect = drawnRect(element);
   if (area(rect) === 0) return [...element.children].some((child) => isShown(child, appearanceOf));
   return area(intersect(rect, ownClip)) > 1;
 }

@@ -22,7 +22,16 @@ import { beforeCalendar, leaveField, openedCalendar } from "../input/calendars.t
 import { followDownloadLinks } from "../input/download-links.ts";
 import { choose, fieldOf, focusedField, pick } from "../input/fields.ts";
 import { answerPicker, giveFiles, holdPickers, isPicking } from "../input/files.ts";
-import { beforeOpening, isExpanded, leaveListOver, listOf, scrollList, tracesOf } from "../input/lists.ts";
+import {
+  beforeOpening,
+  crossOfTag,
+  enhancedSelectOf,
+  isExpanded,
+  leaveListOver,
+  listOf,
+  scrollList,
+  tracesOf,
+} from "../input/lists.ts";
 import { sectionsIn, sliderOf } from "../input/numbers.ts";
 import { expectPress, guardPresses, mutePointer, pressMissed } from "../input/press-guard.ts";
 import { endsOfWords, selectText } from "../input/selection.ts";
@@ -39,6 +48,7 @@ import { readLines } from "../outline/lines.ts";
 import { find, selectorFault } from "../selectors/find.ts";
 import { nearestTo } from "../selectors/nearest.ts";
 import { query } from "../selectors/query.ts";
+import { describeMatches, relationOf, standingOfMatches } from "../selectors/records.ts";
 import type { Scope } from "../selectors/scopes.ts";
 import { readDatabases, writeDatabases } from "../storage/databases.ts";
 import { isSpanLeaving, locateSpans, presentSpan, removeInk, restoreSpans } from "../text/spans.ts";
@@ -59,6 +69,8 @@ const agent = {
   answerPicker,
   beforeCalendar,
   beforeOpening,
+  crossOfTag,
+  enhancedSelectOf,
   elementAt,
   endsOfWords,
   focusedField,
@@ -83,6 +95,9 @@ const agent = {
   clean,
   hideElements,
   coverOfFrame,
+  describeMatches,
+  relationOf,
+  standingOfMatches,
   detailsOfRefs,
   readLines,
   addedSinceMark,

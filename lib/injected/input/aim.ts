@@ -5,7 +5,7 @@ import { isEndless, runningAnimations } from "../changes/motion.ts";
 import { readAppearances } from "../dom/appearance.ts";
 import { faceOf } from "../dom/drawn-widgets.ts";
 import { elementOf, idOf } from "../dom/handles.ts";
-import { area, boxOf, type Edges, intersect } from "../dom/rect.ts";
+import { area, boxOf, drawnRect, type Edges, intersect } from "../dom/rect.ts";
 import { isDisabled, nameOf, standIns, TICKABLE } from "../dom/roles.ts";
 import { screenEdges } from "../dom/scrolling.ts";
 import { isLaidOut, isShown } from "../dom/sight.ts";
@@ -13,6 +13,7 @@ import { closest, contains, lineage, squeeze, topmostAt } from "../dom/tree.ts";
 import { describer, sketch } from "../selectors/describe.ts";
 import { isFoundByStaleRef, latest } from "../selectors/find.ts";
 import { controlOf, OPENS_LIST } from "./controls.ts";
+import { isOwnPart, labelOfBranch, pointsOnShape } from "./own-surface.ts";
 
 export type Aim = { x: number; y: number; box: Box } | { obstacle: string };
 
@@ -96,20 +97,25 @@ export function elementAt({ x, y }: Point): number | undefined {
 
 export function pointOn(surface: Element, element: Element, purpose: Purpose = "point"): Aim {
   const drawn =
-    area(surface.getBoundingClientRect()) > 0
-      ? surface
-      : ([...surface.querySelectorAll("*")].find(isLaidOut) ?? surface);
-  const lines: Edges[] = [...drawn.getClientRects()]
+    area(drawnRect(surface)) > 0 ? surface : ([...surface.querySelectorAll("*")].find(isLaidOut) ?? surface);
+  const lines: Edges[] = [...labelOfBranch(drawn), ...drawn.getClientRects()]
     .map((rect) => intersect(rect, screenEdges()))
     .filter((part) => area(part) > 0);
   let cover: Element | undefined;
-  for (const { left, top, right, bottom } of lines.slice(0, 3))
-    for (const [across, down] of SPOTS) {
-      const [x, y] = [left + (right - left) * across, top + (bottom - top) * down];
+  let onInnerControl: Aim | undefined;
+  const spots = lines
+    .slice(0, 3)
+    .flatMap(({ left, top, right, bottom }) =>
+      SPOTS.map(([across, down]) => ({ x: left + (right - left) * across, y: top + (bottom - top) * down })),
+    );
+  for (const points of [spots, pointsOnShape(drawn)])
+    for (const { x, y } of points) {
       const hit = topmostAt(x, y);
-      if (hit && counts(hit, element, purpose)) return { x, y, box: boxOf(drawn) };
-      cover ??= hit;
+      if (!hit || !counts(hit, element, purpose)) cover ??= hit;
+      else if (isOwnPart(hit, element)) return { x, y, box: boxOf(drawn) };
+      else onInnerControl ??= { x, y, box: boxOf(drawn) };
     }
+  if (onInnerControl && labelOfBranch(drawn).length === 0) return onInnerControl;
   if (!cover) return { obstacle: "is outside the screen, and scrolling does not bring it in" };
   return {
     obstacle:

@@ -1,9 +1,11 @@
 // Which control an element stands for.
 import { faceOf, isSectioned, isTuckedAway, SECTION } from "../dom/drawn-widgets.ts";
+import { selectWidgetAround, widgetOfSelect } from "../dom/enhanced-selects.ts";
 import { FIELDS, TICKABLE } from "../dom/roles.ts";
 import { closest, contains, lineage, rootOf, shadowRootsIn } from "../dom/tree.ts";
 
-export const OPENS_LIST = "[role=combobox], [aria-haspopup=listbox], [aria-autocomplete=list]";
+export const OPENS_LIST =
+  "[role=combobox], [aria-haspopup=listbox], [aria-autocomplete=list], [role=listbox][aria-haspopup]";
 
 const EDITABLE = `${FIELDS}, [contenteditable]:not([contenteditable=false]), [aria-checked]`;
 const WIDGETS = `${OPENS_LIST}, ${SECTION}, [role=slider], [role=textbox]`;
@@ -16,11 +18,14 @@ const TALLEST_SELECT_PX = 64;
 export function controlOf(given: Element): Element {
   if (given.matches(`${EDITABLE}, [aria-pressed]`) || (given as HTMLElement).isContentEditable)
     return drawnTwin(given) ?? given;
+  const widget = selectWidgetAround(given);
+  if (widget) return widget;
   if (given.matches("[role=listbox], [role=slider]") || isSectioned(given)) return given;
   const labelled = (closest(given, "label") as HTMLLabelElement | undefined)?.control ?? namedBy(given);
   if (labelled) return drawnTwin(labelled) ?? labelled;
   const inside = controlsIn(given);
-  if (inside.length === 1) return inside[0] as Element;
+  const [only, another] = new Set(inside.map((each) => widgetOfSelect(each) ?? selectWidgetAround(each) ?? each));
+  if (only && !another) return only;
   if (inside.length > 0 || given.matches(WIDGETS)) return given;
   return closest(given, "[aria-checked]") ?? widgetAround(given) ?? given;
 }
@@ -58,6 +63,8 @@ function drawnTwin(field: Element): Element | undefined {
   const { parentElement: parent, nextElementSibling: next } = field;
   if (parent && field.matches(`input[aria-hidden=true]:not(${OFTEN_HIDDEN})`))
     return sectionsOf(parent).length > 0 ? parent : controlsIn(parent).find((each) => each.matches(OPENS_LIST));
+  const widget = widgetOfSelect(field);
+  if (widget) return widget;
   if (!next || !field.matches("select, textarea") || field.checkVisibility() || next.matches(FIELDS)) return undefined;
   const isTwin = (each: Element) =>
     field.matches("select") ? each.matches(OPENS_LIST) : isTuckedAway(each) || (each as HTMLElement).isContentEditable;

@@ -93,7 +93,7 @@ export function focusedField(): Field | undefined {
 
 function listOf(field: Element): Field["list"] {
   const owner = closest(field, OPENS_LIST);
-  if (field.matches("[role=listbox]") || owner?.ariaExpanded === "true") return "open";
+  if (field.matches("[role=listbox]:not([aria-haspopup])") || owner?.ariaExpanded === "true") return "open";
   return owner || field.matches("input[readonly]:is([type=text], :not([type]))") ? "closed" : undefined;
 }
 

@@ -1,5 +1,6 @@
 // Lists of options that the page draws itself: where the list is, which option is meant, and what has been chosen.
 import { hasRoom } from "../dom/drawn-widgets.ts";
+import { chosenLabels, selectBehind, selectWidgetAround } from "../dom/enhanced-selects.ts";
 import { elementOf, idOf } from "../dom/handles.ts";
 import { centre } from "../dom/rect.ts";
 import { isDisabled } from "../dom/roles.ts";
@@ -33,7 +34,8 @@ export interface List {
 
 const OPTION = "[role=option], [role=treeitem], [role^=menuitem]";
 const SELECTED = "[aria-selected=true], [aria-checked=true]";
-const SEARCH = "input:is(:not([type]), [type=text], [type=search]):read-write:not([aria-readonly=true])";
+const SEARCH =
+  "input:is(:not([type]), [type=text], [type=search]):read-write:not([aria-readonly=true]), textarea[role=searchbox]";
 const WRAPPERS = 4;
 
 /** What was on the page before the list was opened. */
@@ -54,12 +56,17 @@ const ownerOf = (control: Element): Element =>
 
 /** The element that the control names, or, where that is only there for screen readers, the box drawn round it. */
 function popupOf(control: Element): Element | undefined {
-  if (control.matches("[role=listbox]")) return control;
+  if (control.matches("[role=listbox]:not([aria-haspopup])")) return control;
   const ids = [control, ownerOf(control)].flatMap((each) =>
     ["aria-controls", "aria-owns"].flatMap((name) => squeeze(each.getAttribute(name)).split(" ")),
   );
   const named = ids.map((id) => rootOf(control).getElementById(id) ?? document.getElementById(id));
-  const popup = lineage(named.find((each) => each && isOnPage(each)) ?? null).find(hasRoom);
+  // A list of the chosen options may come before the list of all.
+  const inside = control.ariaExpanded === "true" ? [...control.querySelectorAll("[role=listbox]")].at(-1) : undefined;
+  const isEnhanced = !!selectBehind(control);
+  const isList = (each: Element) => isOnPage(each) && (!isEnhanced || !!each.querySelector(OPTION));
+  const list = named.find((each) => each && isList(each)) ?? (isEnhanced ? inside : null) ?? null;
+  const popup = lineage(list).find(hasRoom);
   return popup && !contains(popup, control) ? popup : undefined;
 }
 
@@ -147,10 +154,13 @@ export function listOf(id: number, wanted: string): List {
   const elements = optionsOf(control, popup, box);
   const state = ownerOf(control).ariaExpanded;
   const open = control === popup || (state === null ? elements.length > 0 : state === "true");
+  // Such widgets put `aria-selected` on the option under the pointer, and the native select knows better.
+  const select = selectBehind(control);
+  const chosen = select && chosenLabels(select);
   const describe = (option: Element): Option => ({
     id: idOf(option),
     label: labelOf(option),
-    selected: option.matches(`${SELECTED}, :has(:checked)`),
+    selected: chosen?.includes(labelOf(option)) ?? option.matches(`${SELECTED}, :has(:checked)`),
     disabled: isDisabled(option),
   });
   const drawn = open || state === null ? elements : [];
@@ -158,18 +168,45 @@ export function listOf(id: number, wanted: string): List {
   const offer = drawn.find((option) => option.matches(OPTION) && offersToAdd(labelOf(option), wanted));
   const focused = focusedElement();
   const opened = focused && !earlier.has(focused) ? focused : undefined;
-  const search = [control, opened].find((each) => each?.matches(SEARCH)) as HTMLInputElement | undefined;
+  const own = select
+    ? queryAll(SEARCH).filter((each) => isLaidOut(each) && (isNew(each) || contains(control, each)))
+    : [];
+  const search = [control, opened, ...own].find((each) => each?.matches(SEARCH)) as HTMLInputElement | undefined;
+  const typed = !open && control instanceof HTMLInputElement ? [control.value] : [];
   return {
     open,
     multiple: !!drawn[0] && !!closest(drawn[0], "[aria-multiselectable=true]"),
     options: drawn.map(describe),
     match: match && describe(match),
     offer: offer && describe(offer),
-    shown: [...shownBy(control, box, popup), ...(!open && control instanceof HTMLInputElement ? [control.value] : [])]
-      .map(squeeze)
-      .filter(Boolean),
+    shown: chosen ?? [...shownBy(control, box, popup), ...typed].map(squeeze).filter(Boolean),
     search: search && { id: idOf(search), value: search.value },
   };
+}
+
+/** For a widget that is drawn for a native select: the widget, and the labels of the options with these values. */
+export function enhancedSelectOf(
+  id: number,
+  values: string[],
+): { id: number; labels: string[]; multiple: boolean } | undefined {
+  const widget = selectWidgetAround(elementOf(id));
+  const select = widget && selectBehind(widget);
+  if (!widget || !select) return undefined;
+  const labels = values.map(
+    (given) => squeeze([...select.options].find(({ value }) => value === given)?.label) || given,
+  );
+  return { id: idOf(widget), labels, multiple: select.multiple };
+}
+
+/** The button that takes a tag away. */
+export function crossOfTag(id: number, label: string): number | undefined {
+  const box = boxOf(elementOf(id));
+  const crosses = [...box.querySelectorAll("button, [role=button], [class*=remove]")].filter(isLaidOut);
+  const cross = crosses.find((each) => {
+    const rest = [...(each.parentNode?.childNodes ?? [])].filter((node) => node !== each);
+    return squeeze(rest.map(({ textContent }) => textContent).join("")) === label;
+  });
+  return cross && idOf(cross);
 }
 
 /** A long list draws only the options in view. Answers with whether it moved. */

@@ -2,6 +2,7 @@
 import type { Box } from "../../contract/values.ts";
 import { readAppearances } from "../dom/appearance.ts";
 import { isSectioned, wordsOfSections } from "../dom/drawn-widgets.ts";
+import { selectBehind } from "../dom/enhanced-selects.ts";
 import { boxOf } from "../dom/rect.ts";
 import { FIELDS, fieldValue, isChecked, isDisabled, isInvalid, isPassword, TICKABLE } from "../dom/roles.ts";
 import { squeeze } from "../dom/tree.ts";
@@ -35,7 +36,7 @@ const LONGEST_VALUE = 300;
 const MOST_OPTIONS = 1000;
 
 export function controlOf({ element, role, name }: Named, ref: number): Control {
-  const value = shownValue(element, name) || undefined;
+  const value = shownValue(selectBehind(element) ?? element, name) || undefined;
   return {
     ref,
     role,

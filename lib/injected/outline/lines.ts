@@ -1,6 +1,7 @@
 // Reads one document into lines of visible text and controls, in one walk.
 import { type Appearances, readAppearances } from "../dom/appearance.ts";
 import { isSectioned } from "../dom/drawn-widgets.ts";
+import { selectBehind, widgetOfSelect } from "../dom/enhanced-selects.ts";
 import { documentKey, elementOf, idOf } from "../dom/handles.ts";
 import { type Edges, inViewport } from "../dom/rect.ts";
 import { FIELDS, isEditableRoot } from "../dom/roles.ts";
@@ -118,10 +119,13 @@ function lineReader(appearanceOf: Appearances, controls: Map<Element, Named>, re
     if (!control) {
       const alt = element instanceof HTMLImageElement && !setting.said ? squeeze(element.alt) : "";
       if (alt && isShown(element, appearanceOf)) add(` (image: ${alt}) `, element.getBoundingClientRect(), setting);
-      const labelled = element instanceof HTMLLabelElement && element.control && controls.get(element.control);
+      const labelled =
+        element instanceof HTMLLabelElement &&
+        element.control &&
+        controls.get(widgetOfSelect(element.control) ?? element.control);
       const said = !!labelled && labelled.name !== "" && !labelled.element.matches("[aria-label], [aria-labelledby]");
       addContent(element, said ? { ...setting, said } : setting);
-    } else if (isSectioned(element)) {
+    } else if (isSectioned(element) || selectBehind(element)) {
       addControl(control, setting);
       addContent(element, { ...setting, said: true });
     } else if (element.matches(FIELDS) || isEditableRoot(element) || isLeaf(control)) addControl(control, setting);

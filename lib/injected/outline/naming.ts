@@ -1,5 +1,6 @@
 // What the outline calls a control. The full algorithm for accessible names searches the document once for each control.
 import { isSectioned } from "../dom/drawn-widgets.ts";
+import { selectBehind } from "../dom/enhanced-selects.ts";
 import { BUTTON_INPUTS, FIELDS, isEditableRoot, roleOf } from "../dom/roles.ts";
 import { childrenOf, queryAll, rootOf, squeeze } from "../dom/tree.ts";
 
@@ -16,6 +17,7 @@ export const readLabels = (): Labels => Map.groupBy(queryAll<HTMLLabelElement>("
 export function roleFor(element: Element): string {
   if (element.matches("input[type=file]")) return "file";
   if (isSectioned(element)) return "textbox";
+  if (selectBehind(element)) return "combobox";
   if (element.localName === "summary") return "button";
   const role = roleOf(element);
   if (isEditableRoot(element) && !role.endsWith("box")) return "textbox";
@@ -23,6 +25,8 @@ export function roleFor(element: Element): string {
 }
 
 export function nameFor(element: Element, labels: Labels): string {
+  const select = selectBehind(element);
+  if (select) return nameFor(select, labels) || clean(element.ariaLabel);
   const attribute = (name: string) => clean(element.getAttribute(name));
   const ids = element.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
   const wordsOfAll = (elements: Element[]) => clean(elements.map((each) => wordsIn(each, element)).join(" "));

@@ -1,7 +1,9 @@
 // A ref names one element, together with what that element stood for when the outline showed it.
 import { FIELDS } from "../dom/roles.ts";
 import { childrenOf, closest, contains, lineage, parentOf, squeeze } from "../dom/tree.ts";
+import { ROWS } from "../selectors/actionable.ts";
 import { type Labels, nameFor, readLabels, roleFor } from "./naming.ts";
+import { noteTyping, type Place, placeReader } from "./place.ts";
 
 /** What a control says of itself. */
 interface Own {
@@ -16,6 +18,7 @@ interface Own {
 interface Meaning {
   element: WeakRef<Element>;
   own: Own;
+  place: Place;
   /** The row, card or dialog that says which record it acts on. */
   record?: { holder: WeakRef<Element>; texts: string[]; siblings: number };
 }
@@ -26,7 +29,6 @@ export interface Named {
   name: string;
 }
 
-const ROWS = "tr, li, [role=row], [role=listitem]";
 const DIALOGS = "dialog, [role$=dialog]";
 const NOT_OF_RECORD = `${FIELDS}, button, [role=button], [role=alert], [role=status], [role=tooltip], [contenteditable], time, script, style`;
 const KEYS = ["data-id", "data-key", "data-row-key", "data-row-id"];
@@ -62,7 +64,7 @@ export function hasChangedMeaning(ref: number): boolean {
   // What is hidden has no words. It is asked again when it shows.
   const isHidden = !element.checkVisibility({ visibilityProperty: true });
   const own = isHidden ? meaning.own : ownOf(named(element, readLabels()));
-  return !stillMeans(meaning, element, own, recordReader());
+  return placeReader().hasLeft(meaning.place, element) || !stillMeans(meaning, element, own, recordReader());
 }
 
 export const named = (element: Element, labels: Labels): Named => ({
@@ -92,18 +94,25 @@ function isSame(a: Own, b: Own): boolean {
 export function giveRefs(controls: Named[], next: number): { refs: Map<Element, number>; next: number } {
   for (const type of ["click", "input"]) addEventListener(type, noteUse, true);
   addEventListener("mouseover", noteHover, true);
+  addEventListener("input", noteTyping, true);
   for (const [ref, { element }] of meanings) if (!element.deref()) meanings.delete(ref);
-  const read = recordReader();
+  const [read, { placeOf, hasLeft }] = [recordReader(), placeReader()];
   const refs = new Map<Element, number>();
   const current = new Map<Element, Meaning>();
   const described = controls.map((control) => ({ element: control.element, own: ownOf(control) }));
   for (const twins of Map.groupBy(described, ({ own }) => `${own.kind} ${own.name}`).values())
     for (const [index, { element, own }] of twins.entries()) {
       const earlier = meanings.get(numbers.get(element) ?? 0);
-      if (!earlier || !stillMeans(earlier, element, own, read)) numbers.delete(element);
+      if (!earlier || hasLeft(earlier.place, element) || !stillMeans(earlier, element, own, read))
+        numbers.delete(element);
       const neighbours = [twins[index - 1], twins[index + 1]].flatMap((twin) => twin?.element ?? []);
       const kept = numbers.has(element) ? earlier?.record?.holder.deref() : undefined;
-      current.set(element, { element: new WeakRef(element), own, record: recordOf(element, neighbours, kept, read) });
+      current.set(element, {
+        element: new WeakRef(element),
+        own,
+        place: placeOf(element),
+        record: recordOf(element, neighbours, kept, read),
+      });
     }
   for (const { element } of controls) {
     const ref = numbers.get(element) ?? next++;

@@ -2,6 +2,7 @@
 import { ask, hear } from "../channel.ts";
 import type { Appearances } from "../dom/appearance.ts";
 import { faceOf, isSectioned, SECTION } from "../dom/drawn-widgets.ts";
+import { selectWidgetAround, widgetOfSelect } from "../dom/enhanced-selects.ts";
 import { shareOfViewport } from "../dom/rect.ts";
 import { BUTTON_INPUTS, FIELDS, isEditableRoot, standIns, TICKABLE } from "../dom/roles.ts";
 import { isLaidOut, isShown } from "../dom/sight.ts";
@@ -11,10 +12,15 @@ const WIDGET_ROLES =
   "button link checkbox radio switch tab menuitem menuitemcheckbox menuitemradio option treeitem textbox searchbox combobox listbox slider spinbutton";
 export const CONTROLS = `a[href], button, summary, ${FIELDS}, ${BUTTON_INPUTS}, ${WIDGET_ROLES.split(" ").map((role) => `[role=${role}]`)}`;
 
+export const ROWS = "tr, li, [role=row], [role=listitem]";
+
 const DRESSING_PX = 24;
 
 const scripted = new WeakSet<Element>();
 hear("clickable", (element) => scripted.add(element));
+
+/** As of the last time that the page's own world was asked to `listClickable`. */
+export const listensToClicks = (element: Element): boolean => scripted.has(element) || element.hasAttribute("onclick");
 
 export function actionable(appearanceOf: Appearances): Element[] {
   ask("listClickable");
@@ -24,7 +30,7 @@ export function actionable(appearanceOf: Appearances): Element[] {
     if (isInnerPart(element)) return;
     const control = element.matches(CONTROLS) || isEditableRoot(element) || isSectioned(element);
     const listed = control || (!inControl && isClickableByScript(element, appearanceOf) && !isDressing(element));
-    if (listed && canBeUsed(element, appearanceOf)) found.push(element);
+    if (listed && canBeUsed(element, appearanceOf) && !isFaceOfSelect(element)) found.push(element);
     if (element.localName !== "select")
       for (const child of childrenOf(element)) if (child instanceof Element) visit(child, inControl || control);
   };
@@ -35,7 +41,13 @@ export function actionable(appearanceOf: Appearances): Element[] {
 /** A widget keeps it for its own use, or it is one number of a date. */
 function isInnerPart(element: Element): boolean {
   if (element.matches(SECTION)) return isSectioned(closest(element, "[role=group]") ?? element);
-  return element.matches('textarea[aria-hidden=true][tabindex="-1"]');
+  return element.matches('textarea[aria-hidden=true][tabindex="-1"]') || !!widgetOfSelect(element);
+}
+
+/** It shows the choice of a select that is closed. The cross of a tag is a control of its own. */
+function isFaceOfSelect(element: Element): boolean {
+  const widget = element.matches("button") ? undefined : selectWidgetAround(element);
+  return !!widget && widget !== element && widget.ariaExpanded !== "true";
 }
 
 /** The rail of a slider, the box of a select or a switch, or the label that names one. The control itself is listed. */

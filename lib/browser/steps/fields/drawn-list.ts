@@ -21,6 +21,8 @@ interface Choosing {
   index: number;
   reached: Reached;
   left: () => number;
+  /** Known only where a native select lies behind the list. */
+  isMultiple?: boolean;
 }
 
 const SHOWS_WITHIN_MS = 1000;
@@ -43,7 +45,7 @@ export async function chooseFromDrawnList(choosing: Choosing, values: string[]):
   await reached.frame.call("beforeOpening");
   const labels: string[] = [];
   try {
-    const stuck = Array.isArray(step.value) ? await dropOthers(choosing, values) : [];
+    const stuck = (choosing.isMultiple ?? Array.isArray(step.value)) ? await dropOthers(choosing, values) : [];
     for (const value of values) await choose(choosing, value, (label) => void labels.push(label));
     await close(choosing);
     // A placeholder goes with the first choice. A tag does not.
@@ -206,12 +208,16 @@ async function dropOthers(choosing: Choosing, values: string[]): Promise<string[
   const { call, reached } = choosing;
   const isOther = (text: string) => !values.some((value) => same(value, text));
   let list = await look(choosing);
-  if (reached.field.kind === "text") {
-    // In an empty field, Backspace takes the last tag away.
+  if (reached.field.kind === "text" || choosing.isMultiple) {
     while (list.shown.some(isOther) && !list.search?.value) {
       const earlier = String(list.shown);
-      if ((await reached.frame.call("focus", reached.field.id)) !== "focused") break;
-      await pressChord(call, ["Backspace"]);
+      const cross =
+        choosing.isMultiple &&
+        (await reached.frame.call("crossOfTag", reached.field.id, list.shown.find(isOther) ?? ""));
+      if (typeof cross === "number") await pressOn(choosing, { id: cross, disabled: false });
+      else if ((await reached.frame.call("focus", list.search?.id ?? reached.field.id)) !== "focused") break;
+      // In an empty field, Backspace takes the last tag away.
+      else await pressChord(call, ["Backspace"]);
       list = await look(choosing);
       if (String(list.shown) === earlier || choosing.left() === 0) break;
     }

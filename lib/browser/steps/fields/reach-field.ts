@@ -38,7 +38,7 @@ export function reachField(
   step: Target & { action: string },
   suits: (field: Field) => boolean,
 ): Promise<Reached> {
-  return waitForElement(call, step, 0, async (match) => {
+  return waitForElement(call, { ...step, sendsInput: true }, 0, async (match) => {
     const { placed } = match;
     const { frame } = placed;
     const field = await frame.call("fieldOf", match.id);

@@ -18,9 +18,18 @@ export async function select(step: StepOf<"select">, call: Call, index: number):
       ({ kind, list }) => kind === "select" || !!list,
     );
     const { field, frame, target } = reached;
-    if (field.kind !== "select") return chooseFromDrawnList({ call, step, index, reached, left }, values);
-    if (values.length !== 1 && field.type !== "select-multiple")
+    const enhanced = field.kind === "select" ? undefined : await frame.call("enhancedSelectOf", field.id, values);
+    if (field.kind !== "select" && !enhanced) return chooseFromDrawnList({ call, step, index, reached, left }, values);
+    if (values.length !== 1 && !(enhanced?.multiple ?? field.type === "select-multiple"))
       throw new StepFailure("value_rejected", `${selector} takes exactly one option`);
+    // Through the widget, since the page listens to that and not to the select behind it.
+    if (enhanced) {
+      const widget = { ...reached, field: await frame.call("fieldOf", enhanced.id) };
+      return chooseFromDrawnList(
+        { call, step, index, reached: widget, left, isMultiple: enhanced.multiple },
+        enhanced.labels,
+      );
+    }
     await beforeInput(call, { step: index, commits: false, target });
     const outcome = await unlessLeaving(call, frame.call("choose", field.id, values));
     if (!outcome) return;

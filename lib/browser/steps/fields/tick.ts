@@ -8,13 +8,13 @@ import { patience, reachField, readBack } from "./reach-field.ts";
 const TICK_SHOWS_WITHIN_MS = 2000;
 
 export async function tick(step: StepOf<"check" | "uncheck">, call: Call, index: number): Promise<undefined> {
-  const { selector } = step;
+  const { selector, nth } = step;
   const [wanted, left] = [step.action === "check", countdown(step)];
   const reached = await reachField(call, step, ({ kind }) => kind === "tick");
   if (reached.field.checked === wanted) return;
   if (!wanted && reached.field.type === "radio")
     throw new StepFailure("wrong_element", `${selector} is a radio button: check another one instead`);
-  await press(call, { selector, timeout: left() }, index, { purpose: "field" });
+  await press(call, { selector, nth, timeout: left() }, index, { purpose: "field" });
   for (const mayStillCome = patience(call, TICK_SHOWS_WITHIN_MS, left); mayStillCome(); ) {
     const after = await readBack(call, reached);
     if (!after?.connected || after.checked === wanted) return;

@@ -2,8 +2,9 @@ import { offsetOf, type Point, type PointerOptions } from "../../../contract/bro
 import type { StepOf } from "../../../contract/browsing/steps.ts";
 import { unlessGone } from "../../cdp/commands.ts";
 import type { Protocol } from "../../cdp/session.ts";
-import { fromFrame, placedFrames, topFrame } from "../../page/frames.ts";
-import { Obstacle, waitForElement } from "../../page/locate.ts";
+import { fromFrame, placedFrames, reread, topFrame } from "../../page/frames.ts";
+import { findAll, Obstacle, waitForElement } from "../../page/locate.ts";
+import { chooseMatch } from "../../page/matches/choose.ts";
 import type { Call } from "../call.ts";
 import { beforeInput } from "../input.ts";
 import { nextFrame } from "../leaving.ts";
@@ -22,6 +23,11 @@ export async function drag(step: Drag, call: Call, index: number): Promise<undef
   const { path, to } = step;
   // Native dragging, which `to` may need, does not begin by touch.
   const byTouch = path !== undefined && isByTouch(call, step);
+  // Asked now, since a drag cannot be taken back. The zone itself may appear only once the drag has begun.
+  if (typeof to === "string")
+    await reread(call, async () =>
+      chooseMatch(await findAll(await placedFrames(call), to), { selector: to, sendsInput: true }),
+    );
   const from = await reachWithPointer(call, step, { purpose: "press", offset: path?.[0] ?? offsetOf(step), byTouch });
   await beforeInput(call, { step: index, commits: true, target: await targetOf(call, from) });
   const route = to === undefined ? alongPath(from, path ?? []) : towards(call, from, to, step.timeout);

@@ -23,10 +23,10 @@ export async function click(step: StepOf<"click" | "dblclick">, call: Call, inde
 
 /** The press is sent again only when the page's guard swallowed it, or it was never sent. */
 export async function press(call: Call, target: PointerTarget, index: number, how: Pressing = {}): Promise<void> {
-  const { selector } = target;
+  const { selector, nth } = target;
   const aiming = { purpose: how.purpose ?? "press", offset: offsetOf(target), byTouch: isByTouch(call, how) };
   for (const left = countdown(target); ; ) {
-    const spot = await reachWithPointer(call, { selector, timeout: left() }, aiming);
+    const spot = await reachWithPointer(call, { selector, nth, timeout: left() }, aiming);
     if (await pressSpot(call, spot, index, how, selector !== undefined)) return;
     if (left() === 0)
       throw new StepFailure(

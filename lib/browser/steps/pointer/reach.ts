@@ -69,11 +69,12 @@ async function moveOnto(call: Call, spot: Spot, { enter, byTouch }: Aiming): Pro
 /** Waits for an element and approaches it or, without a selector, goes to a point of the screen. */
 export async function reachWithPointer(
   call: Call,
-  { selector, timeout }: Partial<Target>,
+  { selector, nth, timeout }: Partial<Target>,
   aiming: Aiming,
 ): Promise<Spot> {
+  const sendsInput = aiming.purpose !== "point";
   if (selector !== undefined)
-    return waitForElement(call, { selector, timeout }, 1, (match) => approach(call, match, aiming));
+    return waitForElement(call, { selector, nth, timeout, sendsInput }, 1, (match) => approach(call, match, aiming));
   const { x, y } = aiming.offset ?? { x: 0, y: 0 };
   return reread(call, async () => {
     const [placed] = await placedFrames(call);

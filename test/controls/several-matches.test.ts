@@ -63,6 +63,13 @@ test.concurrent.each([
   expect(await tried(page, click("text=Go"))).toMatchObject({ code: undefined, hits: ["it"], warnings: [] });
 });
 
+test("a toolbar that is drawn twice is no list of records", async () => {
+  const bar = (id) => `<div class=bar><a href=/edit>Edit</a><button id=${id}>More</button></div>`;
+  expect(await tried(`${bar("above")}<p>Issue 7</p>${bar("below")}`, click("text=More"))).toMatchObject({
+    hits: ["above"],
+  });
+});
+
 test("typing, keys and a drop are refused too, and take nth", async () => {
   const key = { action: "press_key", key: "Enter", selector: "button" };
   const drop = { action: "drag", selector: "text=Name", to: "tr[id]" };

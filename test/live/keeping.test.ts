@@ -29,6 +29,19 @@ test("every page route works on the page as it stands, and a url loads it afresh
   expect((await page("/observe", { url })).outline).toMatch(/^button "Go"/);
 });
 
+test("dialogs: accept ends with its call", async () => {
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  const { promise: answered, resolve } = Promise.withResolvers();
+  const later = site.route("/later-confirm", (_, response) => released.then(() => response.end()));
+  site.route("/confirmed", (request, response) => resolve(request.url, response.end()));
+  const page = await opened("<button>Hi</button>");
+  const script = `void new EventSource("${later}").addEventListener("error", (event) => { event.target.close(); fetch("/confirmed?" + confirm("Discard?")) })`;
+  await page("/sequence", { steps: [evaluate(script)], dialogs: "accept" });
+  release();
+  expect(await answered).toBe("/confirmed?false");
+});
+
 test("the recorder begins and ends many times on one page, and each call is judged on its own evidence", async () => {
   const page = await opened(`<input><button>Save</button><p></p><script>
     document.querySelector("button").onclick = async () => {

@@ -99,7 +99,9 @@ function areInCards(a: Element, b: Element): boolean {
   const sharesClass = [...card.classList].some((name) => other.classList.contains(name));
   const tags = (elements: Element[]) => elements.map(({ localName }) => localName).join();
   const isAlike = tags(path) === tags(otherPath) || (sharesClass && card.localName === other.localName);
-  if (!isAlike) return false;
+  // One toolbar may be drawn both above and below what it acts on.
+  const isRepeated = textsOf(card).length > 1 && String(textsOf(card)) === String(textsOf(other));
+  if (!isAlike || (isRepeated && card.nextElementSibling !== other && actionOf(a) === actionOf(b))) return false;
   const [name = "", otherName = ""] = [a, b].map((each) => nameOf(each) || textsOf(each).join(" "));
   const hasContent = saysMore(card, a) && saysMore(other, b);
   if (name.split(" ")[0] !== otherName.split(" ")[0]) {

@@ -30,8 +30,7 @@ test("every page route works on the page as it stands, and a url loads it afresh
 });
 
 test("dialogs: accept ends with its call", async () => {
-  let release;
-  const released = new Promise((resolve) => (release = resolve));
+  const { promise: released, resolve: release } = Promise.withResolvers();
   const { promise: answered, resolve } = Promise.withResolvers();
   const later = site.route("/later-confirm", (_, response) => released.then(() => response.end()));
   site.route("/confirmed", (request, response) => resolve(request.url, response.end()));

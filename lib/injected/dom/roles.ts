@@ -1,5 +1,6 @@
 import { computeAccessibleName, getRole } from "dom-accessibility-api";
 import { faceOf } from "./drawn-widgets.ts";
+import { selectBehind } from "./enhanced-selects.ts";
 import { closest, squeeze } from "./tree.ts";
 
 const INPUT_ROLES: Record<string, string> = { password: "textbox", file: "button", color: "button" };
@@ -18,7 +19,10 @@ export function roleOf(element: Element): string {
 }
 
 export function nameOf(element: Element): string {
-  const name = computeAccessibleName(element, { computedStyleSupportsPseudoElements: true });
+  const name = computeAccessibleName(selectBehind(element) ?? element, {
+    hidden: !!selectBehind(element),
+    computedStyleSupportsPseudoElements: true,
+  });
   // Icon fonts draw with private-use characters, which are no part of a name.
   return squeeze(name.replace(/\p{Co}/gu, "")) || squeeze(element.getAttribute("placeholder"));
 }

@@ -99,7 +99,9 @@ describe.each(Object.keys(APPS))("%s", { concurrent: true }, (name) => {
 
   if (name === "enhanced-selects")
     test("a select is reached by its id, its label, and the selector that /inspect gives", IN_ORDER, async () => {
-      const boxes = (await app.inspect()).elements.filter(({ role }) => role === "combobox").sort((a, b) => a.rect.y - b.rect.y);
+      const boxes = (await app.inspect()).elements
+        .filter(({ role }) => role === "combobox")
+        .sort((a, b) => a.rect.y - b.rect.y);
       const ways = [
         ...["#Choices", "text=Choices", boxes[0].selector].map((selector) => ["Choices", selector]),
         ...["#Select2", "text=Select2", boxes.at(-4).selector].map((selector) => ["Select2", selector]),

@@ -86,7 +86,7 @@ test("a popup is the page of the next call, and its opener is again once it clos
   const page = await opened(`<button onclick="window.open('${popup}')">Link</button><p id=o>`);
   expect(await page("/act", { steps: [click("ref=e1")] })).toMatchObject({
     url: popup,
-    outline: 'button "Allow" [e2]',
+    outline: expect.stringMatching(/^tabs: .*\nbutton "Allow" \[e2\]$/),
   });
   expect(await page("/act", { steps: [click("ref=e2")], expect: text("Linked") })).toMatchObject({
     verdict: "pass",

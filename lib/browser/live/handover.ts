@@ -47,6 +47,7 @@ export class Handover {
     const { page } = call;
     // The call's answer to dialogs is no consent to one that comes later.
     page.acceptsDialogs = false;
+    page.promptText = undefined;
     const withMemory = memoryOf(call, result);
     beginInterval(page.journal, result.gathered?.evidence.endedAt);
     const visit = { ...call, deadline: deadlineAt(Date.now() + timeoutMs, page.broken) };

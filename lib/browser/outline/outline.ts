@@ -6,7 +6,8 @@ import { type PlacedFrame, placedFrames, reread } from "../page/frames.ts";
 import { findAll, waitForElement } from "../page/locate.ts";
 import type { Page } from "../page/page.ts";
 import type { Visit } from "../page/visit.ts";
-import { compare, type Entry, fit, type Known, matching, noteOnGone, remember } from "./select.ts";
+import { CHARS_A_TOKEN, compare, type Entry, fit, type Known, matching, noteOnGone, remember } from "./select.ts";
+import { titledTabs, writeTabs } from "./tabs.ts";
 import { write } from "./write.ts";
 
 export interface Outline {
@@ -45,10 +46,22 @@ export async function outlineOf(
   if (page.tab.error) page.journal.warn("navigation_failed", `This address could not be opened (${page.tab.error}).`);
   else if (lines.length === 0 && !within && thrown)
     page.journal.warn("blank_page", `The page is blank, and a script in it threw ${thrown.message}`);
-  const { text, shown } = fit(wanted, maxTokens, cut ? "(the page is too long to read to its end)" : gone);
+  const tabs = page.tabs.length > 1 ? `${writeTabs(await titledTabs(page), page.tab)}\n` : "";
+  const { text, shown } = fit(
+    wanted,
+    Math.max(maxTokens / 2, maxTokens - tabs.length / CHARS_A_TOKEN),
+    cut ? "(the page is too long to read to its end)" : gone,
+  );
   if (!within)
     memories.set(page, { document, known: remember(entries, new Set([...(earlier?.seen ?? []), ...shown])) });
-  return { text: text || nothing, title, truncated: cut || shown.length < wanted.length, shown, lines, frames };
+  return {
+    text: tabs + (text || nothing),
+    title,
+    truncated: cut || shown.length < wanted.length,
+    shown,
+    lines,
+    frames,
+  };
 }
 
 /** What lies below is read before what has been scrolled past. */

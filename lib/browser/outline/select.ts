@@ -1,5 +1,5 @@
 // Chooses which lines an outline has: those that were asked for, those that are new, and those that fit.
-import type { Written } from "./write.ts";
+import { cutBetweenWords, type Written } from "./write.ts";
 
 export interface Entry extends Written {
   /** How far it lies outside the viewport: 0 inside it. */
@@ -9,7 +9,7 @@ export interface Entry extends Written {
 /** Each line that a page had at its last outline, and for each copy of it whether the caller has been shown it. */
 export type Known = Map<string, boolean[]>;
 
-const CHARS_A_TOKEN = 4;
+export const CHARS_A_TOKEN = 4;
 const GAP = "…";
 /** Kept back for the last line. */
 const NOTE_CHARS = 120;
@@ -56,8 +56,7 @@ export function compare(entries: Entry[], known: Known): { news: Entry[]; seen: 
 export function noteOnGone(gone: string[]): string {
   if (gone.length > MOST_GONE) return `(gone: ${gone.length} earlier lines)`;
   const words = gone.map((text) => text.replace(REFS, "").replaceAll('"', "'").trim());
-  // Cut between words, so that no secret is left in a part that would not be known for one.
-  const short = words.map((text) => (text.length > GONE_CHARS ? text.slice(0, GONE_CHARS).replace(/\S*$/, GAP) : text));
+  const short = words.map((text) => cutBetweenWords(text, GONE_CHARS));
   return short.length > 0 ? `(gone: ${short.join("; ")})` : "";
 }
 

@@ -14,7 +14,7 @@ const UNSEEN = /[\p{Cf}\p{Co}\p{Default_Ignorable_Code_Point}]/gu;
 const LIKE_REF = /[[［⟦〚【]\s*(\p{L}\s*\p{N}+)\s*[\]］⟧〛】]|[[［](?=\s*e\s*(?:\d+\s*)?$)/giu;
 const LIKE_CONTROL =
   /\b(button|link|clickable|file|\w+box|radio|switch|tab|\w+item\w*|option|slider|spinbutton|dialog|frame)(\s*)"([^"]*)"?/gi;
-const LIKE_OURS = /^(?:[#(…\\]|- |(?:alert|status|row|dialog|frame)\s*:)/i;
+const LIKE_OURS = /^(?:[#(…\\]|- |(?:alert|status|row|dialog|frame|tabs)\s*:)/i;
 const PLAIN_TYPES = /^(?:text|search|checkbox|radio|button|submit|reset|image|file|range|number)$/;
 
 const plain = (text: string): string =>
@@ -25,7 +25,11 @@ const plain = (text: string): string =>
     .toWellFormed()
     .replace(LIKE_REF, (_, inside?: string) => (inside ? `(${inside})` : "("));
 
-const quoted = (text: string): string => JSON.stringify(plain(text));
+/** So that no secret is left in a part that would not be known for one. */
+export const cutBetweenWords = (text: string, longest: number): string =>
+  text.length > longest ? text.slice(0, longest).replace(/\S*$/, "…") : text;
+
+export const quoted = (text: string): string => JSON.stringify(plain(text));
 const asText = (text: string): string => plain(text).replace(LIKE_CONTROL, "$1$2'$3'");
 
 function writeControl({ ref, role, name, hint, type = "text", value, options, state }: Control, query = ""): string {

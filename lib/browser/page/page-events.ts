@@ -23,14 +23,22 @@ const LOGGED_FAULT =
 /** Where each of a tab's script contexts runs, by its id. */
 type Contexts = Map<number, { frameId?: string; origin: string }>;
 
-export function followDialogs(tab: Tab, journal: Journal, accepts: () => boolean): void {
+export function followDialogs(
+  tab: Tab,
+  journal: Journal,
+  answers: { acceptsDialogs: boolean; promptText?: string },
+): void {
   const { session, owner } = tab;
   session.on("Page.javascriptDialogOpening", ({ type: kind, message, defaultPrompt }) => {
     const isOurs = owner.mayAnswerDialogs();
-    const accepted = isOurs && (kind === "beforeunload" || accepts());
+    const typed = kind === "prompt" ? answers.promptText : undefined;
+    const accepted = isOurs && (kind === "beforeunload" || answers.acceptsDialogs || typed !== undefined);
     const text = message.slice(0, LONGEST_TEXT);
     if (!isOurs) tab.openDialog = `an answer to its ${kind}`;
-    else inBackground(session.send("Page.handleJavaScriptDialog", { accept: accepted, promptText: defaultPrompt }));
+    else
+      inBackground(
+        session.send("Page.handleJavaScriptDialog", { accept: accepted, promptText: typed ?? defaultPrompt }),
+      );
     journal.add("dialogs", { step: journal.step, kind, text, accepted });
   });
   session.on("Page.fileChooserOpened", () => {

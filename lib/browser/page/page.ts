@@ -1,9 +1,10 @@
 import { ApiError } from "../../contract/errors.ts";
+import type { Input } from "../../contract/evidence.ts";
 import { LIMITS } from "../../contract/limits.ts";
 import { WORLD } from "../../injected/names.ts";
 import { inBackground, unlessGone } from "../cdp/commands.ts";
 import { whenDetached } from "../cdp/puppeteer.ts";
-import type { Connection, Session } from "../cdp/session.ts";
+import type { Connection, Protocol, Session } from "../cdp/session.ts";
 import { type DownloadPlace, followDownloads } from "./downloads/follow.ts";
 import { type Journal, openJournal } from "./journal.ts";
 import type { Owner } from "./owner.ts";
@@ -17,6 +18,8 @@ import { followTraffic } from "./traffic.ts";
 export type TabSetup = (tab: Tab) => Promise<unknown>[];
 
 const TAB_OPENS_WITHIN_MS = 2000;
+/** Not every input is a gesture to Chromium: a choice in a select is none. */
+const FOLLOWS_INPUT_WITHIN_MS = 1000;
 
 /** A tab with its frames and its popups. It knows nothing of who drives it, or for how long. */
 export class Page {
@@ -26,6 +29,7 @@ export class Page {
   readonly firstTab = Promise.withResolvers<void>();
   screen: Screen = DEFAULT_SCREEN;
   acceptsDialogs = false;
+  promptText: string | undefined;
   /** Without one, downloads are followed and their files left alone. */
   downloadPlace?: DownloadPlace;
   /** Whether a new tab is wanted. By default one is, once a step has sent input. */
@@ -42,7 +46,8 @@ export class Page {
   readonly #scripts = new Map<string, string>();
   readonly #broken = new AbortController();
   #last: Tab | undefined;
-  #announced: { url: string; at: number }[] = [];
+  #announced: { url: string; at: number; input?: Input }[] = [];
+  #tabsOpened = 0;
 
   /** With `like`, it is set up as that page is. */
   constructor(connection: Connection, owner: Owner, like?: Page) {
@@ -55,7 +60,7 @@ export class Page {
     this.acceptsDialogs = like.acceptsDialogs;
   }
 
-  /** The newest tab that is still open. */
+  /** The current tab: the last that an action opened or turned to. */
   get tab(): Tab {
     return this.#tabs.at(-1) ?? (this.#last as Tab);
   }
@@ -122,15 +127,16 @@ export class Page {
       inBackground(session.send("Runtime.runIfWaitingForDebugger").then(() => this.#close(targetId)));
       return false;
     }
-    const tab = followTab(targetId, session, journal, this.owner);
+    const tab = followTab(targetId, session, journal, this.owner, ++this.#tabsOpened);
+    tab.openedBy = announced?.input;
     if (announced?.url.startsWith("http")) tab.navigatingUntil = Number.POSITIVE_INFINITY;
-    followDialogs(tab, journal, () => this.acceptsDialogs);
+    followDialogs(tab, journal, this);
     followPageEvents(tab, journal);
     this.onTab?.(tab);
-    session.on("Page.windowOpen", ({ url }) => this.#announced.push({ url, at: Date.now() }));
+    session.on("Page.windowOpen", (event) => this.#announce(event));
     session.on("Page.downloadWillBegin", ({ frameId }) => {
       // A tab that was opened only for a download stays blank, and a browser with windows would close it.
-      const isSpare = frameId === targetId && tab.url === "about:blank" && this.#tabs[0] !== tab;
+      const isSpare = frameId === targetId && tab.url === "about:blank" && tab.number > 1;
       if (!isSpare) return;
       this.forget(targetId);
       if (this.owner.mayInterrupt) inBackground(this.#close(targetId));
@@ -148,10 +154,20 @@ export class Page {
     const ready = Promise.all([...commands, session.send("Runtime.runIfWaitingForDebugger")]);
     if (this.#last) inBackground(ready);
     else ready.then(() => this.firstTab.resolve(), this.firstTab.reject);
-    this.#tabs.push(tab);
-    this.#last = tab;
+    if (announced && !announced.input) {
+      this.#tabs.unshift(tab);
+      journal.warn("tab_opened", `The page opened tab ${tab.number} by itself. Steps stay in tab ${this.tab.number}.`);
+    } else this.#tabs.push(tab);
+    this.#last = this.tab;
     journal.wake();
     return true;
+  }
+
+  /** The journal has inputs only while an action is under way, so a tab that opens between calls has none. */
+  #announce({ url, userGesture }: Protocol.Page.WindowOpenEvent): void {
+    const [at, input] = [Date.now(), this.journal.inputs.at(-1)];
+    const isCaused = userGesture || at - (input?.at ?? at) < FOLLOWS_INPUT_WITHIN_MS;
+    this.#announced.push({ url, at, input: isCaused ? input : undefined });
   }
 
   #setUp(tab: Tab): Promise<unknown>[] {
@@ -164,7 +180,7 @@ export class Page {
     whenDetached(session, () => this.#remoteFrames.delete(remote));
     followFrames(remote, this.journal, true);
     followPageEvents(tab, this.journal, session);
-    session.on("Page.windowOpen", ({ url }) => this.#announced.push({ url, at: Date.now() }));
+    session.on("Page.windowOpen", (event) => this.#announce(event));
     return [
       followDownloads(this, remote, this.#connection),
       this.secrets.follow(session),
@@ -178,6 +194,11 @@ export class Page {
   turnTo(tab: Tab): void {
     const index = this.#tabs.indexOf(tab);
     if (index >= 0) this.#tabs.push(...this.#tabs.splice(index, 1));
+  }
+
+  async closeTab({ id }: Tab): Promise<void> {
+    await unlessGone(this.#close(id));
+    this.forget(id);
   }
 
   /** For a tab that has closed. */

@@ -1,4 +1,5 @@
 import { agent, guestHooks, hooks } from "#injected";
+import type { Input } from "../../contract/evidence.ts";
 import type { Heard } from "../../injected/guest/input.ts";
 import { AGENT, INPUT, SIGHTING, WORLD } from "../../injected/names.ts";
 import { type Keyboard, keyboardOver, whenDetached } from "../cdp/puppeteer.ts";
@@ -10,6 +11,9 @@ import type { Owner } from "./owner.ts";
 export interface Tab {
   /** Also the id of its top frame. */
   id: string;
+  /** From 1, in the order of opening. No number is given twice. */
+  number: number;
+  openedBy?: Input;
   session: Session;
   owner: Owner;
   /** Names a native dialog that waits for its owner's answer. Until then the page answers nothing. */
@@ -50,9 +54,10 @@ export function expectNavigation(tab: Tab): void {
   tab.navigatingUntil = Math.max(tab.navigatingUntil, Date.now() + NAVIGATION_STARTS_WITHIN_MS);
 }
 
-export function followTab(id: string, session: Session, journal: Journal, owner: Owner): Tab {
+export function followTab(id: string, session: Session, journal: Journal, owner: Owner, number: number): Tab {
   const tab: Tab = {
     id,
+    number,
     session,
     owner,
     keyboard: keyboardOver(session),

@@ -74,13 +74,17 @@ async function stateAfterStep(call: Call, next?: Step): Promise<StepOutcome["sta
 }
 
 /** Gives each step the dialogs and downloads that it brought on, and the last input the address that it led to. */
-export function reportOn({ page: { journal, tab }, workspace }: Call, outcomes: StepOutcome[]): void {
+export function reportOn({ page: { journal, tab, tabs }, workspace }: Call, outcomes: StepOutcome[]): void {
   for (const outcome of outcomes.filter(({ status }) => status !== "skipped")) {
     const own = ({ step }: { step: number }) => Math.max(step, 0) === outcome.step_index;
     const dialogs = journal.dialogs.filter(own).map(({ step: _, ...dialog }) => dialog);
     const downloads = journal.downloads.filter(own).map((download) => describeDownload(download, workspace));
+    const newTabs = tabs
+      .filter(({ openedBy }) => openedBy && journal.inputs.includes(openedBy) && own(openedBy))
+      .map(({ number, url }) => ({ number, url }));
     Object.assign(
       outcome,
+      { newTabs: newTabs.length > 0 ? newTabs : undefined },
       dialogs.length > 0 && { dialogs },
       downloads.length > 0 && { downloads },
       outcome.step_index === journal.step && { url: tab.url },

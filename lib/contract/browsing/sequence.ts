@@ -42,6 +42,10 @@ export const stepResult = z.object({
   result: z.unknown().optional(),
   dialogs: z.array(dialog).optional(),
   downloads: z.array(download).optional(),
+  newTabs: z
+    .array(z.object({ number: z.number(), url: z.string() }))
+    .optional()
+    .describe("The tabs that it opened, and that are still open."),
   state: observation.pick({ url: true, outline: true, pageType: true, elements: true, actions: true }).optional(),
   phase: z.enum(["setup", "steps"]).optional().describe("In /verify: the list that the step came from."),
 });

@@ -1,0 +1,36 @@
+import { expect, onTestFinished, test } from "vitest";
+import { click, evaluate } from "../pages/harness.ts";
+import { codesOf, serviceAndSite } from "../support/running.ts";
+
+const { api, site } = await serviceAndSite();
+const TERMS = site.page(
+  "<title>Terms of use</title><h1>Terms</h1><button onclick=\"document.title = 'Wrong'\">Save</button>",
+);
+const TITLE = evaluate("document.title");
+
+async function opened(html) {
+  const { session_id } = await api.ok("/open", { url: site.page(`<title>Claim</title>${html}`) });
+  onTestFinished(() => api.ok(`/sessions/${session_id}`, undefined, { method: "DELETE" }));
+  const act = (steps) => api.ok("/act", { session_id, steps });
+  const results = async (steps) =>
+    (await api.ok("/sequence", { session_id, steps })).step_results.flatMap(
+      ({ error, result }) => error ?? result ?? [],
+    );
+  return { act, results };
+}
+
+test("a tab that opens between calls is told of, and takes no click", async () => {
+  const [released, loaded] = [Promise.withResolvers(), Promise.withResolvers()];
+  const later = site.route("/later-tab", (_, response) => released.promise.then(() => response.end()));
+  const offer = site.route("/offer", (_, response) =>
+    loaded.resolve(response.writeHead(302, { location: TERMS }).end()),
+  );
+  const { act, results } = await opened(`<h1>Profile</h1><button onclick="document.title = 'Saved'">Save</button>
+    <script>const source = new EventSource("${later}"); source.onerror = () => { source.close(); open("${offer}") }</script>`);
+  await act([click("h1")]);
+  released.resolve();
+  await loaded.promise;
+  const { warnings, outline } = await act([click("text=Save")]);
+  expect([codesOf(warnings), await results([TITLE])]).toEqual([["tab_opened"], ["Saved"]]);
+  expect(outline).toMatch(/^tabs: 1 "Saved" \(current\), 2 /);
+});

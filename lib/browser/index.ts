@@ -6,6 +6,7 @@ import type { Guard } from "../egress/guard.ts";
 import type { ChromiumSettings } from "./chromium/settings.ts";
 import { borrowLivePage } from "./live/borrowed-page.ts";
 import { holdPages } from "./live/holder.ts";
+import { watchWhileIdle } from "./live/idle-watch.ts";
 import { ownLivePage } from "./live/own-page.ts";
 import { warmBrowser } from "./pool/warm-browser.ts";
 import { callOn } from "./steps/call.ts";
@@ -47,7 +48,7 @@ export function createBrowser({ chromium, guard, livePages }: BrowserSettings): 
 
   async function openLivePage(deadline: Deadline) {
     const context = await takeBefore(deadline, true);
-    return ownLivePage(context, () => giveBack(context), !chromium.frozenBetweenCalls);
+    return ownLivePage(context, () => giveBack(context), chromium.frozenBetweenCalls ? undefined : watchWhileIdle);
   }
 
   const work: Browser["work"] = async (task, workspace) => {

@@ -16,15 +16,19 @@ import { carryOut } from "../tasks/carry-out.ts";
 import { settingsOf } from "../tasks/prepare.ts";
 import { Handover, turnPage } from "./handover.ts";
 import type { LivePage } from "./holder.ts";
-import { type IdleWatch, watchWhileIdle } from "./idle-watch.ts";
+import type { IdleWatch } from "./idle-watch.ts";
 import { withLastingOptions } from "./lasting-options.ts";
 
 const WAKES_WITHIN_MS = 8000;
 const POLL_MS = 100;
 const MOST_SECRETS = 500;
 
-/** `runsBetweenCalls` is false where the host freezes it then. */
-export function ownLivePage(context: Context, close: () => void, runsBetweenCalls: boolean): LivePage {
+/** `betweenCalls` is absent where the host freezes the page then. */
+export function ownLivePage(
+  context: Context,
+  close: () => void,
+  betweenCalls?: (context: Context) => IdleWatch,
+): LivePage {
   const { page, proxy, guard } = context;
   const { journal } = page;
   let isOpen = false;
@@ -95,7 +99,7 @@ export function ownLivePage(context: Context, close: () => void, runsBetweenCall
     proxy.restart();
     setUpWith = call.isSetUp ? settingsOf(call.task) : undefined;
     await handover.endCall(call, result, isOpen ? {} : { make: async () => undefined });
-    idle = runsBetweenCalls ? watchWhileIdle(context) : undefined;
+    idle = betweenCalls?.(context);
   }
 
   return {

@@ -29,7 +29,7 @@ export async function answerMcp(runtime: ApiRuntime, caller: Caller, context: Ap
   using cancellation = cancellationOf(message, caller, client);
   if ("method" in message && message.method === "initialize") context.header(CLIENT_HEADER, randomHex(16));
   const services = toolServices(runtime, { ...caller, cancellation, hungUp: cancellation?.signal }, context);
-  const server = createMcpServer((name, input) => callTool(name, input, services));
+  const server = createMcpServer(({ name, input }) => callTool(name, input, services));
   const answer = await answerMessage(server, context.req.raw, message);
   return context.newResponse(await answer.text(), answer);
 }

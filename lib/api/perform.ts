@@ -1,3 +1,4 @@
+import { OPERATOR_ID } from "../accounts/accounts.ts";
 import type { Usage } from "../accounts/meter.ts";
 import { once, type Repeatable } from "../calls/idempotency.ts";
 import { metered, vetted } from "../calls/metered.ts";
@@ -39,6 +40,8 @@ export async function perform<Name extends OperationName>(
 ): Promise<Performed<AnswerOf<Name> | AcceptedJob> & { request: RequestOf<Name> }> {
   const { request, warnings, isJob, stepsTotal, timeoutSec, acts } = await vetted(runtime, caller, () => {
     const { request, warnings } = parseRequest(OPERATIONS[name].request, input);
+    if (request.headed && !(caller.account.id === OPERATOR_ID && runtime.livePages?.mayAttach))
+      throw new ApiError("forbidden", "headed: is only for the operator's key, on a service that runs on one machine.");
     return { request: request as RequestOf<Name>, warnings, ...termsOf(request, caller.account, mayAct) };
   });
 

@@ -1,6 +1,6 @@
 import { Hono } from "hono";
 import { OPERATOR_ID } from "../accounts/accounts.ts";
-import { endSession, startSession } from "../calls/sessions.ts";
+import { endSession, startSession, storageStateOf } from "../calls/sessions.ts";
 import { DEVICES } from "../contract/browsing/devices.ts";
 import { ApiError } from "../contract/errors.ts";
 import { parseRequest } from "../contract/loose.ts";
@@ -25,6 +25,7 @@ const HANDLERS: Handlers = {
   cancelJob: ({ runtime, caller, id }) => cancelJob(runtime, caller, id),
   createSession: ({ runtime, caller, request }) => startSession(runtime, caller, request),
   listSessions: async ({ runtime, caller }) => ({ sessions: await listSessions(runtime.table, caller.account.id) }),
+  getSessionState: ({ runtime, caller, id }) => storageStateOf(runtime, caller, id),
   async deleteSession({ runtime, caller, id }) {
     await endSession(runtime, caller, id);
     return { id, deleted: true };

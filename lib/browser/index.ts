@@ -1,4 +1,5 @@
 import { before, type Deadline } from "../contract/deadline.ts";
+import { ApiError, invalidRequest } from "../contract/errors.ts";
 import type { LiveTerms } from "../contract/resources/sessions.ts";
 import type { BrowserResult, BrowserTask, PageClosing } from "../contract/workers/browser-task.ts";
 import type { Work } from "../contract/workers/work.ts";
@@ -8,7 +9,8 @@ import { borrowLivePage } from "./live/borrowed-page.ts";
 import { holdPages } from "./live/holder.ts";
 import { watchWhileIdle } from "./live/idle-watch.ts";
 import { ownLivePage } from "./live/own-page.ts";
-import { warmBrowser } from "./pool/warm-browser.ts";
+import { leaveToPerson } from "./live/persons-turn.ts";
+import { type WarmBrowser, warmBrowser } from "./pool/warm-browser.ts";
 import { callOn } from "./steps/call.ts";
 import { carryOut } from "./tasks/carry-out.ts";
 
@@ -26,8 +28,11 @@ export interface BrowserSettings {
   livePages?: number;
 }
 
+const LONGEST_ADVICE = 1000;
+
 export function createBrowser({ chromium, guard, livePages }: BrowserSettings): Browser {
-  const { take, giveBack, leaveCoresTo, warm, pid, close } = warmBrowser(chromium, guard);
+  const headless = warmBrowser(chromium, guard);
+  const headed = warmBrowser({ ...chromium, headed: true, singleProcess: false }, guard);
   const pages = holdPages(livePages ?? 1);
   let lastSession: string | undefined;
 
@@ -38,17 +43,20 @@ export function createBrowser({ chromium, guard, livePages }: BrowserSettings): 
     lastSession = sessionId;
   }
 
-  function takeBefore(deadline: Deadline, toKeep = false) {
-    const taking = take(toKeep);
+  function takeBefore(browser: WarmBrowser, deadline: Deadline, toKeep = false) {
+    const taking = browser.take(toKeep);
     return before(deadline, taking).catch((error: unknown) => {
-      taking.then(giveBack, () => undefined);
-      throw error;
+      taking.then(browser.giveBack, () => undefined);
+      if (browser === headless || error instanceof ApiError) throw error;
+      // Only the operator may ask for a window, and can install what is missing.
+      throw invalidRequest([{ path: "headed", message: (error as Error).message.slice(0, LONGEST_ADVICE) }]);
     });
   }
 
-  async function openLivePage(deadline: Deadline) {
-    const context = await takeBefore(deadline, true);
-    return ownLivePage(context, () => giveBack(context), chromium.frozenBetweenCalls ? undefined : watchWhileIdle);
+  async function openLivePage(browser: WarmBrowser, deadline: Deadline) {
+    const context = await takeBefore(browser, deadline, true);
+    const betweenCalls = browser === headed ? leaveToPerson : chromium.frozenBetweenCalls ? undefined : watchWhileIdle;
+    return ownLivePage(context, () => browser.giveBack(context), betweenCalls);
   }
 
   const work: Browser["work"] = async (task, workspace) => {
@@ -58,16 +66,23 @@ export function createBrowser({ chromium, guard, livePages }: BrowserSettings): 
     }
     const { live } = task;
     const attachment = task.state?.attachment;
-    const open = () => (attachment ? borrowLivePage(attachment, workspace.deadline) : openLivePage(workspace.deadline));
+    const browser = (task.page.headed ?? task.state?.options?.headed) ? headed : headless;
+    const open = () =>
+      attachment ? borrowLivePage(attachment, workspace.deadline) : openLivePage(browser, workspace.deadline);
     if (live) handOverSeat(live);
-    if (live) return leaveCoresTo(pages.work({ ...task, live }, workspace, open));
-    const context = await takeBefore(workspace.deadline);
+    if (live) return browser.leaveCoresTo(pages.work({ ...task, live }, workspace, open));
+    const context = await takeBefore(browser, workspace.deadline);
     try {
       context.guard.assign(task);
       return await carryOut(callOn(context, task, workspace));
     } finally {
-      giveBack(context, task.verify !== undefined);
+      browser.giveBack(context, task.verify !== undefined);
     }
   };
-  return { work, warm, pid, close: async () => void (await Promise.all([pages.closeAll(), close()])) };
+  return {
+    work,
+    warm: headless.warm,
+    pid: headless.pid,
+    close: async () => void (await Promise.all([pages.closeAll(), headless.close(), headed.close()])),
+  };
 }

@@ -6,13 +6,26 @@ import { deadlineAt } from "../contract/deadline.ts";
 import { ApiError, invalidRequest } from "../contract/errors.ts";
 import { LIMITS } from "../contract/limits.ts";
 import type { SavedState } from "../contract/resources/saved-state.ts";
-import { idleTooLong, pageLost, type SessionAnswer, type SessionRequest } from "../contract/resources/sessions.ts";
+import {
+  idleTooLong,
+  pageLost,
+  type SessionAnswer,
+  type SessionRequest,
+  type StorageState,
+} from "../contract/resources/sessions.ts";
 import { type BrowserTask, browserResult, type PageClosing } from "../contract/workers/browser-task.ts";
 import { endpointOf, labelOf } from "../egress/addresses.ts";
 import { createInvoker } from "../invocation/invoker.ts";
 import type { OpenSession } from "../operations/services.ts";
 import { removeSeats } from "../storage/page-seats.ts";
-import { createSession, deleteSession, fitsInSession, holdSession, listSessions } from "../storage/sessions.ts";
+import {
+  createSession,
+  deleteSession,
+  fitsInSession,
+  holdSession,
+  listSessions,
+  readState,
+} from "../storage/sessions.ts";
 import { ABANDONED_AFTER_MS, type Caller, type Runtime } from "./runtime.ts";
 
 const CLOSES_WITHIN_MS = 5000;
@@ -90,6 +103,22 @@ async function attach(runtime: Runtime, caller: Caller, sessionId: string): Prom
   });
   await session.save(state, "kept");
   if (failure) throw ApiError.from(failure);
+}
+
+export async function storageStateOf(runtime: Runtime, { account }: Caller, id: string): Promise<StorageState> {
+  const { cookies, localStorage, indexedDB = [] } = await readState(runtime, account.id, id);
+  const origins = [...new Set([...localStorage, ...indexedDB].map(({ origin }) => origin))];
+  return {
+    // One that was given with no domain gets it in the first call.
+    cookies: cookies.flatMap((each) =>
+      typeof each === "object" && each.domain ? { ...each, domain: each.domain } : [],
+    ),
+    origins: origins.map((origin) => ({
+      origin,
+      localStorage: localStorage.flatMap((each) => (each.origin === origin ? each.items : [])),
+      indexedDB: indexedDB.flatMap((each) => (each.origin === origin ? each.databases : [])),
+    })),
+  };
 }
 
 export async function endSession(runtime: Runtime, caller: Caller, id: string): Promise<void> {

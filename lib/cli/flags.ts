@@ -7,6 +7,8 @@ export interface ServiceFlags {
   json?: boolean;
 }
 
+export const collect = (item: string, earlier: string[] = []): string[] => [...earlier, item];
+
 export function serviceOptions(command: Command): Command {
   return command
     .addOption(new Option("--server <url>", "the service to use").env("AFTERIMAGE_URL"))

@@ -2,7 +2,7 @@
 import { Command, CommanderError } from "commander";
 import { VERSION } from "../contract/version.ts";
 import { addAccountCommands } from "./account-commands.ts";
-import { serviceOptions } from "./flags.ts";
+import { collect, serviceOptions } from "./flags.ts";
 import { EXIT, explain } from "./terminal.ts";
 
 const program = new Command("afterimage")
@@ -22,6 +22,10 @@ program
 serviceOptions(program.command("mcp"))
   .description("Serve the MCP tools on standard input and output")
   .option("--cdp <url>", "work in your own running Chrome, at this debugging address")
+  .option("--headed", "use an installed Chrome, in a window that you can watch and use")
+  .option("--profile <name>", "keep sign-ins from run to run, under this name")
+  .option("--env <name[@host]>", "let the model type this variable by its name, and only on that host", collect)
+  .option("--dir <folder>", "the working folder, for uploads, downloads and screenshots")
   .option("--print-config", "print an MCP client's configuration for this command, with absolute paths")
   .action(async (flags) =>
     flags.printConfig

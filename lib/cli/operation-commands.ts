@@ -1,18 +1,19 @@
 import type { Command } from "commander";
 import { createClient } from "../client/client.ts";
 import { OPERATIONS } from "../contract/operations.ts";
-import { clientOptions, type ServiceFlags } from "./flags.ts";
+import { clientOptions, collect, type ServiceFlags } from "./flags.ts";
 import type { CommandName } from "./operations.ts";
+import { plain } from "./plain-text.ts";
 import { requestOptions } from "./requests/request-flags.ts";
 import { STEP_WORDS } from "./requests/step-words.ts";
 import { requireService } from "./service.ts";
 import { print, printJson } from "./terminal.ts";
 
 const TARGET = "a URL, an HTML file, a session's id, or a request in a JSON or YAML file (- for standard input)";
-const collect = (item: string, earlier: string[] = []) => [...earlier, item];
 
 const ARGUMENTS: Record<CommandName, (command: Command) => Command> = {
-  open: (command) => command.argument("[target]", TARGET),
+  open: (command) =>
+    command.argument("[target]", TARGET).option("--profile <name>", "keep sign-ins from run to run, under this name"),
   act: (command) =>
     command
       .argument("[target]", TARGET)
@@ -46,8 +47,12 @@ export function addOperationCommands(program: Command): void {
     const { summary, request } = OPERATIONS[name];
     const command = clientOptions(ARGUMENTS[name](program.command(name).description(summary)));
     command
-      .option("--var <name=value>", "fill in this variable in request files, and hide its value", collect)
-      .option("--env <name>", "the same, from this environment variable", collect);
+      .option("--var <name=value>", "fill in this variable in request files and in steps, and hide its value", collect)
+      .option(
+        "--env <name[@host]>",
+        "the same, from this environment variable; with a host, typed only there",
+        collect,
+      );
     const fields = requestOptions(command, request);
     command.action(async () => (await import("./run.ts")).run(name, command.args, fields(), command.opts()));
   }
@@ -55,7 +60,10 @@ export function addOperationCommands(program: Command): void {
 }
 
 async function close(id: string, flags: ServiceFlags): Promise<void> {
-  const answer = await createClient(requireService(flags)).deleteSession(id);
+  const client = createClient(requireService(flags));
+  const warnings = await (await import("./machine/in-session.ts")).beforeClosing(id, client);
+  const answer = await client.deleteSession(id);
+  for (const { message } of warnings) console.error(plain(message));
   if (flags.json) printJson(answer);
   else print([`Closed ${id}.`]);
 }

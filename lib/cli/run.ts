@@ -9,6 +9,11 @@ import { hideInError, hideSecrets } from "../secrets/hide.ts";
 import { tellUpdate } from "./baselines.ts";
 import type { ServiceFlags } from "./flags.ts";
 import { junitOf, type TestCase } from "./junit.ts";
+import { foldersOf } from "./machine/folders.ts";
+import { afterCall } from "./machine/in-session.ts";
+import { signInFrom } from "./machine/profile.ts";
+import { saveFiles, type WithFiles } from "./machine/saving.ts";
+import { readNote } from "./machine/session-notes.ts";
 import { COMMANDS, type CommandName } from "./operations.ts";
 import { kindOf, type Prepared, prepare, type Reading } from "./requests/request.ts";
 import { stepsIn } from "./requests/step-words.ts";
@@ -17,6 +22,7 @@ import { existingService, requireService, type Service, temporaryService } from 
 import { EXIT, explain, interruption, mistake, type Outcome, print, printJson, showProgress } from "./terminal.ts";
 
 interface RunFlags extends ServiceFlags, VariableFlags {
+  profile?: string;
   updateBaselines?: boolean;
   junit?: string;
   out?: string;
@@ -30,11 +36,15 @@ const WORST_FIRST: Outcome[] = ["error", "fail", "uncertain", "pass"];
 /** Runs a command for each of its targets, on one service, and sets the worst exit status among them. */
 export async function run<Name extends CommandName>(name: Name, args: string[], given: Fields, flags: RunFlags) {
   const fields = { ...shorthands(name, args, given, flags), ...given };
+  const sessionId = args[0]?.startsWith("ses_") ? args[0] : given.session_id;
+  const env = [...(flags.env ?? []), ...((sessionId ? readNote(String(sessionId))?.env : undefined) ?? [])];
   const targets = name === "verify" && args.length > 0 ? args : [name === "diff" && args[1] ? undefined : args[0]];
   const calls: Prepared<Name>[] = [];
-  const variables = variablesFrom(flags, process.env);
+  const variables = variablesFrom({ ...flags, env }, process.env);
   const secrets = secretsIn(variables);
-  const reading = { variables, updatesBaselines: flags.updateBaselines };
+  const isStepByStep = sessionId !== undefined || name === "open" || name === "act";
+  const sendsVariables = variables.some(({ hosts }) => isStepByStep || hosts);
+  const reading = { variables, sendsVariables, updatesBaselines: flags.updateBaselines };
   for (const target of targets)
     calls.push(
       await prepareTarget(name, target, fields, reading).catch((error) => Promise.reject(hidden(error, secrets))),
@@ -124,20 +134,36 @@ async function startService(): Promise<Service> {
 
 async function perform<Name extends CommandName>(
   name: Name,
-  { request, upload, baselines }: Prepared<Name>,
+  { request, upload, baselines, screenshots }: Prepared<Name>,
   service: Service,
-  { json, out, secrets }: RunFlags & { secrets: Secrets },
+  { json, out, secrets, env = [], profile }: RunFlags & { secrets: Secrets },
   signal: AbortSignal,
 ): Promise<Pick<TestCase, "outcome" | "lines">> {
   const { call, tell } = COMMANDS[name];
   const client = createClient(service);
+  const { session_id, url, authState } = request as Partial<RequestOf<"open">>;
+  if (profile !== undefined && (session_id ?? authState) !== undefined)
+    throw mistake("--profile begins a session, and gives its authState.");
+  const signIn = profile === undefined ? undefined : signInFrom(profile, url);
+  const asked = signIn ? { ...request, authState: signIn.authState } : request;
   const answer = await (async () => {
     using progress = showProgress(`Running ${name}`);
     const patient = createClient({ ...service, onRetry: ({ code }) => progress.say(`Waiting to try again (${code})`) });
     await upload(patient);
     const options = { signal, onProgress: progress.onProgress };
-    return hideSecrets(await call(patient)(asJobIfLong(name, request), options), secrets);
+    return hideSecrets(await call(patient)(asJobIfLong(name, asked), options), secrets);
   })();
+
+  const begun = name === "open" && !session_id ? { env, profile: signIn?.use } : undefined;
+  const inSession = begun ? (answer as AnswerOf<"open">).session_id : session_id;
+  const savesDownloads = name === "act" || inSession !== undefined;
+  const saved = await saveFiles(
+    answer as WithFiles,
+    screenshots,
+    savesDownloads ? await foldersOf(["."]) : undefined,
+    client,
+  );
+  answer.warnings.push(...saved.warnings, ...(inSession ? await afterCall(inSession, client, begun) : []));
 
   // The answer goes out first: the steps have run, even if a picture cannot be saved.
   const told = tell(answer, request, out);
@@ -150,6 +176,7 @@ async function perform<Name extends CommandName>(
   } = baselines.length > 0 ? tellUpdate(told, answer as AnswerOf<"verify">, baselines) : told;
   if (json) printJson(answer);
   else print([...lines, ...answer.warnings.map(({ code, message }) => `Warning, ${code}: ${message}`)], outcome);
+  if (!json && saved.paths.length > 0) print(saved.paths.map((path) => `Saved ${path}`));
   for (const { path, data, id = "" } of files.filter(({ always }) => always || out || !json)) {
     await save(path, data === undefined ? await client.getImage(id) : Buffer.from(data, "base64"));
     if (!json) print([`Saved ${path}`]);

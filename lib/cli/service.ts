@@ -41,7 +41,7 @@ export function requireService(flags: ServiceFlags): Service {
 }
 
 /** On a free port and a folder of its own, so that any number can run beside each other and beside `serve`. */
-export async function temporaryService(): Promise<Service> {
+export async function temporaryService({ warm = true } = {}): Promise<Service> {
   const [{ startServer }, { localSettingsFrom }, { temporaryFolder }] = await Promise.all([
     import("../local/server.ts"),
     import("../local/settings.ts"),
@@ -51,7 +51,7 @@ export async function temporaryService(): Promise<Service> {
   const dataDir = started.use(await temporaryFolder()).path;
   const own = { PORT: "0", HOST: "", AFTERIMAGE_API_KEY: "", AFTERIMAGE_PUBLIC_URL: "", AFTERIMAGE_SIGNUP: "closed" };
   const settings = localSettingsFrom({ ...process.env, ...own, AFTERIMAGE_DATA_DIR: dataDir });
-  const { origin, operatorKey } = started.use(await startServer(settings));
+  const { origin, operatorKey } = started.use(await startServer(settings, { warm }));
   const running = started.move();
   return { baseUrl: origin, key: operatorKey, temporary: true, [Symbol.asyncDispose]: () => running.disposeAsync() };
 }

@@ -61,6 +61,7 @@ const PATHS: { [Name in keyof RouteMethods]: `${Routes[Name]["method"]} ${Routes
   cancelJob: "DELETE /jobs/:id",
   createSession: "POST /sessions",
   listSessions: "GET /sessions",
+  getSessionState: "GET /sessions/:id/state",
   deleteSession: "DELETE /sessions/:id",
 };
 

@@ -19,7 +19,7 @@ export function parseRequest<Schema extends z.ZodType>(
   schema: Schema,
   input: unknown,
 ): { request: z.output<Schema>; warnings: Warning[] } {
-  const reading: Reading = { strict: false, issues: [], warnings: [] };
+  const reading = unheard();
   const parsed = schema.safeParse(tidy(schema, input, [], reading), { error: explain });
   const found = parsed.error?.issues.map(({ path, message }) => ({ path: pathText(path), message })) ?? [];
   if (!parsed.success || reading.issues.length > 0) throw invalidRequest([...reading.issues, ...found]);
@@ -76,7 +76,7 @@ const SYNONYMS = new Map(
 );
 
 /** `fullPage`, `full_page` and `Full-Page` are one name. */
-const spelling = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, "");
+export const spelling = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, "");
 
 function sameChoice(option: unknown, written: string): boolean {
   return [spelling(written), SYNONYMS.get(spelling(written))].includes(spelling(String(option)));
@@ -169,6 +169,24 @@ function fromJsonText(value: unknown, path: PropertyKey[], reading: Reading): un
   if (repeated) reading.issues.push(givenTwice([...path, ...repeated]));
   return parsed;
 }
+
+const unheard = (): Reading => ({ strict: false, issues: [], warnings: [] });
+
+/** Text that gives a key twice stays text, for `parseRequest` to refuse. */
+function unlessAmbiguous(value: unknown): unknown {
+  const reading = unheard();
+  const read = fromJsonText(value, [], reading);
+  return reading.issues.length > 0 ? value : read;
+}
+
+/** An object as `parseRequest` would find it, for a caller that must look into a request before that. */
+export function looseFields(value: unknown): Record<string, unknown> | undefined {
+  const read = unlessAmbiguous(value);
+  return isObject(read) ? read : undefined;
+}
+
+/** The same for a list, which may be written as its only item. */
+export const looseList = (value: unknown): unknown[] => [unlessAmbiguous(value)].flat();
 
 function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);

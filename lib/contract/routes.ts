@@ -12,7 +12,7 @@ import {
 import { pinList, pinState, uploadedImage } from "./resources/images.ts";
 import { jobAnswer, jobList, jobSummary } from "./resources/jobs.ts";
 import { reportAnswer, reportList, reportQuery } from "./resources/reports.ts";
-import { sessionAnswer, sessionList, sessionRequest } from "./resources/sessions.ts";
+import { sessionAnswer, sessionList, sessionRequest, storageState } from "./resources/sessions.ts";
 
 export interface Route {
   method: "GET" | "POST" | "PATCH" | "DELETE";
@@ -70,6 +70,7 @@ export const ROUTES = {
   cancelJob:     { method: "DELETE", path: "/jobs/:id",       access: "key",      summary: "Cancel a queued job", answer: jobSummary },
   createSession: { method: "POST",   path: "/sessions",       access: "key",      summary: "Start a session", request: sessionRequest, answer: sessionAnswer, status: 201 },
   listSessions:  { method: "GET",    path: "/sessions",       access: "key",      summary: "List sessions", answer: sessionList },
+  getSessionState: { method: "GET",  path: "/sessions/:id/state", access: "key",  summary: "A session's cookies and storage, as authState takes them", answer: storageState },
   deleteSession: { method: "DELETE", path: "/sessions/:id",   access: "key",      summary: "End a session", answer: deleted },
 } as const satisfies Record<string, Route>;
 

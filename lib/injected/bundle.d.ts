@@ -4,3 +4,4 @@ export const clipboard: string;
 export const consent: string;
 export const guestHooks: string;
 export const hooks: string;
+export const variables: string;

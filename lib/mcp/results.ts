@@ -17,6 +17,17 @@ export function toolResult(given: object, pictures: ContentBlock[] = []): CallTo
   return { content: texts, structuredContent: { ...JSON.parse(text), ...(outline && { outline }) } };
 }
 
+export const factsOf = ({ content: [first] }: CallToolResult): object =>
+  first?.type === "text" ? JSON.parse(first.text) : {};
+
+/** The same result, with its outline and its images, and these facts in place of its own. */
+export function withFacts(result: CallToolResult, facts: object): CallToolResult {
+  const text = JSON.stringify(facts);
+  const { structuredContent: earlier, content } = result;
+  const structuredContent = earlier === undefined ? undefined : { ...(earlier as object), ...JSON.parse(text) };
+  return { ...result, content: [{ type: "text", text }, ...content.slice(1)], structuredContent };
+}
+
 /** A result, not a protocol error, so that the model reads it and can tell which steps ran. */
 export const errorResult = (failure: object): CallToolResult => ({ ...toolResult(failure), isError: true });
 

@@ -8,6 +8,7 @@ import type { BrowserResult, BrowserTask, Product, StepOutcome } from "../contra
 import { resolveImages } from "./image-inputs.ts";
 import { documentOf } from "./markdown.ts";
 import type { Services } from "./services.ts";
+import { hideInScriptResults, withVariables } from "./variables.ts";
 
 export interface Browsed extends BrowserResult {
   /** The task as it was sent, with its image references resolved. */
@@ -24,13 +25,14 @@ export async function browse(
   const given = Object.entries(request).filter(([name]) => name in pageFields);
   const { markdown, ...page } = Object.fromEntries(given) as PageOptions;
   if (markdown !== undefined) page.html = await documentOf(markdown);
-  const resolved = await resolveImages(plan, services, ownSteps);
+  const resolved = withVariables({ ...(await resolveImages(plan, services, ownSteps)), page });
   await using session = page.session_id ? await services.openSession(page.session_id) : undefined;
-  const task = { ...resolved, page, state: session?.state, live: session?.live };
+  const task = { ...resolved, state: session?.state, live: session?.live };
   const result = await services.browser(task).catch(async (error: unknown) => {
     if (error instanceof ApiError && error.code === "page_lost") await session?.lose();
     throw error;
   });
+  hideInScriptResults(result.outcomes, page.variables);
   const browsed = { ...result, task };
 
   await afterSteps(browsed, ownSteps, async () => {

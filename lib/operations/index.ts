@@ -1,9 +1,11 @@
 import type { AnswerOf, OperationName, RequestOf } from "../contract/operations.ts";
 import { act } from "./act.ts";
+import type { Browsed } from "./browse.ts";
 import { diff } from "./diff.ts";
 import { findText } from "./find-text.ts";
 import { inspect, observe, pdf, screenshot, waitForChange } from "./one-page.ts";
 import { open } from "./open.ts";
+import { askingThePerson } from "./person.ts";
 import { sequence } from "./sequence.ts";
 import type { Services } from "./services.ts";
 import { verify } from "./verify.ts";
@@ -23,10 +25,17 @@ const RUN: { [Name in OperationName]: (request: RequestOf<Name>, services: Servi
 };
 
 /** The one path that HTTP, jobs and MCP share. */
-export function runOperation<Name extends OperationName>(
+export async function runOperation<Name extends OperationName>(
   name: Name,
   request: RequestOf<Name>,
   services: Services,
 ): Promise<AnswerOf<Name>> {
-  return RUN[name](request, services);
+  let browsed: Browsed | undefined;
+  const browser: Services["browser"] = async (task) => {
+    const result = await services.browser(task);
+    browsed = { ...result, task };
+    return result;
+  };
+  const answer = await RUN[name](request, { ...services, browser });
+  return browsed ? askingThePerson(answer, browsed) : answer;
 }

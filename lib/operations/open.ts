@@ -1,5 +1,6 @@
 import type { OpenAnswer, OpenRequest } from "../contract/browsing/open.ts";
 import { pageFields } from "../contract/browsing/page-options.ts";
+import { LIMITS } from "../contract/limits.ts";
 import { sessionRequest } from "../contract/resources/sessions.ts";
 import { browseOnce } from "./browse.ts";
 import type { Services } from "./services.ts";
@@ -11,12 +12,17 @@ export async function open(request: OpenRequest, services: Services): Promise<Op
   const terms = Object.fromEntries(Object.entries(request).filter(([name]) => !(name in pageFields)));
   // In somebody's own Chrome, an address takes the place of a tab's page only if that tab is named.
   const opensTab = request.url !== undefined && request.tab === undefined;
-  const session_id =
-    request.session_id ?? (await services.startSession(sessionRequest.parse({ ...terms, live: true }), { opensTab }));
+  // A call reads back the storage of few origins, so a new session is given all of it from the start.
+  const startsWithStorage = request.session_id === undefined && request.authState !== undefined;
+  const { cookies, ...storage } = request.authState ?? {};
+  // A person takes longer than a model.
+  const idleSec = request.headed ? LIMITS.longestIdleSec : undefined;
+  const starting = { idleSec, ...terms, live: true, ...(startsWithStorage && { authState: storage }) };
+  const session_id = request.session_id ?? (await services.startSession(sessionRequest.parse(starting), { opensTab }));
   try {
     const step = stepFrom("observe", { ...request, maxElements: 0 });
     const { product, warnings, httpStatusCode } = await browseOnce(
-      { ...request, session_id },
+      { ...request, session_id, ...(startsWithStorage && { authState: { cookies } }) },
       step,
       ["observation"],
       services,

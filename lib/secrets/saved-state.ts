@@ -7,6 +7,9 @@ import type { Secrets } from "./gather.ts";
 /** The password "admin" is also a user's name, a cookie's value and a part of an address. */
 const isDistinctive = (secret: string): boolean => secret.length >= 8 && /\P{L}/u.test(secret);
 
+/** As the name of an entry or of a field in it, it tells that even a plain word is the password. */
+const NAMES_A_PASSWORD = /(?:pass(?:word|wd|phrase)?|pwd?)\\*"(?::|,"value")/i;
+
 /**
  * A form that is sent by GET puts its fields in the address. A page that `staysOpen` has its own cookies and storage, so
  * the copy for its loss also goes without the entries in which the site put a secret.
@@ -14,7 +17,11 @@ const isDistinctive = (secret: string): boolean => secret.length >= 8 && /\P{L}/
 export function withoutTypedSecrets(state: SavedState, typed: Secrets, staysOpen: boolean): SavedState {
   if (typed.length === 0) return state;
   const find = secretFinder(typed.filter(isDistinctive));
-  const isClean = (value: unknown) => find(typeof value === "string" ? value : JSON.stringify(value)).length === 0;
+  const findAny = secretFinder(typed);
+  const isClean = (value: unknown) => {
+    const text = typeof value === "string" ? value : JSON.stringify(value);
+    return (NAMES_A_PASSWORD.test(text) ? findAny : find)(text).length === 0;
+  };
   const url = state.url && cleanAddress(state.url, typed, isClean);
   if (!staysOpen) return { ...state, url };
   const clean = (storage: SavedState["localStorage"]) =>

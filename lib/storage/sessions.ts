@@ -153,6 +153,18 @@ export async function deleteSession(stores: Stores, accountId: string, id: strin
   return session.holder !== undefined && needsSeat(session) ? { seatOfPage: session.seat } : {};
 }
 
+/** As the last call left it. */
+export async function readState({ table, bucket }: Stores, accountId: string, id: string): Promise<SavedState> {
+  // A call that ends meanwhile puts another object in its place.
+  for (let tries = 0; tries < 3; tries++) {
+    const session = await table.get<Session>(keyOf(accountId, id));
+    if (session?.id !== id) break;
+    const json = await bucket.getText(session.stateKey);
+    if (json !== undefined) return JSON.parse(json);
+  }
+  throw notFound();
+}
+
 export async function holdSession(
   stores: Stores,
   accountId: string,

@@ -49,6 +49,7 @@ const PROBES = {
   deleteReport: byId("report"),
   getJob: byId("job"),
   cancelJob: byId("job"),
+  getSessionState: byId("session"),
   deleteSession: byId("session"),
   changeKey: [(ids) => ({ id: ids.account, body: { limit: 0 } })],
   revokeKey: byId("account"),

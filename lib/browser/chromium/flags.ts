@@ -23,7 +23,6 @@ const PIXELS = [
   "--disable-checker-imaging",
   "--disable-skia-runtime-opts",
   "--disable-smooth-scrolling",
-  "--hide-scrollbars",
   // A capture is copied from the next frame, without first waiting for that frame to be presented.
   "--enable-features=CDPScreenshotNewSurface",
 ];
@@ -38,13 +37,19 @@ const BLINK_SETTINGS = [
 /** Pages are composited in software, which is quickest without a GPU. Only WebGL goes through SwiftShader. */
 const GRAPHICS = ["--disable-gpu", "--enable-unsafe-swiftshader"];
 
+/** A person needs scrollbars, and sound for a spoken captcha. */
+const WITHOUT_WINDOW = ["--headless", "--hide-scrollbars", "--mute-audio"];
+const withWindow = ({ DISPLAY, WAYLAND_DISPLAY }: ChromiumSettings["display"]) => [
+  "--no-default-browser-check",
+  "--disable-search-engine-choice-screen",
+  ...(WAYLAND_DISPLAY && !DISPLAY ? ["--ozone-platform=wayland"] : []),
+];
+
 const AUTOMATION = [
-  "--headless",
   "--remote-debugging-pipe",
   "--no-startup-window",
   "--no-first-run",
   "--lang=en-US",
-  "--mute-audio",
   "--allow-pre-commit-input",
   "--disable-background-timer-throttling",
   "--disable-backgrounding-occluded-windows",
@@ -82,12 +87,14 @@ const DISABLED_FEATURES = [
   "WebRtcHideLocalIpsWithMdns",
 ];
 
-export function chromiumFlags({ noSandbox, singleProcess, assetsFolder }: ChromiumSettings, profile: string): string[] {
+export function chromiumFlags(settings: ChromiumSettings, profile: string): string[] {
+  const { noSandbox, singleProcess, assetsFolder, headed, display } = settings;
   return [
     ...NETWORK,
     ...PIXELS,
     ...GRAPHICS,
     ...AUTOMATION,
+    ...(headed ? withWindow(display) : WITHOUT_WINDOW),
     `--blink-settings=${BLINK_SETTINGS.join(",")}`,
     `--disable-features=${DISABLED_FEATURES.join(",")}`,
     `--user-data-dir=${profile}`,

@@ -15,12 +15,23 @@ export interface ChromiumSettings {
   cacheFolder: string;
   /** Where a Lambda artifact keeps Chromium and the fonts. Without it they come from their npm packages. */
   assetsFolder?: string;
+  /** Those of `DISPLAY_VARIABLES` that are set. */
+  display: Record<string, string>;
+  /** An installed Chrome, with windows. */
+  headed?: boolean;
 }
+
+/** What a program needs to open a window on Linux. */
+export const DISPLAY_VARIABLES = ["DISPLAY", "XAUTHORITY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR"];
 
 export function chromiumSettingsFrom(env: Record<string, string | undefined>): ChromiumSettings {
   const taskRoot = env.LAMBDA_TASK_ROOT;
   const cacheRoot = taskRoot ? tmpdir() : env.XDG_CACHE_HOME || join(homedir(), ".cache");
+  // Chromium gets a home folder of its own, and X11 would look there.
+  const withDefaults: typeof env = { XAUTHORITY: env.DISPLAY && join(homedir(), ".Xauthority"), ...env };
+  const display = DISPLAY_VARIABLES.flatMap((name) => (withDefaults[name] ? [[name, withDefaults[name]]] : []));
   return {
+    display: Object.fromEntries(display),
     singleProcess: isOn(env, "AFTERIMAGE_SINGLE_PROCESS"),
     noSandbox: isOn(env, "AFTERIMAGE_NO_SANDBOX") || Boolean(taskRoot) || process.getuid?.() === 0,
     frozenBetweenCalls: isOn(env, "AFTERIMAGE_FROZEN_BETWEEN_CALLS") || Boolean(taskRoot),

@@ -51,7 +51,8 @@ export class Page {
 
   /** With `like`, it is set up as that page is. */
   constructor(connection: Connection, owner: Owner, like?: Page) {
-    this.owner = owner;
+    // Its own copy, since a page in a window changes hands between calls.
+    this.owner = { ...owner };
     this.#connection = connection;
     if (!like) return;
     this.#setups = new Map(like.#setups);

@@ -68,7 +68,8 @@ export function warmBrowser(settings: ChromiumSettings, guard: Guard): WarmBrows
 
   function prepareSpare(): void {
     // A failure here meets the next call again, which reports it.
-    if (!closed && !settings.singleProcess) spare ??= fresh(0).catch(() => undefined);
+    // A spare context with a window would be an empty window.
+    if (!closed && !settings.singleProcess && !settings.headed) spare ??= fresh(0).catch(() => undefined);
   }
 
   function prepareWhenIdle(afterMs: number): void {

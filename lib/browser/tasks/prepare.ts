@@ -9,8 +9,10 @@ import { emulate, screenOf } from "../open/emulation.ts";
 import { restoreIdentity, usesStorage } from "../open/identity.ts";
 import { intercept } from "../open/interception.ts";
 import { finishOpening, openPage } from "../open/open-page.ts";
+import { prepareWindow } from "../open/window.ts";
 import { callInNewDocuments, inEveryFrame } from "../page/frames.ts";
 import type { Call } from "../steps/call.ts";
+import { concealVariables } from "../steps/fields/variables.ts";
 import { checkKeys } from "../steps/keys.ts";
 import { keepDrawings } from "../steps/pdf.ts";
 import { checkSelectors } from "./check-selectors.ts";
@@ -30,6 +32,7 @@ export async function prepareContext(call: Call): Promise<void> {
     await callInNewDocuments(page, "clean", ...styles);
     if (earlier?.stands) await inEveryFrame(call, (frame) => frame.call("clean", ...styles));
   }
+  await concealVariables(call);
   call.isSetUp = true;
 }
 
@@ -42,7 +45,8 @@ function setUp(call: Call, target: string): Promise<unknown> {
   page.screen = screenOf(options, task.state?.screen);
   return Promise.all([
     emulate(call),
-    lendClipboard(page),
+    // A person pastes from the machine's own clipboard.
+    options.headed ? prepareWindow(call) : lendClipboard(page),
     intercept(call, task.state?.headersOrigin ?? new URL(target).origin, usesStorage(options, task.state)),
     options.blockBanners && callInNewDocuments(page, "watchBanners"),
   ]);

@@ -1,14 +1,37 @@
 import { realpathSync } from "node:fs";
+import { resolve } from "node:path";
+import { DISPLAY_VARIABLES } from "../../browser/chromium/settings.ts";
 import type { ServiceFlags } from "../flags.ts";
+import { namesIn } from "../requests/variables.ts";
 
 export interface McpFlags extends ServiceFlags {
   cdp?: string;
+  dir?: string;
+  env?: string[];
+  profile?: string;
+  headed?: boolean;
 }
 
-/** A desktop client starts its servers without the PATH of a shell, so Node and the command are named in full. */
-export function printConfig({ server, cdp }: McpFlags): void {
-  const args = [realpathSync(process.argv[1] ?? ""), "mcp", ...(cdp ? ["--cdp", cdp] : [])];
-  // The key is left for the user to fill in, since this output may go to a log.
-  const env = server?.trim() ? { AFTERIMAGE_URL: server, AFTERIMAGE_API_KEY: "YOUR_KEY" } : undefined;
+/**
+ * A desktop client starts its servers without a shell's PATH or its other variables, so everything is named in full.
+ * Secrets are left for the user to fill in, since this output may go to a log.
+ */
+export function printConfig({ server, cdp, dir, env: named = [], profile, headed }: McpFlags): void {
+  const flag = (name: string, value?: string) => (value === undefined ? [] : [name, value]);
+  const args = [
+    realpathSync(process.argv[1] ?? ""),
+    "mcp",
+    ...flag("--cdp", cdp),
+    ...flag("--dir", dir && resolve(dir)),
+    ...named.flatMap((each) => flag("--env", each)),
+    ...flag("--profile", profile),
+    ...(headed ? ["--headed"] : []),
+  ];
+  const inherited = [...(headed ? DISPLAY_VARIABLES : []), ...(profile ? ["XDG_STATE_HOME"] : [])];
+  const env = Object.fromEntries([
+    ...(server?.trim() ? Object.entries({ AFTERIMAGE_URL: server, AFTERIMAGE_API_KEY: "YOUR_KEY" }) : []),
+    ...namesIn(named).map(({ name }) => [name, ""]),
+    ...inherited.map((name) => [name, process.env[name]]),
+  ]);
   console.log(JSON.stringify({ mcpServers: { afterimage: { command: process.execPath, args, env } } }, null, 2));
 }

@@ -4,7 +4,18 @@ import { pageOptions } from "../../contract/browsing/page-options.ts";
 import { fieldsOf } from "../../contract/fields.ts";
 
 /** The command decides these itself. */
-const WITHOUT_FLAG = ["response_type", "webhookUrl", "secrets", "a", "b", "url_a", "url_b", "html_a", "html_b"];
+const WITHOUT_FLAG = [
+  "response_type",
+  "webhookUrl",
+  "secrets",
+  "variables",
+  "a",
+  "b",
+  "url_a",
+  "url_b",
+  "html_a",
+  "html_b",
+];
 
 /** Gives a command a flag for each field of its request, and answers with a reader of the flags that were given. */
 export function requestOptions(command: Command, request: z.ZodType): () => Record<string, unknown> {

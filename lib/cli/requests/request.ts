@@ -10,6 +10,8 @@ import { parseRequest } from "../../contract/loose.ts";
 import { OPERATIONS, type OperationName, type RequestOf } from "../../contract/operations.ts";
 import { type Baseline, replaceBaselines } from "../baselines.ts";
 import { attachmentsOf, HTML_FILE, IMAGE_FILE, isAddress, readBytes, readText } from "../files.ts";
+import { foldersOf } from "../machine/folders.ts";
+import { type ScreenshotPath, takePaths } from "../machine/paths.ts";
 import { plain } from "../plain-text.ts";
 import { mistake } from "../terminal.ts";
 import { parseRequestFile, type RequestFile, spelling } from "./request-file.ts";
@@ -21,11 +23,14 @@ export interface Prepared<Name extends OperationName> {
   upload(client: Client): Promise<void>;
   /** The files to write from its screenshots. */
   baselines: Baseline[];
+  screenshots: ScreenshotPath[];
 }
 
 export interface Reading {
   variables: Variables;
   updatesBaselines?: boolean;
+  /** The service fills the variables in as it types. */
+  sendsVariables?: boolean;
 }
 
 /** What an argument is. A name that could be a host counts as a file if there is one, or if it ends as files do. */
@@ -42,19 +47,22 @@ export async function prepare<Name extends OperationName>(
   name: Name,
   path: string | undefined,
   flags: Record<string, unknown>,
-  { variables, updatesBaselines }: Reading = { variables: new Map() },
+  { variables, updatesBaselines, sendsVariables }: Reading = { variables: [] },
 ): Promise<Prepared<Name>> {
   const file = path === undefined ? undefined : parseRequestFile(path === "-" ? "stdin" : path, await readText(path));
   const unknown = new Set<string>();
-  const filled = fillIn(file?.request ?? {}, variables, (name) => unknown.add(name));
+  const filled = fillIn(file?.request ?? {}, variables, (name) => unknown.add(name), sendsVariables);
   const replaced = Object.keys(flags).flatMap((flag) => (SOURCES.includes(flag) ? SOURCES : [spelling(flag)]));
   const written = Object.entries(filled).filter(([field]) => !replaced.includes(spelling(field)));
   const fileOf = (field: string) => (Object.hasOwn(flags, field.split(/[.[]/)[0] ?? "") ? undefined : file);
   const placed = (issue: Issue) => withPlace(issue, fileOf(issue.path));
 
-  const { request, warnings } = checked(name, { ...Object.fromEntries(written), ...flags }, placed);
+  const folderOf = (field: string) => dirname(fileOf(field)?.name ?? ".");
+  const given = { ...Object.fromEntries(written), ...flags, ...(sendsVariables && { variables }) };
+  const { request: withFiles, screenshots } = await takePaths(given, () => foldersOf([folderOf("steps"), "."]));
+  const { request, warnings } = checked(name, withFiles, placed);
   // A script has placeholders of its own, and they are seldom in capitals.
-  for (const name of variables.size > 0 ? [...unknown].filter((each) => each === each.toUpperCase()) : [])
+  for (const name of variables.length > 0 ? [...unknown].filter((each) => each === each.toUpperCase()) : [])
     console.error(plain(`${file?.name}: \${${name}} stays as it is, since no --var or --env gives it.`));
   const secrets = secretsIn(variables);
   if (secrets.length > 0)
@@ -64,7 +72,6 @@ export async function prepare<Name extends OperationName>(
 
   const large: { bytes: Buffer; put(id: string): void }[] = [];
   let room = 0.7 * LIMITS.requestBytes;
-  const folderOf = (field: string) => dirname(fileOf(field)?.name ?? ".");
   const baselines = updatesBaselines ? replaceBaselines(request as VerifyRequest, folderOf) : [];
   for (const { field, path, kind, put } of attachmentsOf(request, folderOf)) {
     const content = await (kind === "html" ? readText(path) : readBytes(path)).catch((error: AfterimageError) => {
@@ -79,6 +86,7 @@ export async function prepare<Name extends OperationName>(
   return {
     request,
     baselines,
+    screenshots,
     async upload(client) {
       for (const { bytes, put } of large) put((await client.uploadImage(bytes)).id);
     },

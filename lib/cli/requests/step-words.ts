@@ -14,6 +14,8 @@ const TAKES: Partial<Record<Action, string[]>> = {
   type: ["selector", "value"],
   select: ["selector", "value"],
   drag: ["selector", "to"],
+  upload: ["selector", "path"],
+  screenshot: ["path"],
   press_key: ["key"],
   navigate: ["url"],
   wait: ["ms"],
@@ -42,7 +44,11 @@ export function stepsIn(words: string[]): object[] {
         `The actions are: ${STEP_WORDS}. --steps takes any step, as JSON.`,
       );
     if (left.length < fields.length) throw mistake(`Step ${steps.length + 1} is cut short: ${usageOf(action, fields)}`);
-    steps.push({ action, ...Object.fromEntries(fields.map((name) => [name, left.shift()])) });
+    const step = { action, ...Object.fromEntries(fields.map((name) => [name, left.shift()])) } as Record<
+      string,
+      unknown
+    >;
+    steps.push(action === "upload" ? { action, selector: step.selector, files: [{ path: step.path }] } : step);
   }
   return steps;
 }

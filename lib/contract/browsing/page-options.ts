@@ -20,7 +20,7 @@ const knownTo = (use: (value: string) => unknown) => (value: string) => {
   }
 };
 
-const cookieObject = z.looseObject({
+export const cookieObject = z.looseObject({
   name: z.string().trim().min(1),
   value: z.string(),
   domain: z.string().trim().optional(),
@@ -65,6 +65,18 @@ export const databasesIn = (state?: z.output<typeof authState>) =>
   (state?.origins ?? []).flatMap(({ origin, indexedDB: databases }) =>
     databases?.length ? { origin, databases } : [],
   );
+
+const variable = z.object({
+  name: z.string().regex(/^[a-z_]\w*$/i, "must be letters, digits and _"),
+  value: z.string().max(20_000),
+  hosts: z
+    .array(z.string().trim().toLowerCase().min(1).max(300))
+    .min(1)
+    .max(20)
+    .optional()
+    .describe("Such as example.com, or localhost:3000."),
+});
+export type Variable = z.infer<typeof variable>;
 
 export const screenFields = {
   width: z.int().min(1).max(3840).optional().describe("1280 unless a device gives it."),
@@ -148,6 +160,12 @@ export const browsingFields = {
   authorization: headerValue.optional().describe("The Authorization header, for the target's origin only."),
   authState: authState.optional(),
   secrets: z.array(z.string().max(20_000)).max(100).optional().describe("More values to hide in answers and reports."),
+  variables: z
+    .array(variable)
+    .max(50)
+    .optional()
+    .describe("Secrets that fill and type name. One with hosts is typed only there."),
+  headed: z.boolean().optional().describe("Use an installed Chrome, in a window. For the operator, on one machine."),
   waitUntil: z
     .enum(["auto", "load", "domcontentloaded", "networkidle0", "networkidle2"])
     .default("auto")

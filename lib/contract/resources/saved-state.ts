@@ -27,6 +27,7 @@ export const lastingOptions = z.object(browsingFields).pick({
   injectCss: true,
   bypassCSP: true,
   ignoreHTTPSErrors: true,
+  headed: true,
 });
 
 /** What a session carries from one call to the next. */

@@ -1,7 +1,8 @@
 import { z } from "zod";
-import { authState, cookies, screenFields } from "../browsing/page-options.ts";
+import { authState, cookieObject, cookies, screenFields } from "../browsing/page-options.ts";
 import { ApiError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
+import { database } from "./stored-databases.ts";
 
 /** A port alone is on this machine. */
 export const cdpUrl = z
@@ -49,6 +50,19 @@ export const sessionAnswer = z.object({
 export type SessionAnswer = z.infer<typeof sessionAnswer>;
 
 export const sessionList = z.object({ sessions: z.array(sessionAnswer) });
+
+/** As Playwright's storageState() writes it, and as `authState` takes it. */
+export const storageState = z.object({
+  cookies: z.array(cookieObject.required({ domain: true })),
+  origins: z.array(
+    z.object({
+      origin: z.url(),
+      localStorage: z.array(z.object({ name: z.string(), value: z.string() })),
+      indexedDB: z.array(database),
+    }),
+  ),
+});
+export type StorageState = z.infer<typeof storageState>;
 
 /** Which page a call is for. It runs only on a page whose last call was `after`, and without one it opens a page. */
 export interface LiveTerms {

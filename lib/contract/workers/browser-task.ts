@@ -22,6 +22,8 @@ export interface BrowserTask {
   steps: Step[];
   /** What the image references in steps and expectations stand for. Any other is an earlier screenshot's name. */
   images?: Record<string, ImageSource>;
+  /** By a step's index: its value as it was written, and the variables that have been filled into it. */
+  templates?: Record<number, { value: string; names: string[] }>;
   /** A session's state. With it, the result carries the state at the end. */
   state?: SavedState;
   /** The page stays open for the session's next call. */

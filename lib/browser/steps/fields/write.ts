@@ -17,6 +17,7 @@ import { focusOn, type Recipient, replaceAtOnce, typeAtFocus, typeKeys } from ".
 import { patience, type Reached, reachField, readBack } from "./reach-field.ts";
 import { fillSections } from "./sections.ts";
 import { setSlider } from "./slider.ts";
+import { keepingToHosts, requireHost } from "./variables.ts";
 
 type Writing = StepOf<"fill" | "type"> & { selector: string };
 
@@ -42,7 +43,10 @@ const ECHOES_WITHIN_MS = 1000;
 /** Undefined if the field was gone before it could be focused. Without `after` there is nothing more to check. */
 type Written = { wanted: string; after?: Field } | undefined;
 
-export function fill(step: StepOf<"fill">, call: Call, index: number): Promise<Made> {
+export const fill = keepingToHosts(fillField);
+export const typeInto = keepingToHosts(typeInField);
+
+function fillField(step: StepOf<"fill">, call: Call, index: number): Promise<Made> {
   const { selector, value } = step;
   const left = countdown(step);
   return write(step, call, index, async (reached, to) => {
@@ -77,7 +81,7 @@ function checkRange({ selector, value }: Writing, { range }: Field): void {
   if (bound) throw new StepFailure("value_rejected", `${selector} does not take "${value}": give ${bound}`);
 }
 
-export function typeInto(step: StepOf<"type">, call: Call, index: number): Promise<Made> {
+function typeInField(step: StepOf<"type">, call: Call, index: number): Promise<Made> {
   const { selector, value } = step;
   if (selector === undefined) return typeAnywhere(value, call, index);
   return write({ ...step, selector }, call, index, async (reached, to) => {
@@ -117,6 +121,7 @@ async function typeAnywhere(value: string, call: Call, index: number): Promise<M
   );
   const { placed, answer: field } = found.findLast(({ answer }) => answer) ?? {};
   const target = placed && field && (await targetOf(call, { placed, id: field.id, visibility: 2 }));
+  await requireHost(call, index, field ? placed?.frame : undefined);
   await beforeInput(call, { step: index, commits: SUBMITS.test(value), target, typed: value.trim() });
   noteSecret(call, field, value);
   await typeAtFocus(call, value);
@@ -148,6 +153,7 @@ async function write(
   for (const left = countdown(step); ; ) {
     const reached = await reachField(call, { ...step, timeout: left() }, ({ kind }) => SUITED[action].includes(kind));
     const { field, frame, target } = reached;
+    await requireHost(call, index, frame);
     await beforeInput(call, { step: index, commits, target, typed: value.trim() });
     const isSecret = noteSecret(call, field, value);
     const written = await attempt(reached, { frame, id: field.id, selector });

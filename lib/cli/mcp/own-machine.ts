@@ -1,0 +1,121 @@
+// What `afterimage mcp` adds round each call, since it runs on the user's machine: files, variables and a profile.
+import type { CallToolResult } from "@modelcontextprotocol/server";
+import { type Client, createClient } from "../../client/client.ts";
+import type { Connection } from "../../client/send.ts";
+import type { Variable } from "../../contract/browsing/page-options.ts";
+import { LIMITS } from "../../contract/limits.ts";
+import type { Warning } from "../../contract/values.ts";
+import { factsOf, withFacts } from "../../mcp/results.ts";
+import type { ToolCall } from "../../mcp/server.ts";
+import { foldersOf } from "../machine/folders.ts";
+import { fieldOf, takePaths } from "../machine/paths.ts";
+import { keepLastSignIn, keepSignIn, type ProfileUse, signInFrom } from "../machine/profile.ts";
+import { saveFiles, type WithFiles } from "../machine/saving.ts";
+import { mistake } from "../terminal.ts";
+import { forward } from "./forward.ts";
+
+export interface MachineSettings {
+  workingFolder: string;
+  variables: Variable[];
+  profile?: string;
+  headed?: boolean;
+  cdpUrl?: string;
+}
+
+type Fields = Record<string, unknown>;
+type Facts = WithFiles & { session_id?: string; warnings?: Warning[] };
+
+const isGiven = (input: Fields, ...names: string[]): boolean =>
+  names.some((name) => (fieldOf(input, name) ?? false) !== false);
+
+export class OwnMachine {
+  readonly #service: Connection;
+  readonly #client: Client;
+  readonly #settings: MachineSettings;
+  /** The open sessions that began with the profile. */
+  readonly #signedIn = new Map<string, ProfileUse>();
+
+  constructor(service: Connection, settings: MachineSettings) {
+    this.#service = service;
+    this.#client = createClient({ ...service, retries: 0 });
+    this.#settings = settings;
+  }
+
+  async call({ name, input, signal, roots }: ToolCall): Promise<CallToolResult> {
+    const send = (given: Fields) => forward(this.#service, { name, arguments: given }, signal);
+    if (name === "view_image") return send(input);
+    if (name === "close") return this.#close(input, send);
+    const { workingFolder } = this.#settings;
+    const own = await foldersOf([workingFolder]);
+    const withRoots = () => foldersOf([workingFolder, ...roots()]);
+    // Roots cannot be asked for once the steps have run, and a download may need one.
+    const forDownloads = own.length > 0 ? own : await withRoots();
+    const { request, screenshots } = await takePaths(input, withRoots, name === "screenshot");
+    const { result, warnings } = await this.#withProfile(name, this.#withSettings(name, request), send);
+    const facts: Facts = factsOf(result);
+    const saved = await saveFiles(facts, result.isError ? [] : screenshots, forDownloads, this.#client);
+    // The model has no use for a link to a file that it has.
+    for (const download of (facts.step_results ?? []).flatMap(({ downloads = [] }) => downloads))
+      if (download.path) download.file = undefined;
+    return withWarnings(withFacts(result, facts), [...warnings, ...saved.warnings]);
+  }
+
+  /** For when the client leaves with pages open. */
+  async keepSignIns(): Promise<void> {
+    await Promise.all([...this.#signedIn].map(([id, use]) => keepLastSignIn(use, id, this.#client)));
+  }
+
+  #withSettings(name: string, request: Fields): Fields {
+    const { variables, headed, cdpUrl } = this.#settings;
+    const settings = {
+      ...(variables.length > 0 && { variables }),
+      ...(headed && { headed }),
+      ...(name === "open" && cdpUrl && { cdpUrl, idleSec: LIMITS.longestIdleSec }),
+    };
+    return { ...request, ...settings };
+  }
+
+  async #withProfile(name: string, request: Fields, send: (given: Fields) => Promise<CallToolResult>) {
+    const { profile } = this.#settings;
+    const given = fieldOf(request, "session_id");
+    if (given !== undefined) return this.#keeping(String(given).trim(), await send(request));
+    const opensSite = isGiven(request, "url", "url_a", "url_b", "steps", "setup") && !isGiven(request, "html");
+    if (profile === undefined || !opensSite) return { result: await send(request), warnings: [] };
+    if (isGiven(request, "authState")) throw mistake("authState: does not go with --profile, which gives its own.");
+    const { authState, use } = signInFrom(profile, fieldOf(request, "url") ?? fieldOf(request, "url_a"));
+    if (name === "screen_diff" || isGiven(request, "async", "webhookUrl"))
+      return { result: await send({ ...request, authState }), warnings: [] };
+    if (name === "open") {
+      const result = await send({ ...request, authState });
+      const { session_id }: Facts = factsOf(result);
+      if (session_id) this.#signedIn.set(session_id, use);
+      return this.#keeping(session_id ?? "", result);
+    }
+    // Even a look may renew a token and so end the old one. Only a session gives the new one back.
+    const { session_id } = await this.#client.createSession({ live: true, authState });
+    try {
+      const result = await send({ ...request, session_id });
+      return { result, warnings: await keepSignIn(use, session_id, this.#client) };
+    } finally {
+      await Promise.allSettled([this.#client.deleteSession(session_id)]);
+    }
+  }
+
+  async #keeping(sessionId: string, result: CallToolResult): Promise<{ result: CallToolResult; warnings: Warning[] }> {
+    const use = this.#signedIn.get(sessionId);
+    return { result, warnings: use ? await keepSignIn(use, sessionId, this.#client) : [] };
+  }
+
+  async #close(input: Fields, send: (given: Fields) => Promise<CallToolResult>): Promise<CallToolResult> {
+    const sessionId = String(fieldOf(input, "session_id")).trim();
+    const use = this.#signedIn.get(sessionId);
+    const warnings = use ? await keepLastSignIn(use, sessionId, this.#client) : [];
+    this.#signedIn.delete(sessionId);
+    return withWarnings(await send(input), warnings);
+  }
+}
+
+function withWarnings(result: CallToolResult, more: Warning[]): CallToolResult {
+  const facts: Facts = factsOf(result);
+  return more.length > 0 ? withFacts(result, { ...facts, warnings: [...(facts.warnings ?? []), ...more] }) : result;
+}

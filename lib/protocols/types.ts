@@ -21,7 +21,7 @@ export interface HttpResponse {
 
 /** What a request is for. */
 export interface Operation {
-  /** The decoder that recognised it. */
+  /** The decoder that recognised it. `polling` carries a socket's frames, so its own answer says nothing of them. */
   protocol: string;
   /** Where many share an address: a GraphQL operation, an RPC method, an `?action=`, a socket's event. */
   name?: string;
@@ -46,6 +46,6 @@ export type Frame = string | Uint8Array;
 export interface SocketMessage extends Operation {
   /** Keep-alives, presence, joining and acknowledging, which carry no data of the app's. */
   isControl: boolean;
-  /** What a received frame says of this message, or nothing if it is not its answer. */
+  /** What a received frame says of this message, or nothing if it is not its answer. Give it each frame once, in order. */
   endingIn(received: Frame): Ending | undefined;
 }

@@ -9,12 +9,12 @@ import { type Account, planOf } from "./accounts.ts";
 /** `running` holds the synchronous calls under way, and `queued` the jobs that have not ended. */
 export type Lane = "running" | "queued";
 
-/** One call, counted but not yet charged or refunded. Because it has a name, no write that is sent twice counts twice. */
+/** One request, counted but not yet charged or refunded. Because it has a name, no write that is sent twice counts twice. */
 export interface Hold {
   accountId: string;
   month: string;
   lane: Lane;
-  /** `<when it lapses>.<random>` */
+  /** `<when it lapses>.<random>`, and `.<cost>` where it counts as several calls. */
   name: string;
 }
 
@@ -40,6 +40,8 @@ const itemOf = (accountId: string, month: string): ItemKey => ({
 });
 const roomIn = (plan: Plan, lane: Lane): number => (lane === "running" ? plan.runningAtOnce : plan.queuedJobs);
 
+const costOf = (holdName: string): number => Number(holdName.split(".")[2] ?? 1);
+
 export const workBudgetMs = (plan: Plan): number => plan.callsPerMonth * LIMITS.workSecPerCall * 1000;
 
 export function nextMonth(): Date {
@@ -53,8 +55,10 @@ export async function reserve(
   account: Account,
   lane: Lane,
   lapsesAt: number,
+  cost = 1,
 ): Promise<{ hold: Hold; usage: Usage }> {
-  const hold = { accountId: account.id, month: thisMonth(), lane, name: `${Math.ceil(lapsesAt)}.${randomHex(6)}` };
+  const name = [Math.ceil(lapsesAt), randomHex(6), ...(cost > 1 ? [cost] : [])].join(".");
+  const hold = { accountId: account.id, month: thisMonth(), lane, name };
   try {
     return { hold, usage: await count(table, hold, planOf(account)) };
   } catch (error) {
@@ -67,10 +71,11 @@ export async function reserve(
 async function count(table: Table, hold: Hold, plan: Plan): Promise<Usage> {
   const { accountId, month, lane } = hold;
   const item = itemOf(accountId, month);
+  const cost = costOf(hold.name);
   for (let attempt = 0; attempt < 5; attempt++) {
     const minute = thisMinute();
     const within = [
-      under("calls", "callsPerMonth"),
+      under("calls", "tooMany"),
       under("workMs", "budget"),
       under(minute, "callsPerMinute"),
       fewerThan(lane, "room"),
@@ -79,28 +84,34 @@ async function count(table: Table, hold: Hold, plan: Plan): Promise<Usage> {
     const limits = { ...plan, budget: workBudgetMs(plan), room: roomIn(plan, lane) };
     const values = {
       ...limits,
+      tooMany: plan.callsPerMonth - cost + 1,
+      cost,
       one: 1,
       name: hold.name,
       names: new Set([hold.name]),
       expiresAt: expiresIn(KEPT_FOR_SEC),
     };
-    const add = ["#calls :one", `#${minute} :one`, `#${lane} :names`];
+    const add = ["#calls :cost", `#${minute} :one`, `#${lane} :names`];
     const change = { set: ["#expiresAt = :expiresAt"], add, when: within.join(" AND "), values };
-    const written = plan.callsPerMonth > 0 ? await table.update<Meter>(item, change) : undefined;
+    const written = plan.callsPerMonth >= cost ? await table.update<Meter>(item, change) : undefined;
     // A failed condition may be the SDK's second sending of a write that was applied.
     const meter = await tidy(table, accountId, month, written ?? (await table.get<Meter>(item)) ?? {});
     if (written || meter[lane]?.has(hold.name)) return usageOf(meter);
-    const refusal = refusalOf(meter, plan, lane);
+    const refusal = refusalOf(meter, plan, lane, cost);
     if (refusal) throw refusal;
   }
   throw new ApiError("rate_limited", "Too many calls at once.", { retryAfterSec: 1 });
 }
 
-function refusalOf(meter: Meter, plan: Plan, lane: Lane): ApiError | undefined {
+function refusalOf(meter: Meter, plan: Plan, lane: Lane, cost: number): ApiError | undefined {
   const { calls, workMs, callsThisMinute } = usageOf(meter);
   const hint = `Usage starts again at ${nextMonth().toISOString()}.`;
   if (calls >= plan.callsPerMonth)
     return new ApiError("quota_exceeded", `This month's ${plan.callsPerMonth} calls are used up.`, { hint });
+  if (calls + cost > plan.callsPerMonth) {
+    const message = `This request costs ${cost} calls, and the month has ${plan.callsPerMonth - calls} left.`;
+    return new ApiError("quota_exceeded", message, { hint });
+  }
   if (workMs >= workBudgetMs(plan)) {
     const message = `This month's ${workBudgetMs(plan) / 1000} s of working time are used up; errors spend it too.`;
     return new ApiError("quota_exceeded", message, { hint });
@@ -142,7 +153,7 @@ export function closeHold(
     add: ["#calls :change", "#workMs :workMs"],
     delete: [`#${lane} :names`],
     when: `contains(#${lane}, :name)`,
-    values: { name, names: new Set([name]), change: charged ? 0 : -1, workMs: Math.round(workMs) },
+    values: { name, names: new Set([name]), change: charged ? 0 : -costOf(name), workMs: Math.round(workMs) },
   });
 }
 

@@ -5,18 +5,19 @@ import type { Services } from "../operations/services.ts";
 import { ABANDONED_AFTER_MS, type Caller, type Runtime } from "./runtime.ts";
 import { withServices } from "./services.ts";
 
-/** Runs work for an account at the cost of one call, which is given back if the work throws. */
+/** Runs work for an account at the cost of some calls, which are given back if the work throws. */
 export async function metered<Answer>(
   runtime: Runtime,
   caller: Caller,
   timeoutSec: number,
   work: (services: Services) => Promise<Answer>,
+  cost = 1,
 ): Promise<{ answer: Answer; usage: Usage }> {
   const { table, telemetry } = runtime;
   runtime.requireRoom?.();
   const startedAt = Date.now();
   const deadlineAt = startedAt + timeoutSec * 1000;
-  const { hold, usage } = await reserve(table, caller.account, "running", deadlineAt + ABANDONED_AFTER_MS);
+  const { hold, usage } = await reserve(table, caller.account, "running", deadlineAt + ABANDONED_AFTER_MS, cost);
   const remainingCalls = Math.max(0, planOf(caller.account).callsPerMonth - usage.calls);
   let charged = false;
   try {

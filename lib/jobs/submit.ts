@@ -12,6 +12,8 @@ export interface NewJob extends JobRequest {
   type: JobType;
   stepsTotal: number;
   timeoutSec: number;
+  /** In calls. One unless given. */
+  cost?: number;
 }
 
 const LONGEST_WAIT_MS = 24 * 3600 * 1000;
@@ -20,7 +22,7 @@ const LONGEST_WAIT_MS = 24 * 3600 * 1000;
 export async function submitJob(
   stores: JobStores,
   { account, links, requestId }: Caller,
-  { request, warnings, ...terms }: NewJob,
+  { request, warnings, cost, ...terms }: NewJob,
 ): Promise<{ answer: AcceptedJob; usage?: Usage }> {
   const { table, bucket, jobQueue } = stores;
   const id = { accountId: account.id, jobId: terms.jobId };
@@ -37,7 +39,7 @@ export async function submitJob(
   }
 
   const startBy = Date.now() + LONGEST_WAIT_MS;
-  const { hold, usage } = await reserve(table, account, "queued", startBy + 3_600_000);
+  const { hold, usage } = await reserve(table, account, "queued", startBy + 3_600_000, cost);
   const job: Job = {
     ...id,
     ...terms,

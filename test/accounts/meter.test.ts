@@ -35,6 +35,17 @@ describe.each(["once", "twice"])("when each write is sent %s", (times) => {
     expect(await readUsage(table(), account.id)).toMatchObject({ calls: 70, workMs: 1000 });
   });
 
+  test("a request that costs several calls is granted, charged and refunded whole", async () => {
+    const account = await newAccount({ plan: "local", limit: 10 });
+    const costing = (cost) => reserve(table(), account, "running", later(), cost);
+    await expect(costing(11)).rejects.toThrow("costs 11 calls, and the month has 10 left");
+    const results = await Promise.allSettled([4, 4, 4].map(costing));
+    const [first, second] = results.flatMap((result) => result.value ?? []);
+    expect(results.filter(({ reason }) => reason?.code === "quota_exceeded")).toHaveLength(1);
+    await Promise.all([closeHold(table(), first.hold, KEPT), closeHold(table(), second.hold, REFUNDED)]);
+    expect((await costing(6)).usage.calls).toBe(10);
+  });
+
   test("refunded calls count toward the minute, and the next minute starts afresh", async () => {
     freezeClock("2031-03-05T10:00:45Z");
     const account = await newAccount({ plan: "free" });

@@ -7,6 +7,7 @@ import { AMBIENT_FRAME, INPUT, SIGHTING } from "../../injected/names.ts";
 import { inBackground } from "../cdp/commands.ts";
 import type { Protocol, Session } from "../cdp/session.ts";
 import type { Journal } from "./journal.ts";
+import { addLine, type ConsoleLine, consoleOf, framesOf } from "./log/console.ts";
 import type { Tab } from "./tab.ts";
 import { isTracker } from "./third-parties.ts";
 
@@ -93,23 +94,51 @@ export function followScripts(session: Session, tab: Tab, journal: Journal, cont
   }
 
   session.on("Runtime.consoleAPICalled", ({ type, args, stackTrace, executionContextId }) => {
-    const text = args.map(textOf).join(" ").slice(0, LONGEST_TEXT);
+    const text = formatted(args).slice(0, LONGEST_TEXT);
     journal.add("console", { type: type === "warning" ? "warn" : type, text, location: locationOf(stackTrace) });
     const fault = type === "error" && LOGGED_FAULT.exec(text)?.[0];
-    if (fault) noteException(fault, stackTrace, executionContextId);
+    const exception = fault ? noteException(fault, stackTrace, executionContextId) : undefined;
+    const line = { level: LEVELS[type] ?? "log", text, frames: framesOf(args, stackTrace), session };
+    if (type !== "endGroup" && type !== "clear") addLine(journal, { ...line, thrown: appsOwn(exception) });
   });
-  const thrown = new Map<number, Exception>();
+  const thrown = new Map<number, { entry: Exception; line: ConsoleLine }>();
   session.on("Runtime.exceptionThrown", ({ exceptionDetails }) => {
     const { exceptionId, exception, text, stackTrace, executionContextId } = exceptionDetails;
     const message = ((exception && textOf(exception).split("\n    at ")[0]) || text).slice(0, LONGEST_TEXT);
     const entry = noteException(message, stackTrace, executionContextId);
-    if (thrown.size < MOST_REVOCABLE) thrown.set(exceptionId, entry);
+    const frames = framesOf(exception ? [exception] : [], stackTrace);
+    // A script that does not parse or link has no stack.
+    const { url, lineNumber, columnNumber } = exceptionDetails;
+    if (frames.length === 0 && url) frames.push({ name: "", url, line: lineNumber + 1, column: columnNumber + 1 });
+    const line = addLine(journal, {
+      level: "error",
+      text: `Uncaught ${message}`,
+      frames,
+      session,
+      thrown: appsOwn(entry),
+    });
+    if (thrown.size < MOST_REVOCABLE) thrown.set(exceptionId, { entry, line });
     journal.add("console", { type: "pageerror", text: message, location: locationOf(stackTrace) });
   });
   // A rejection that gets its handler late was no error after all.
   session.on("Runtime.exceptionRevoked", ({ exceptionId }) => {
-    journal.exceptions = journal.exceptions.filter((entry) => entry !== thrown.get(exceptionId));
+    const [revoked, log] = [thrown.get(exceptionId), consoleOf(journal)];
+    journal.exceptions = journal.exceptions.filter((entry) => entry !== revoked?.entry);
+    log.lines = log.lines.filter((line) => line !== revoked?.line);
   });
+}
+
+const LEVELS: Record<string, ConsoleLine["level"]> = { error: "error", assert: "error", warning: "warning" };
+
+const appsOwn = (exception?: Exception): string | undefined =>
+  exception?.tracker || exception?.foreign ? undefined : exception?.message;
+
+/** As the console shows it, with `%s` and its like filled in. */
+function formatted(values: Protocol.Runtime.RemoteObject[]): string {
+  const [first = "", ...rest] = values.map(textOf);
+  const fill = (sign: string) =>
+    rest.length === 0 ? sign : ((sign === "%c" ? rest.shift() && "" : rest.shift()) ?? "");
+  return [values[0]?.type === "string" ? first.replace(/%[sdifoOc]/g, fill) : first, ...rest].join(" ");
 }
 
 export const isAmbientStack = (stack?: Stack): boolean =>

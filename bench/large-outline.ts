@@ -1,17 +1,19 @@
 /** How the time of an outline grows with the page: a table of 5,000 elements beside one of 50,000. */
+import { setTimeout as sleep } from "node:timers/promises";
 import type { ActAnswer } from "../lib/contract/browsing/act.ts";
 import { startService } from "./rig/service.ts";
 import { hardware, race } from "./rig/turns.ts";
 
 const [FEW, MANY] = [5000, 50_000];
 const MOST_GROWTH = 12;
+const IDLE_MS = 8000;
 
 /** Each row is ten elements. */
 const ROWS = {
   text: (index: number) => `<tr>${`<td>${index}`.repeat(9)}`,
   controls: (index: number) =>
-    `<tr><td><input type=checkbox aria-label=Pick><td>Order ${index}<td><a href=#${index}>Open</a>` +
-    `<td>$${index % 90}<td><button>Edit</button>`,
+    `<tr><td><input type=checkbox id=c${index}><label for=c${index}>Order ${index}</label>` +
+    `<td><a href=#${index}><span id=s${index}>Open</span></a><td>$${index % 90}<button>Edit</button>`,
 };
 
 await using service = await startService();
@@ -22,6 +24,8 @@ for (const [name, row] of Object.entries(ROWS)) {
     const html = `<!doctype html><button id=add onclick="this.after(' Added')">Add</button><table>${rows}</table>`;
     const { session_id } = await service.json<{ session_id: string }>("/sessions", { live: true });
     await service.json("/observe", { session_id, html });
+    // Long enough for the watch on idle pages to close one that it takes for stuck.
+    await sleep(IDLE_MS);
     return session_id;
   }
   const [few, many] = [await open(FEW), await open(MANY)];

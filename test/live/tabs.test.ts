@@ -34,3 +34,9 @@ test("a tab that opens between calls is told of, and takes no click", async () =
   expect([codesOf(warnings), await results([TITLE])]).toEqual([["tab_opened"], ["Saved"]]);
   expect(outline).toMatch(/^tabs: 1 "Saved" \(current\), 2 /);
 });
+
+test("promptText answers a prompt, and accepts no other dialog", async () => {
+  const steps = [evaluate("[prompt('Name?', 'Untitled'), confirm('Delete?')]")];
+  const { step_results } = await api.ok("/sequence", { html: "<p>Hi", steps, promptText: "Budget" });
+  expect(step_results[0].result).toEqual(["Budget", false]);
+});

@@ -32,7 +32,7 @@ export async function outlineOf(
   const { page } = visit;
   const query = asked.query?.normalize().toLowerCase();
   if (within) await waitForElement(visit, { selector: within, timeout }, 0, async () => true);
-  const { lines, frames, document, title, cut } = await reread(visit, () => readPage(visit, within));
+  const { lines, frames, document, title, cut, endsEarly } = await reread(visit, () => readPage(visit, within));
   const entries = lines.flatMap((line) =>
     write(line, query).map((written): Entry => ({ ...written, distance: distanceOf(line, page.screen.height) })),
   );
@@ -41,7 +41,7 @@ export async function outlineOf(
   const news = onlyNews ? earlier : undefined;
   const wanted = news ? underTheirDialogs(news.news, entries) : query ? matching(entries, query) : entries;
   const nothing = news ? "(nothing new)" : query ? "(no line has these words)" : "(nothing to read)";
-  const gone = noteOnGone(news?.gone ?? []);
+  const notes = [noteOnGone(news?.gone ?? []), endsEarly && !news && "(the page goes on below: scroll for more)"];
   const [thrown] = page.journal.exceptions;
   if (page.tab.error) page.journal.warn("navigation_failed", `This address could not be opened (${page.tab.error}).`);
   else if (lines.length === 0 && !within && thrown)
@@ -50,7 +50,7 @@ export async function outlineOf(
   const { text, shown } = fit(
     wanted,
     Math.max(maxTokens / 2, maxTokens - tabs.length / CHARS_A_TOKEN),
-    cut ? "(the page is too long to read to its end)" : gone,
+    cut ? "(the page is too long to read to its end)" : notes.filter(Boolean).join("\n"),
   );
   if (!within)
     memories.set(page, { document, known: remember(entries, new Set([...(earlier?.seen ?? []), ...shown])) });
@@ -64,8 +64,9 @@ export async function outlineOf(
   };
 }
 
-/** What lies below is read before what has been scrolled past. */
-const distanceOf = ({ top, bottom }: Line, height: number): number => Math.max(0, top - height + 1, -4 * bottom);
+/** What lies below is read before what has been scrolled past, and the next screen before a menu that is closed. */
+const distanceOf = ({ top, bottom, onHover }: Line, height: number): number =>
+  Math.max(0, top - height + 1, -4 * bottom) + (onHover ? height : 0);
 
 function underTheirDialogs(news: Entry[], entries: Entry[]): Entry[] {
   const wanted = new Set(news);
@@ -80,7 +81,7 @@ function underTheirDialogs(news: Entry[], entries: Entry[]): Entry[] {
 async function readPage(visit: Visit, within?: string) {
   const { page } = visit;
   const frames = await placedFrames(visit);
-  const about = { document: "", title: "", cut: false };
+  const about = { document: "", title: "", cut: false, endsEarly: false };
 
   // One frame after another, since each goes on with the numbers of the last.
   async function read(placed: PlacedFrame, roots?: number[]): Promise<Line[]> {
@@ -89,7 +90,8 @@ async function readPage(visit: Visit, within?: string) {
     if (!answer) return [];
     page.nextRef = answer.nextRef;
     about.cut ||= answer.cut;
-    if (!placed.holder) Object.assign(about, { document: answer.document, title: answer.title });
+    if (!placed.holder)
+      Object.assign(about, { document: answer.document, title: answer.title, endsEarly: answer.endsEarly });
     const lines: Line[][] = [];
     for (const line of answer.lines) {
       line.top = placed.y + line.top * placed.scale;

@@ -13,7 +13,7 @@ const MOST_ALIKE = 12;
 const UNSEEN = /[\p{Cf}\p{Co}\p{Default_Ignorable_Code_Point}]/gu;
 const LIKE_REF = /[[［⟦〚【]\s*(\p{L}\s*\p{N}+)\s*[\]］⟧〛】]|[[［](?=\s*e\s*(?:\d+\s*)?$)/giu;
 const LIKE_CONTROL =
-  /\b(button|link|clickable|file|\w+box|radio|switch|tab|\w+item\w*|option|slider|spinbutton|dialog|frame)(\s*)"([^"]*)"?/gi;
+  /\b(button|link|clickable|file|\w+box|radio|switch|tab|\w+item\w*|option|slider|spinbutton|gridcell|pane|dialog|frame)(\s*)"([^"]*)"?/gi;
 const LIKE_OURS = /^(?:[#(…\\]|- |(?:alert|status|row|dialog|frame|tabs)\s*:)/i;
 const PLAIN_TYPES = /^(?:text|search|checkbox|radio|button|submit|reset|image|file|range|number)$/;
 
@@ -32,13 +32,14 @@ export const cutBetweenWords = (text: string, longest: number): string =>
 export const quoted = (text: string): string => JSON.stringify(plain(text));
 const asText = (text: string): string => plain(text).replace(LIKE_CONTROL, "$1$2'$3'");
 
-function writeControl({ ref, role, name, hint, type = "text", value, options, state }: Control, query = ""): string {
+function writeControl(control: Control, query = ""): string {
+  const { ref, role, name, isSaid, hint, type = "text", value, options, state } = control;
   const isAsked = (option: string) => Number(query !== "" && option.toLowerCase().includes(query));
   const listed = options?.filter(Boolean).toSorted((a, b) => isAsked(b) - isAsked(a)) ?? [];
   const more = listed.length > SHOWN_OPTIONS ? [`+${listed.length - SHOWN_OPTIONS}`] : [];
   const words = [
     role,
-    name && quoted(name),
+    name && !isSaid && quoted(name),
     hint && `(${hint})`,
     !PLAIN_TYPES.test(type) && !name.toLowerCase().includes(type) && type,
     value && plain(value) && `= ${quoted(value)}`,
@@ -54,7 +55,11 @@ export const controlsOf = ({ parts }: Line): Control[] =>
 
 /** Its words alone, with those of its links. */
 export const wordsOf = ({ parts }: Line): string =>
-  plain(parts.map((part) => (typeof part === "string" ? part : part?.role === "link" ? part.name : "")).join(" "));
+  plain(
+    parts
+      .map((part) => (typeof part === "string" ? part : part?.role === "link" && !part.isSaid ? part.name : ""))
+      .join(" "),
+  );
 
 export interface Written {
   text: string;
@@ -72,24 +77,27 @@ export function write(line: Line, query?: string): Written[] {
     ];
   const prefix = kind === "heading" ? `${"#".repeat(level)} ` : kind === "item" ? "- " : kind ? `${kind}: ` : "";
   const written: Written[] = [];
-  let separator = " ";
+  /** The cells that have begun since the last word. */
+  let gaps = "";
 
   function put(text: string, controls: Control[] = []): void {
     const last = written.at(-1);
-    if (last && last.text.length + text.length < LONGEST_LINE) last.text += separator + text;
+    if (last && last.text.length + text.length < LONGEST_LINE) last.text += ` ${gaps}${text}`;
     else {
       const guard = controls.length === 0 && !prefix && LIKE_OURS.test(text) ? "\\" : "";
-      written.push({ text: indent + prefix + guard + text, line, controls: [] });
+      written.push({ text: indent + prefix + guard + gaps + text, line, controls: [] });
     }
     for (const control of controls) written.at(-1)?.controls.push(control);
-    separator = " ";
+    gaps = "";
   }
 
   for (const part of inRuns(parts)) {
-    if (part === null) separator = " | ";
+    if (part === null) gaps += "| ";
     else if (typeof part !== "string") for (const [text, controls] of writeRun(part, query)) put(text, controls);
     else for (const piece of piecesOf(asText(kind === "row" ? part.replaceAll("|", "¦") : part))) put(piece);
   }
+  const last = written.at(-1);
+  if (last && gaps) last.text += ` ${gaps.trim()}`;
   return written;
 }
 

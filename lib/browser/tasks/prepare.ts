@@ -22,6 +22,7 @@ export async function prepareContext(call: Call): Promise<void> {
   const target = targetOf(task, earlier?.stands ? page.tab.url : undefined);
   checkKeys(task);
   page.acceptsDialogs = options.dialogs === "accept";
+  page.promptText = options.promptText;
   const prints = !earlier && page.owner.mayEmulate && task.steps.some(({ action }) => action === "pdf");
   const isSetUp = earlier?.setUpWith === settingsOf(task);
   await Promise.all([checkSelectors(call), isSetUp || setUp(call, target), prints && keepDrawings(call)]);

@@ -189,6 +189,7 @@ export const browsingFields = {
   bypassCSP: z.boolean().optional().describe("hideSelectors, injectCss and injectJs work without it."),
   ignoreHTTPSErrors: z.boolean().optional().describe("Take any certificate, as for a staging site."),
   dialogs: z.enum(["dismiss", "accept"]).default("dismiss").describe("How native dialogs are answered."),
+  promptText: z.string().max(10_000).optional().describe("Accepts prompt() with this text."),
   totalTimeoutSec,
 };
 

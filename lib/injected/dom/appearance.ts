@@ -10,6 +10,8 @@ export interface Appearance {
   background: Rgba | undefined;
   /** It stays put when the page scrolls. */
   pinned: boolean;
+  /** It is out of the flow, or shifted, and so may lie over something. */
+  isPositioned: boolean;
   /** Where its own box can be seen, scrolling if need be. */
   ownClip: Edges;
   /** The same for its content, by how that is positioned: absolute and fixed boxes escape some ancestors' clips. */
@@ -51,7 +53,7 @@ function noteIfClickThrough(element: Element, style: CSSStyleDeclaration, outer?
     clickThroughCovers.add(element);
 }
 
-type Inherited = Omit<Appearance, "style" | "ownClip">;
+type Inherited = Omit<Appearance, "style" | "ownClip" | "isPositioned">;
 
 function pageAppearance(): Inherited {
   const root = getComputedStyle(document.documentElement);
@@ -90,6 +92,7 @@ function derive(element: Element, outer: Inherited): Appearance {
     opacity: outer.opacity * Number(style.opacity) * filterOpacity(filter),
     background: style.backgroundImage === "none" ? behind : undefined,
     pinned: outer.pinned || position === "fixed" || position === "sticky",
+    isPositioned: position !== "static" || holdsFixed,
     ownClip,
     clips: {
       flow,

@@ -1,7 +1,9 @@
-import { computeAccessibleName, getRole } from "dom-accessibility-api";
+import { getRole } from "dom-accessibility-api";
+import { ariaName, type NameIndex } from "./aria-name.ts";
 import { faceOf } from "./drawn-widgets.ts";
 import { selectBehind } from "./enhanced-selects.ts";
-import { closest, squeeze } from "./tree.ts";
+import { closest } from "./tree.ts";
+import { cleanName, wordsIn } from "./words.ts";
 
 const INPUT_ROLES: Record<string, string> = { password: "textbox", file: "button", color: "button" };
 export const BUTTON_INPUTS = "input:is([type=button], [type=submit], [type=reset], [type=image])";
@@ -18,13 +20,21 @@ export function roleOf(element: Element): string {
   return isEditableRoot(element) ? "textbox" : "generic";
 }
 
-export function nameOf(element: Element): string {
-  const name = computeAccessibleName(selectBehind(element) ?? element, {
-    hidden: !!selectBehind(element),
-    computedStyleSupportsPseudoElements: true,
-  });
-  // Icon fonts draw with private-use characters, which are no part of a name.
-  return squeeze(name.replace(/\p{Co}/gu, "")) || squeeze(element.getAttribute("placeholder"));
+const NAMED_BY_CONTENT = /^(?:button|link|tab|menuitem\w*|option|checkbox|radio|switch)$/;
+
+/** Its accessible name. Give `index` when naming many. */
+export function nameOf(element: Element, index?: NameIndex): string {
+  const attribute = (name: string) => cleanName(element.getAttribute(name));
+  const select = selectBehind(element);
+  if (select) return nameOf(select, index) || attribute("aria-label");
+  // The library names whatever is in a label by its content, even a list that the label is not for.
+  const isStray = element.matches("label :is(select, textarea):not([aria-label], [aria-labelledby])");
+  if (isStray && (element as HTMLSelectElement).labels.length === 0)
+    return attribute("title") || attribute("placeholder");
+  const name = cleanName(ariaName(element, index));
+  // ARIA leaves out what is hidden for now, or only from screen readers.
+  const shown = () => (NAMED_BY_CONTENT.test(roleOf(element)) ? cleanName(wordsIn(element)) : "");
+  return name || shown() || attribute("aria-placeholder") || attribute("data-placeholder");
 }
 
 export const isDisabled = (element: Element): boolean =>

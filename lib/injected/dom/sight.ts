@@ -72,16 +72,23 @@ export function hasPlainInk(element: Element, appearanceOf: Appearances): boolea
   );
 }
 
-export function standsOut(element: Element, line: Edges, appearanceOf: Appearances): boolean {
+/** `findBehind` stands in for the hit test, which reaches only the screen. */
+export function standsOut(
+  element: Element,
+  line: Edges,
+  appearanceOf: Appearances,
+  findBehind?: (line: Edges) => Element[],
+): boolean {
   const { style, opacity, background } = appearanceOf(element);
   const ink = rgba(style.webkitTextFillColor);
   const contrast = background && distance(over(ink, background), background) * opacity;
-  if (contrast === undefined ? ink[3] > FAINTEST_OPACITY : contrast >= FAINTEST_COLOUR_DISTANCE) return true;
+  if (contrast === undefined ? ink[3] * opacity > FAINTEST_OPACITY : contrast >= FAINTEST_COLOUR_DISTANCE) return true;
   if (!hasPlainInk(element, appearanceOf) || style.textShadow !== "none" || style.webkitTextStrokeWidth !== "0px")
     return true;
-  if (ink[3] <= FAINTEST_OPACITY) return false;
+  if (ink[3] * opacity <= FAINTEST_OPACITY) return false;
   // Light text often lies over a picture or a panel that is no ancestor of it.
   const { x, y } = centre(line);
+  if (findBehind) return findBehind(line).some((other) => !contains(other, element));
   const behind = rootOf(element).elementsFromPoint(x, y);
   return behind.some(
     (other) => !contains(other, element) && (other.matches(PICTURES) || paintOf(other, appearanceOf) > 0.3),

@@ -5,6 +5,7 @@ import { isEndless, runningAnimations } from "../changes/motion.ts";
 import { readAppearances } from "../dom/appearance.ts";
 import { faceOf } from "../dom/drawn-widgets.ts";
 import { elementOf, idOf } from "../dom/handles.ts";
+import { hoverTrigger } from "../dom/hover.ts";
 import { area, boxOf, drawnRect, type Edges, intersect } from "../dom/rect.ts";
 import { isDisabled, nameOf, standIns, TICKABLE } from "../dom/roles.ts";
 import { screenEdges } from "../dom/scrolling.ts";
@@ -15,7 +16,9 @@ import { isFoundByStaleRef, latest } from "../selectors/find.ts";
 import { controlOf, OPENS_LIST } from "./controls.ts";
 import { isOwnPart, labelOfBranch, pointsOnShape } from "./own-surface.ts";
 
-export type Aim = { x: number; y: number; box: Box } | { obstacle: string };
+export type Aim =
+  | { x: number; y: number; box: Box }
+  | { obstacle: string /** The element whose hovering brings it out. */; trigger?: number };
 
 const CONTROL = "button, a[href], label, summary, [role=button], [role=link]";
 const MOVES = /"(?:transform|translate|scale|left|top|right|bottom|margin\w*)"/;
@@ -46,6 +49,9 @@ export function aim(id: number, purpose: Purpose, offset?: Point): Aim {
   if (purpose !== "point" && isDisabled(closest(element, "button") ?? element)) return { obstacle: "is disabled" };
   const boxless = getComputedStyle(element).display === "contents";
   const surfaces = [...(boxless ? element.children : [element]), ...standIns(element)].filter(isLaidOut);
+  const trigger = hoverTrigger(element, readAppearances());
+  if (trigger && !trigger.matches(":hover"))
+    return { obstacle: "shows only on hover, and did not come out", trigger: idOf(trigger) };
   if (isMoving(element)) return { obstacle: "is still moving" };
   if (offset && surfaces.length > 0) return pointWithin(faceOf(element) ?? element, element, purpose, offset);
   let obstacle = "is not visible";

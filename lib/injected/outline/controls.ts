@@ -6,15 +6,19 @@ import { selectBehind } from "../dom/enhanced-selects.ts";
 import { boxOf } from "../dom/rect.ts";
 import { FIELDS, fieldValue, isChecked, isDisabled, isInvalid, isPassword, TICKABLE } from "../dom/roles.ts";
 import { squeeze } from "../dom/tree.ts";
+import { wordsIn } from "../dom/words.ts";
 import { surfaceOf } from "../selectors/actionable.ts";
 import { describer } from "../selectors/describe.ts";
-import { hintFor, wordsIn } from "./naming.ts";
+import { hintFor } from "./naming.ts";
+import { waysToScroll } from "./panes.ts";
 import { elementOfRef, type Named } from "./refs.ts";
 
 export interface Control {
   ref: number;
   role: string;
   name: string;
+  /** Its name is its content, which has lines of its own. */
+  isSaid?: boolean;
   /** For one whose name has no words. */
   hint?: string;
   /** An input's type. */
@@ -35,17 +39,20 @@ export interface ControlDetails {
 const LONGEST_VALUE = 300;
 const MOST_OPTIONS = 1000;
 
-export function controlOf({ element, role, name }: Named, ref: number): Control {
+export function controlOf({ element, role, name }: Named, ref: number, isPane: boolean): Control {
   const value = shownValue(selectBehind(element) ?? element, name) || undefined;
   return {
     ref,
     role,
     name,
-    hint: /[\p{L}\p{N}]/u.test(name) ? undefined : hintFor(element),
+    hint: /[\p{L}\p{N}]/u.test(name) || role === "pane" || role === "gridcell" ? undefined : hintFor(element),
     type: element instanceof HTMLInputElement ? element.type : undefined,
     value: value && value.length > LONGEST_VALUE ? `${value.slice(0, LONGEST_VALUE).replace(/\S{0,80}$/, "")}…` : value,
     options: element instanceof HTMLSelectElement ? labelsOf(element.options) : undefined,
-    state: stateOf(element),
+    state: [
+      ...stateOf(element),
+      ...(isPane ? [`scrolls ${waysToScroll(element, getComputedStyle(element)).join("/")}`] : []),
+    ],
   };
 }
 
@@ -63,7 +70,7 @@ function shownValue(element: Element, name: string): string | null | undefined {
 
 function stateOf(element: Element): string[] {
   const expanded = element.matches("details > summary") ? String(element.matches("[open] > *")) : element.ariaExpanded;
-  const isMixed = element.matches("[type=checkbox]:indeterminate, [aria-checked=mixed]");
+  const isMixed = element.matches("[type=checkbox]:indeterminate, [aria-checked=mixed], [aria-pressed=mixed]");
   const states = {
     filled: isPassword(element) && fieldValue(element) !== "",
     checked: !isMixed && isChecked(element),

@@ -1,63 +1,41 @@
-// What the outline calls a control. The full algorithm for accessible names searches the document once for each control.
+// What the outline calls a control.
+
+import type { NameIndex } from "../dom/aria-name.ts";
 import { isSectioned } from "../dom/drawn-widgets.ts";
 import { selectBehind } from "../dom/enhanced-selects.ts";
-import { BUTTON_INPUTS, FIELDS, isEditableRoot, roleOf } from "../dom/roles.ts";
-import { childrenOf, queryAll, rootOf, squeeze } from "../dom/tree.ts";
+import { isEditableRoot, nameOf, roleOf } from "../dom/roles.ts";
+import { squeeze } from "../dom/tree.ts";
+import { cleanName, wordsIn } from "../dom/words.ts";
+import { CONTROLS } from "../selectors/actionable.ts";
 
-export type Labels = Map<Element | null, HTMLLabelElement[]>;
+export const SUBTREE = "[role=group], [role=menu], [role=treeitem]";
 
 const LONGEST_NAME = 300;
-const NO_WORDS = "script, style, template, select, textarea, datalist, desc";
 const ICON_CLASS = /(?:^|[-_])(?:fa|bi|mdi|ti|ri|pi|lucide|feather|\w*icons?)[-_]+([a-z][\w-]*)/i;
 const ICON_STYLE = /^(?:solid|regular|light|brands|fw|xs|sm|md|lg|xl|small|large|only|button|btn|wrapper|left|right)$/;
 const HASH = /[\da-f]{16}/i;
 
-export const readLabels = (): Labels => Map.groupBy(queryAll<HTMLLabelElement>("label"), (label) => label.control);
-
-export function roleFor(element: Element): string {
+export function roleFor(element: Element, isPane: boolean): string {
   if (element.matches("input[type=file]")) return "file";
   if (isSectioned(element)) return "textbox";
   if (selectBehind(element)) return "combobox";
   if (element.localName === "summary") return "button";
   const role = roleOf(element);
   if (isEditableRoot(element) && !role.endsWith("box")) return "textbox";
+  if (isPane && !element.matches(CONTROLS) && !isEditableRoot(element)) return "pane";
   return /^(?:generic|presentation|none|row|cell|listitem|img|paragraph)$|[^a-z]/.test(role) ? "clickable" : role;
 }
 
-export function nameFor(element: Element, labels: Labels): string {
-  const select = selectBehind(element);
-  if (select) return nameFor(select, labels) || clean(element.ariaLabel);
-  const attribute = (name: string) => clean(element.getAttribute(name));
-  const ids = element.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
-  const wordsOfAll = (elements: Element[]) => clean(elements.map((each) => wordsIn(each, element)).join(" "));
-  const holdsValue =
-    element.matches(`${FIELDS}, [role=textbox], [role=listbox], [role=group]`) || isEditableRoot(element);
-  const name =
-    wordsOfAll(ids.flatMap((id) => rootOf(element).getElementById(id) ?? [])) ||
-    attribute("aria-label") ||
-    wordsOfAll(labels.get(element) ?? []) ||
-    (element.matches(BUTTON_INPUTS) ? attribute("value") : holdsValue ? "" : clean(wordsIn(element))) ||
-    ["alt", "title", "placeholder", "aria-placeholder", "data-placeholder"].map(attribute).find(Boolean) ||
-    (element.matches("input:is([type=submit], [type=reset])") ? attribute("type") : "");
+/** An item of a tree or a menu that holds further items. */
+export const isBranch = (element: Element): boolean =>
+  element.matches("[role=treeitem], [role=menuitem]") && element.querySelector(SUBTREE) !== null;
+
+export function nameFor(element: Element, role: string, names: NameIndex): string {
+  const isLabelled = element.hasAttribute("aria-label") || element.hasAttribute("aria-labelledby");
+  const goesByWords = !isLabelled && (role === "clickable" || isBranch(element));
+  const words = goesByWords ? cleanName(wordsIn(element, role === "clickable" ? undefined : SUBTREE)) : "";
+  const name = words || (role === "pane" && !isLabelled ? "" : nameOf(element, names));
   return name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME).replace(/\S{0,80}$/, "")}…` : name;
-}
-
-/** Icon fonts draw with private-use characters, which are no part of a name. */
-const clean = (text: string | null): string => squeeze(text?.replace(/\p{Co}/gu, ""));
-
-export function wordsIn(element: Element, except?: Element): string {
-  let words = "";
-  for (const child of childrenOf(element)) {
-    if (words.length > 4 * LONGEST_NAME) break;
-    if (child instanceof Text) words += child.data.replace(/\s+/g, " ");
-    if (!(child instanceof Element) || child === except || child.matches(NO_WORDS)) continue;
-    const { display, visibility } = getComputedStyle(child);
-    if (child.localName !== "title" && (display === "none" || visibility !== "visible")) continue;
-    const given = child.getAttribute("aria-label") ?? child.getAttribute("alt");
-    const inside = given ?? wordsIn(child, except);
-    words += display === "inline" && given === null && child.localName !== "br" ? inside : ` ${inside} `;
-  }
-  return words;
 }
 
 /** For a control with no words: what its markup says of its picture or, failing that, of itself. */

@@ -1,6 +1,6 @@
 // Which record a page is about. An app may show the next record in the same elements, with no new document.
 
-import { closest, lineage, queryAll, squeeze } from "../dom/tree.ts";
+import { closest, parentOf, queryAll, squeeze } from "../dom/tree.ts";
 import { ROWS } from "../selectors/actionable.ts";
 
 /** Where a control was when it got its ref. */
@@ -33,16 +33,16 @@ export function noteTyping(event: Event): void {
 /** Each part of the page is read once, so the answers hold only while the page's scripts do not run. */
 export function placeReader() {
   const address = location.href;
-  const headings = new Map<Element, string | undefined>();
+  const nearest = new Map<Element, string | undefined>();
   const moves = new Map<string, Move>();
   let listed: Set<string> | undefined;
 
-  function headingIn(part: Element): string | undefined {
-    if (!headings.has(part)) headings.set(part, squeeze(part.querySelector(HEADINGS)?.textContent) || undefined);
-    return headings.get(part);
+  function headingRound(part: Element | null): string | undefined {
+    if (part && !nearest.has(part)) nearest.set(part, headingIn(part) ?? headingRound(parentOf(part)));
+    return part ? nearest.get(part) : undefined;
   }
 
-  const placeOf = (element: Element): Place => ({ address, heading: lineage(element).map(headingIn).find(Boolean) });
+  const placeOf = (element: Element): Place => ({ address, heading: headingRound(element) });
 
   /** In a list beside its details, both the old heading and the new one are entries of the list. */
   function areListed(...names: (string | undefined)[]): boolean {
@@ -68,6 +68,9 @@ export function placeReader() {
 
   return { placeOf, hasLeft };
 }
+
+const headingIn = (part: Element): string | undefined =>
+  squeeze(part.querySelector(HEADINGS)?.textContent) || undefined;
 
 /** An `anchor` may be a place in the page, or the id of a record. */
 type Move = "route" | "anchor" | "none";

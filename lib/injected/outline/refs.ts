@@ -1,8 +1,9 @@
 // A ref names one element, together with what that element stood for when the outline showed it.
+import { indexNames, type NameIndex } from "../dom/aria-name.ts";
 import { FIELDS } from "../dom/roles.ts";
 import { childrenOf, closest, contains, lineage, parentOf, squeeze } from "../dom/tree.ts";
 import { ROWS } from "../selectors/actionable.ts";
-import { type Labels, nameFor, readLabels, roleFor } from "./naming.ts";
+import { nameFor, roleFor } from "./naming.ts";
 import { noteTyping, type Place, placeReader } from "./place.ts";
 
 /** What a control says of itself. */
@@ -63,22 +64,24 @@ export function hasChangedMeaning(ref: number): boolean {
   if (!element || !meaning) return false;
   // What is hidden has no words. It is asked again when it shows.
   const isHidden = !element.checkVisibility({ visibilityProperty: true });
-  const own = isHidden ? meaning.own : ownOf(named(element, readLabels()));
+  const own = isHidden ? meaning.own : ownOf(named(element, indexNames(), meaning.own.kind.startsWith("pane ")));
   return placeReader().hasLeft(meaning.place, element) || !stillMeans(meaning, element, own, recordReader());
 }
 
-export const named = (element: Element, labels: Labels): Named => ({
-  element,
-  role: roleFor(element),
-  name: nameFor(element, labels),
-});
+export function named(element: Element, names: NameIndex, isPane: boolean): Named {
+  const role = roleFor(element, isPane);
+  return { element, role, name: nameFor(element, role, names) };
+}
+
+/** Styles may add a tick or an arrow to a name, or change its case, as its control is used. */
+const gistOf = (text: string): string => squeeze(text.replace(/[^\p{L}\p{N}+-]+/gu, " ")).toLowerCase() || text;
 
 function ownOf({ element, role, name }: Named): Own {
   const showsWords = name !== "" && name !== squeeze(element.getAttribute("title"));
   return {
     kind: `${role} ${element.getAttribute("href") ?? ""}`,
-    name,
-    hiddenWords: showsWords ? undefined : squeeze(element.textContent),
+    name: gistOf(name),
+    hiddenWords: showsWords || role === "pane" ? undefined : gistOf(squeeze(element.textContent)),
     wasHovered: !showsWords && (hovered.has(element) || element.matches(":hover")),
   };
 }

@@ -3,6 +3,8 @@ import { ask, hear } from "../channel.ts";
 import type { Appearances } from "../dom/appearance.ts";
 import { faceOf, isSectioned, SECTION } from "../dom/drawn-widgets.ts";
 import { selectWidgetAround, widgetOfSelect } from "../dom/enhanced-selects.ts";
+import { hoverTrigger, revealOf } from "../dom/hover.ts";
+import { isInert } from "../dom/inert.ts";
 import { shareOfViewport } from "../dom/rect.ts";
 import { BUTTON_INPUTS, FIELDS, isEditableRoot, standIns, TICKABLE } from "../dom/roles.ts";
 import { isLaidOut, isShown } from "../dom/sight.ts";
@@ -22,20 +24,36 @@ hear("clickable", (element) => scripted.add(element));
 /** As of the last time that the page's own world was asked to `listClickable`. */
 export const listensToClicks = (element: Element): boolean => scripted.has(element) || element.hasAttribute("onclick");
 
-export function actionable(appearanceOf: Appearances): Element[] {
+/** `alsoList` is asked of each element that is drawn, and may add it. */
+export function actionable(appearanceOf: Appearances, alsoList?: (element: Element) => boolean): Element[] {
   ask("listClickable");
   const found: Element[] = [];
   const visit = (element: Element, inControl: boolean): void => {
-    if (appearanceOf(element).style.display === "none" && standIns(element).length === 0) return;
+    const isGone = appearanceOf(element).style.display === "none";
+    if (isGone && standIns(element).length === 0 && !revealOf(element, "display", appearanceOf)) return;
     if (isInnerPart(element)) return;
     const control = element.matches(CONTROLS) || isEditableRoot(element) || isSectioned(element);
-    const listed = control || (!inControl && isClickableByScript(element, appearanceOf) && !isDressing(element));
-    if (listed && canBeUsed(element, appearanceOf) && !isFaceOfSelect(element)) found.push(element);
+    const listed =
+      alsoList?.(element) ||
+      control ||
+      (!inControl && (isEditableCell(element) || (isClickableByScript(element, appearanceOf) && !isDressing(element))));
+    if (listed && canBeUsed(element, appearanceOf) && !isInert(element) && !isFaceOfSelect(element))
+      found.push(element);
     if (element.localName !== "select")
       for (const child of childrenOf(element)) if (child instanceof Element) visit(child, inControl || control);
   };
   if (document.body) visit(document.body, false);
   return found;
+}
+
+/** A cell of a grid that takes the focus, or that has no words by which a selector could find it. */
+function isEditableCell(cell: Element): boolean {
+  if (cell.role !== "gridcell" && cell.localName !== "td") return false;
+  const takesFocus = cell.hasAttribute("tabindex");
+  if (!takesFocus && (cell.childElementCount > 1 || /\S/.test(cell.textContent))) return false;
+  const grid = cell.closest("table, [role$=grid]");
+  const isEditable = grid?.role?.endsWith("grid") ? (cell.ariaReadOnly ?? grid.ariaReadOnly) !== "true" : takesFocus;
+  return isEditable && !cell.querySelector(CONTROLS);
 }
 
 /** A widget keeps it for its own use, or it is one number of a date. */
@@ -83,7 +101,9 @@ function isClickableByScript(element: Element, appearanceOf: Appearances): boole
 
 export const canBeUsed = (element: Element, appearanceOf: Appearances): boolean =>
   [element, ...standIns(element)].some((each) => isShown(each, appearanceOf)) ||
-  (element.matches(TICKABLE) && isLaidOut(element) && isShown(element.parentElement ?? element, appearanceOf));
+  (element.matches(TICKABLE) && isLaidOut(element) && isShown(element.parentElement ?? element, appearanceOf)) ||
+  hoverTrigger(element, appearanceOf) !== undefined;
 
 export const surfaceOf = (element: Element, appearanceOf: Appearances): Element =>
-  [element, ...standIns(element)].find((each) => isShown(each, appearanceOf)) ?? element;
+  [element, ...standIns(element)].find((each) => isShown(each, appearanceOf)) ??
+  (isLaidOut(element) ? element : (hoverTrigger(element, appearanceOf) ?? element));

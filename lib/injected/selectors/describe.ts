@@ -1,5 +1,6 @@
 // Writes the selector that we return for an element: short, unique, and still right after a reload.
 
+import { indexNames, type NameIndex } from "../dom/aria-name.ts";
 import { nameOf, roleOf } from "../dom/roles.ts";
 import { isLaidOut } from "../dom/sight.ts";
 import { lineage, type Root, rootOf, shadowRootsIn } from "../dom/tree.ts";
@@ -133,6 +134,7 @@ function indexRoot(root: Root): Index {
   };
   const allMarks = (css: string) =>
     [...root.querySelectorAll(css)].flatMap((element) => Object.values(marksOf(element)).flat());
+  let names: NameIndex | undefined;
   let byRoles: Map<string, Element[]> | undefined;
   return {
     isUnique: (element) => (mark) => {
@@ -153,7 +155,8 @@ function indexRoot(root: Root): Index {
       const peers = byRoles.get(role) ?? [];
       const name = plain(nameOf(element));
       if (!name || name.length > 50 || name.includes(">>>") || peers.length > MOST_TO_NAME) return undefined;
-      return tally(`role ${role}`, () => peers.map(nameOf).map(plain))(name)
+      names ??= indexNames();
+      return tally(`role ${role}`, () => peers.map((peer) => plain(nameOf(peer, names))))(name)
         ? `role=${role}[name=${quote(name)}]`
         : undefined;
     },

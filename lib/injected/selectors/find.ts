@@ -2,6 +2,7 @@
 
 import { readAppearances } from "../dom/appearance.ts";
 import { idOf } from "../dom/handles.ts";
+import { hoverTrigger } from "../dom/hover.ts";
 import { standIns } from "../dom/roles.ts";
 import { isLaidOut, isShown } from "../dom/sight.ts";
 import { REF } from "../names.ts";
@@ -9,7 +10,7 @@ import { hasChangedMeaning } from "../outline/refs.ts";
 import { query } from "./query.ts";
 import { chainOf } from "./selector-text.ts";
 
-/** 2 can be seen, 1 only takes up room, 0 is hidden. */
+/** 2 can be seen, 1 only takes up room or shows on hover, 0 is hidden. */
 export type Visibility = 0 | 1 | 2;
 
 /** The selector that last found an element as its only match. */
@@ -22,7 +23,7 @@ export function find(selector: string) {
   const visibility = (element: Element): Visibility => {
     const surfaces = [element, ...standIns(element)];
     if (surfaces.some((each) => isShown(each, appearanceOf))) return 2;
-    return surfaces.some(isLaidOut) ? 1 : 0;
+    return surfaces.some(isLaidOut) || hoverTrigger(element, appearanceOf) ? 1 : 0;
   };
   for (const element of elements)
     if (elements.length === 1) foundBy.set(element, selector);

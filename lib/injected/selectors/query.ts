@@ -1,5 +1,6 @@
 // The selector language: CSS that reaches into open shadow roots, ref=, text=, role=, xpath= and :has-text().
 
+import { indexNames } from "../dom/aria-name.ts";
 import { BUTTON_INPUTS, nameOf, roleOf } from "../dom/roles.ts";
 import { isLaidOut } from "../dom/sight.ts";
 import { childrenOf, type Root, shadowRootsIn } from "../dom/tree.ts";
@@ -143,7 +144,9 @@ function byRole(body: string, scopes: Scope[]): Element[] {
     all.filter((element) => roleOf(element) === role.toLowerCase()),
     scopes.length > 1,
   );
-  return name === undefined ? elements : closestInName(elements, unquote(name), nameOf, false);
+  if (name === undefined) return elements;
+  const names = indexNames();
+  return closestInName(elements, unquote(name), (element) => nameOf(element, names), false);
 }
 
 function closestInName(

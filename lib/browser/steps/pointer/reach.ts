@@ -14,7 +14,13 @@ import { movePointer } from "./devices.ts";
 export type Spot = Match & Point;
 
 export async function spotOn(call: Call, match: Match, purpose: Purpose, offset?: Point): Promise<Spot | Obstacle> {
-  const aim = await match.placed.frame.call("aim", match.id, purpose, offset);
+  let aim = await match.placed.frame.call("aim", match.id, purpose, offset);
+  if ("trigger" in aim && aim.trigger !== undefined) {
+    const trigger = await spotOn(call, { ...match, id: aim.trigger }, "point");
+    if (trigger instanceof Obstacle) return trigger;
+    await moveOnto(call, trigger, { purpose: "point" });
+    aim = await match.placed.frame.call("aim", match.id, purpose, offset);
+  }
   if ("obstacle" in aim) {
     await Promise.all([hideBanners(call), match.placed.frame.call("leaveListOver", match.id)]);
     return new Obstacle(aim.obstacle);

@@ -1,0 +1,3 @@
+declare module "aria-api" {
+  export function getName(element: Element): string;
+}

@@ -1,12 +1,12 @@
 /**
- * What each rule and excuse is worth: judges saved evidence with one of them off at a time, and counts the answers that
+ * What each rule and exemption is worth: judges saved evidence with one of them off at a time, and counts the answers that
  * go wrong and right. Arguments are folders from `bench:real --evidence`, to judge beside the corpus.
  */
 import { glob, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Case, Judgement } from "../lib/contract/browsing/verify.ts";
 import { judge } from "../lib/verdict/judge.ts";
-import { EXCUSES } from "../lib/verdict/rules/excuses.ts";
+import { EXEMPTIONS } from "../lib/verdict/rules/exemptions.ts";
 import { RULES } from "../lib/verdict/rules/index.ts";
 import { corpus, departures } from "../test/verdict/corpus/index.ts";
 import { evidenceFor } from "../test/verdict/recordings.ts";
@@ -40,7 +40,7 @@ const table: Record<string, Record<string, string>> = {};
 for (const [name, trials] of Object.entries(sets)) {
   const judged = trials.map((trial) => ({ ...trial, answer: judge(trial.evidence) }));
   console.log(`${name}: ${judged.filter(({ isRight, answer }) => isRight(answer)).length} of ${trials.length} right`);
-  for (const id of [...RULES.map((rule) => rule.id), ...Object.keys(EXCUSES)]) {
+  for (const id of [...RULES.map((rule) => rule.id), "expected", ...Object.keys(EXEMPTIONS)]) {
     const changes = judged
       .filter(({ answer }) => [...answer.problems, ...answer.notes].some((found) => Object.values(found).includes(id)))
       .map(({ evidence, isRight, answer }) => Number(isRight(answer)) - Number(isRight(judge(evidence, [id]))));

@@ -9,10 +9,9 @@ export const EVIDENCE_LIMITS = {
   elements: 5000,
   /** Of one element or dialog. */
   textChars: 20_000,
+  requestBytes: MB,
   writeAnswerBytes: 8 * MB,
   readAnswerBytes: MB / 4,
-  /** What is kept of all the answers to writes, and again of those to reads. */
-  answerChars: MB / 2,
   requests: 3000,
   navigations: 100,
   exceptions: 50,

@@ -33,6 +33,8 @@ export const passage = z.object({
   written: flag,
   /** The page wrote it in answer to typing alone, as a preview does. */
   mirrored: flag,
+  /** The page wrote it before any write of the action had been answered. */
+  optimistic: flag,
   /** The DOM suggests that it cannot be seen, and the pixels have not said otherwise. */
   doubtful: flag,
   /** The parts that lie inside a `within` or `mask` selector. */
@@ -76,7 +78,9 @@ export const look = z.object({
   /** What its editors and text fields hold, passwords apart. */
   drafts: z.array(z.string()),
   /** The action has written to these stores of the browser's. */
-  stored: z.array(z.enum(["localStorage", "indexedDB"])),
+  stored: z.array(z.enum(["localStorage", "sessionStorage", "cookie", "indexedDB", "clipboard"])),
+  /** When the action changed the content: ahead of the answer to its write, or in answer. */
+  drew: z.array(z.enum(["ahead", "in answer"])),
   dialogs: z.array(openDialog),
   invalid: z.array(invalidField),
   challenges: z.array(challenge),
@@ -91,19 +95,33 @@ export const look = z.object({
 });
 export type Look = z.infer<typeof look>;
 
+/** What an answer says of its request, by its protocol. lib/protocols explains each. */
+const ending = z.object({
+  state: z.enum(["accepted", "refused", "failed", "unreadable", "handshake"]),
+  said: z.string().optional(),
+});
+
+/** An HTTP request, or a message sent on a socket. */
 const pageRequest = z.object({
+  /** Good for the page's life. */
+  id: z.string(),
   step,
   method: z.string(),
   url: z.string(),
   /** Chromium's resource type: Document, Fetch, XHR, Image, Ping, WebSocket… */
   type: z.string(),
-  /** Equal for equal bodies. The body itself stays in the browser. */
+  /** Where many share an address: a GraphQL operation, an RPC method, a socket's event. */
+  operation: z.string().optional(),
+  /** Equal for equal bodies. The bodies themselves stay in the browser. */
   bodyHash: z.string().optional(),
+  answerHash: z.string().optional(),
+  /** It has an idempotency key, by which its server knows a repetition. */
+  isIdempotent: flag,
   /** The steps whose typed values it carries, if any. */
   carries: z.array(step).optional(),
   /** Its body names an event, as analytics do. */
   namesEvent: flag,
-  /** A search or a GraphQL query, whatever its method. */
+  /** Its protocol says that it changes nothing, as a GraphQL query does whatever its method. */
   onlyReads: flag,
   /** Sent by a timer or stream that was running before the steps. */
   ambient: flag,
@@ -119,12 +137,15 @@ const pageRequest = z.object({
   /** The page itself called it off. */
   cancelled: flag,
   mimeType: z.string().optional(),
-  /** The answer's body, abridged. On a socket, the messages that followed, one to a line. */
-  answer: z.string().optional(),
+  ending: ending.optional(),
   /** The body was past a limit. */
   answerUnread: flag,
-  /** gRPC always answers 200, and may give its own status in a header. */
-  grpcStatus: z.number().optional(),
+  /** A service worker made up its answer. */
+  answeredLocally: flag,
+  /** The id of the request by which a service worker passed it on. */
+  relayedBy: z.string().optional(),
+  /** On a socket: something was received afterwards, which no decoder could tell to be the answer. */
+  heardBack: flag,
 });
 export type PageRequest = z.infer<typeof pageRequest>;
 
@@ -222,7 +243,7 @@ const earlierCalls = z.object({
 });
 export type EarlierCalls = z.infer<typeof earlierCalls>;
 
-export const EVIDENCE_VERSION = 1;
+export const EVIDENCE_VERSION = 2;
 
 export const evidence = happenings.extend({
   version: z.literal(EVIDENCE_VERSION),
@@ -236,6 +257,8 @@ export const evidence = happenings.extend({
   before: look,
   after: look,
   earlier: earlierCalls.optional(),
+  /** The writes of earlier calls that have failed since those answered. */
+  lateFailures: z.array(pageRequest).optional(),
   endedAt: z.number(),
   /** What the page was still doing when the wait ended. */
   pending: z.array(z.string()),
@@ -252,6 +275,8 @@ export const recheckEvidence = z.object({
   expect: expectations,
   before: evidence.optional(),
   after: evidence.optional(),
+  /** The fresh page could see what the steps had put into IndexedDB. */
+  sharesStorage: flag,
   /** Why one of them is missing. */
   error: z.string().optional(),
 });

@@ -1,3 +1,3 @@
 import type { Input } from "../contract/evidence.ts";
 
-export const opensPage = ({ action }: Input): boolean => /^(?:navigate|reload|back)$/.test(action);
+export const opensPage = ({ action }: Input): boolean => /^(?:navigate|reload|back|tab|close_tab)$/.test(action);

@@ -1,6 +1,6 @@
 // Which entry to drop from a list that is full.
 import type { Happenings } from "../contract/evidence.ts";
-import { isForData, isRoutine, isWrite } from "./requests.ts";
+import { isForData, isWrite } from "./requests.ts";
 
 type Test<List extends keyof Happenings> = (
   entry: Happenings[List][number],
@@ -13,11 +13,12 @@ const RANKS: { [List in keyof Happenings]?: { spare: Test<List>; lesser?: Test<L
   requests: {
     spare: (request) =>
       request.step < 0 ||
-      (!isWrite(request) && (isRoutine(request) || (!isForData(request) && request.type !== "Script"))),
+      (!isWrite(request) && (!!request.ambient || (!isForData(request) && request.type !== "Script"))),
     lesser: [
       (request) => !isWrite(request) && (request.status ?? 400) < 400,
       (request) => !isWrite(request),
-      ({ status = 400, answer }) => status < 400 && !answer,
+      ({ ambient, carries }) => !!ambient && !carries,
+      ({ ending }) => ending?.state === "accepted",
       ({ status = 400 }) => status < 400,
     ],
   },

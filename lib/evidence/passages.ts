@@ -6,6 +6,8 @@ import type { Span } from "../text/match.ts";
 
 export const signature = ({ key, text }: Passage): string => `${key} ${text}`;
 
+export const withoutNumbers = (text: string): string => text.replace(/\d+/g, "");
+
 export const isAnnounced = ({ role }: Passage): boolean => role === "alert" || role === "status";
 
 export const looksBad = ({ markedAs, colour }: Passage): boolean =>

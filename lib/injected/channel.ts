@@ -3,13 +3,24 @@
 import type { Look } from "../contract/evidence.ts";
 import { staying } from "./leaving.ts";
 
+export type LoopEffect = "nothing" | "style" | "content" | "request";
+
 export interface TimerReport {
-  /** The one-shot timers that the load or the action started. `mayWork` is false for one that only tidies up. */
-  timers: { dueInMs: number; mayWork: boolean }[];
+  /** The time left for each one-shot timer that the load or the action started. */
+  timers: number[];
   /** Timers and animation frames that keep scheduling themselves. */
-  loops: { ageMs: number; periodMs: number; ambient: boolean }[];
+  loops: { ageMs: number; periodMs: number; dueInMs: number; ambient: boolean; isOlder: boolean; did: LoopEffect }[];
+  /** The time left for the next timer that is older than the action. */
+  olderInMs?: number;
   /** A worker has been started or asked something, and has not answered. */
   awaitsWorker: boolean;
+}
+
+export interface EarlyRun {
+  /** By `performance.now()`. Timers that were set later are left alone. */
+  since: number;
+  withinMs: number;
+  olderWithinMs: number;
 }
 
 /**
@@ -19,8 +30,12 @@ export interface TimerReport {
 export type CauseName = "ambient" | "loop" | "young loop" | "typing" | "action" | "unknown";
 
 export interface Questions {
-  cause(): CauseName;
+  cause(changed: LoopEffect): CauseName;
+  knowsAnswer(): boolean;
   timers(): TimerReport;
+  /** False if there is none. */
+  runNextTimer(run: EarlyRun): boolean;
+  noteCopying(): void;
   /** The document's scripts ran before ours, so it may have timers that are in no report. */
   joinedLate(): boolean;
   /** The stores that the action has written to. */
@@ -57,7 +72,9 @@ const listen = <E extends Event>(name: string, hear: (event: E) => void): void =
   apply(addEventListener, wire, [`afterimage:${name}`, hear, { signal: staying }]);
 
 export function answer<Name extends keyof Questions>(name: Name, reply: Questions[Name]): void {
-  listen(name, () => send(new Message("afterimage:answer", { detail: stringify(reply()) })));
+  listen<CustomEvent<string>>(name, ({ detail }) =>
+    send(new Message("afterimage:answer", { detail: stringify(apply(reply, undefined, parse(detail))) })),
+  );
 }
 
 let lastAnswer: string | null = null;
@@ -66,9 +83,12 @@ listen<CustomEvent<string | null>>("answer", ({ detail }) => {
 });
 
 /** Undefined where the page's scripts are switched off. */
-export function ask<Name extends keyof Questions>(name: Name): ReturnType<Questions[Name]> | undefined {
+export function ask<Name extends keyof Questions>(
+  name: Name,
+  ...args: Parameters<Questions[Name]>
+): ReturnType<Questions[Name]> | undefined {
   lastAnswer = null;
-  send(new Message(`afterimage:${name}`));
+  send(new Message(`afterimage:${name}`, { detail: stringify(args) }));
   return lastAnswer ? parse(lastAnswer) : undefined;
 }
 

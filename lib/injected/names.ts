@@ -7,6 +7,8 @@ export const CONSENT = "__afterimageConsent";
 export const SIGHTING = "__afterimageSighting";
 /** The binding through which the agent tells Node that a download link was followed. */
 export const DOWNLOAD_LINK = "__afterimageDownloadLink";
+/** The binding through which the hooks tell Node what DevTools does not about a socket's message. */
+export const SOCKET_SEND = "__afterimageSocketSend";
 /** The binding, and the event, by which a page reaches the clipboard that Node keeps for it. */
 export const CLIPBOARD = "__afterimageClipboard";
 /** A function of this name is on the stack of whatever the page does by itself. */

@@ -19,21 +19,26 @@ const THRESHOLD = 0.1;
 
 interface Findings extends Pick<VerifyAnswer, "step_results" | "warnings" | "elements"> {
   judged: Case;
-  images: Record<keyof VerifyAnswer["images"], StoredImage>;
+  images?: Record<keyof VerifyAnswer["images"], StoredImage>;
   likenessImages: { index: number; image: StoredImage }[];
   recheckImage?: StoredImage;
   recording?: StoredImage;
 }
 
+type Answer = Omit<VerifyAnswer, "images"> & Partial<Pick<VerifyAnswer, "images">>;
+
 export async function verify(request: VerifyRequest, services: Services): Promise<VerifyAnswer> {
   const startedAt = Date.now();
-  if (request.before && request.after)
-    return answer(request, await judgeImages(request, request.before, request.after, services), startedAt, services);
+  const { before, after } = request;
+  if (before && after)
+    return withImages(await answer(request, await judgeImages(request, before, after, services), startedAt, services));
+  return withImages(await judgePage(request, await browseToVerify(request, services), startedAt, services));
+}
 
-  const browsed = await browseToVerify(request, services);
-  return afterSteps(browsed, browsed.task.steps.length, () =>
-    answerWithPictures(request, browsed, startedAt, services),
-  );
+/** Only /act goes without. */
+export function withImages({ images, ...rest }: Answer): VerifyAnswer {
+  if (!images) throw new ApiError("internal", "The browser gave no screenshots.");
+  return { ...rest, images };
 }
 
 export function browseToVerify(request: VerifyRequest, services: Services, sparesPictures?: boolean): Promise<Browsed> {
@@ -50,7 +55,42 @@ export function browseToVerify(request: VerifyRequest, services: Services, spare
   return browse(request, { steps, record: request.record, verify: verification }, services);
 }
 
-export async function stepsOf(browsed: Browsed, services: Services) {
+export function judgePage(
+  request: VerifyRequest & Pick<Case, "wantsNoVerdict">,
+  browsed: Browsed,
+  startedAt: number,
+  services: Services,
+): Promise<Answer> {
+  const { expect, mask = [], allow, wantsNoVerdict } = request;
+  return afterSteps(browsed, browsed.task.steps.length, async () => {
+    if (!browsed.gathered) throw new ApiError("internal", "The browser gave no evidence.");
+    const { evidence, pictures, outline, recheck: fresh, likenessImages, elements, recording } = browsed.gathered;
+    const diff =
+      pictures &&
+      (await services.vision("diff", {
+        a: sourceOf(pictures.before),
+        b: sourceOf(pictures.after),
+        threshold: THRESHOLD,
+        ignore: [...pictures.masked, ...ambientBoxes(evidence)],
+        inline: request.inlineImages,
+      }));
+    const { step_results, failedStep } = await stepsOf(browsed, services);
+    const asked = { expect, mask, allow, wantsNoVerdict };
+    const findings = {
+      judged: { ...evidence, ...asked, comparison: diff?.comparison, failedStep, recheck: fresh?.evidence },
+      images: pictures && diff && { before: pictures.before, after: pictures.after, highlighted: diff.image },
+      recheckImage: fresh?.image,
+      warnings: browsed.warnings,
+      recording,
+      likenessImages,
+      step_results,
+      elements,
+    };
+    return { ...(await answer(request, findings, startedAt, services)), outline };
+  });
+}
+
+async function stepsOf(browsed: Browsed, services: Services) {
   const { outputs, step_results } = await completeSteps(browsed, services);
   for (const { step_index, image } of outputs)
     Object.assign(step_results[step_index] ?? {}, { result: step_results[step_index]?.result ?? { image } });
@@ -59,38 +99,6 @@ export async function stepsOf(browsed: Browsed, services: Services) {
     step_results,
     failedStep: step_results.find(({ status }, index) => status === "error" && !steps[index]?.optional),
   };
-}
-
-export async function answerWithPictures(
-  request: VerifyRequest,
-  browsed: Browsed,
-  startedAt: number,
-  services: Services,
-): Promise<VerifyAnswer> {
-  if (!browsed.gathered?.pictures) throw new ApiError("internal", "The browser gave no evidence.");
-  const { expect, mask = [], allow, inlineImages: inline } = request;
-  const { evidence, likenessImages, elements, outline, recheck: fresh } = browsed.gathered;
-  const { before, after, masked } = browsed.gathered.pictures;
-  const ignore = [...masked, ...ambientBoxes(evidence)];
-  const { comparison, image } = await services.vision("diff", {
-    a: sourceOf(before),
-    b: sourceOf(after),
-    threshold: THRESHOLD,
-    ignore,
-    inline,
-  });
-  const { step_results, failedStep } = await stepsOf(browsed, services);
-  const findings = {
-    judged: { ...evidence, expect, mask, comparison, failedStep, allow, recheck: fresh?.evidence },
-    recheckImage: fresh?.image,
-    recording: browsed.gathered.recording,
-    images: { before, after, highlighted: image },
-    likenessImages,
-    step_results,
-    warnings: browsed.warnings,
-    elements,
-  };
-  return { ...(await answer(request, findings, startedAt, services)), outline };
 }
 
 async function judgeImages(
@@ -135,7 +143,7 @@ async function answer(
   findings: Findings,
   startedAt: number,
   { images, saveReport, secrets }: Services,
-): Promise<VerifyAnswer> {
+): Promise<Answer> {
   const { judged, likenessImages, recheckImage, recording, step_results, warnings, elements } = findings;
   const judgement = judge(judged);
   const checks = judgement.checks.map((check, index) => {
@@ -147,13 +155,15 @@ async function answer(
         : check.expectation;
     return { ...check, expectation, image: diff && images.reference(diff) };
   });
-  const references = (inline?: boolean): VerifyAnswer["images"] => {
+  const references = (inline?: boolean): Answer["images"] => {
     const one = (image: StoredImage) => ({ ...images.reference(image), data: inline ? image.data : undefined });
-    return {
-      before: one(findings.images.before),
-      after: one(findings.images.after),
-      highlighted: one(findings.images.highlighted),
-    };
+    return (
+      findings.images && {
+        before: one(findings.images.before),
+        after: one(findings.images.after),
+        highlighted: one(findings.images.highlighted),
+      }
+    );
   };
   const shared = {
     ...judgement,
@@ -165,6 +175,7 @@ async function answer(
   const report: Report = {
     ...shared,
     ...storyOf(judged, { setup, steps }, step_results),
+    ...(judged.wantsNoVerdict && { verdict: undefined, next: undefined }),
     images: references(),
     duration_ms: Date.now() - startedAt,
   };

@@ -2,17 +2,19 @@
 import type { BorrowedContext } from "../browser/borrow/context.ts";
 import { visitTo } from "../browser/borrow/input-listener.ts";
 import type { Exchange } from "../browser/page/journal.ts";
+import { ledgerNow } from "../browser/page/ledger.ts";
 import { holds } from "../browser/page/visit.ts";
 import { interestOf } from "../browser/read/interest.ts";
 import { evidenceOf, keepAnswers } from "../browser/record/recorder.ts";
 import type { Allowance, Problem } from "../contract/browsing/verify.ts";
 import type { Evidence } from "../contract/evidence.ts";
-import { isOwn, isWrite } from "../evidence/requests.ts";
+import { isWrite } from "../evidence/requests.ts";
+import { isCaused } from "../ledger/ledger.ts";
 import { secretsInAddresses } from "../secrets/gather.ts";
 import { hideSecrets } from "../secrets/hide.ts";
+import { analyse } from "../verdict/analysis.ts";
 import { EMPTY_LOOK } from "../verdict/reading/steps.ts";
 import { applyRules, problemsAmong } from "../verdict/rules/index.ts";
-import { sceneOf } from "../verdict/scene.ts";
 import type { Driver } from "./drivers.ts";
 import { interruptions, stayIn } from "./watcher.ts";
 
@@ -39,7 +41,10 @@ export async function guardWith(driver: Driver): Promise<Guard> {
   interruptions.set(context, { begin: close, end: listen });
   listen();
 
-  const isWriting = () => [...page.journal.inFlight].some((each) => isWrite(each) && isOwn(each, page.tab.url));
+  const isWriting = () =>
+    ledgerNow(page).requests.some(
+      (each) => isWrite(each) && isCaused(each) && each.type !== "WebSocket" && (!each.endedAt || each.reading),
+    );
   return {
     [Symbol.asyncDispose]: stop,
     async problems(allow) {
@@ -63,7 +68,7 @@ function stretchOf({ page: { journal, tab } }: BorrowedContext): Stretch {
 
 function problemsIn({ evidence, requests }: Stretch, allow: Allowance[]): Problem[] {
   const answered = evidence.requests.map((request, index) => ({ ...request, ...requests[index], step: request.step }));
-  const found = applyRules({ ...sceneOf({ ...evidence, requests: answered }), checks: [] }, allow);
+  const found = applyRules({ ...analyse({ ...evidence, requests: answered }), checks: [] }, allow);
   // A test that moves on cuts its own writes off, and those have not failed.
   const isFailedWrite = ({ request }: (typeof found)[number]) => request && isWrite(request) && !request.cancelled;
   return problemsAmong(

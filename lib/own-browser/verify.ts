@@ -11,7 +11,7 @@ import type { ImageReference } from "../contract/values.ts";
 import type { VisionResult } from "../contract/workers/vision-task.ts";
 import type { EncodedImage, Workspace } from "../contract/workers/work.ts";
 import type { Services } from "../operations/services.ts";
-import { answerWithPictures, browseToVerify } from "../operations/verify.ts";
+import { browseToVerify, judgePage, withImages } from "../operations/verify.ts";
 import { secretsInAddresses } from "../secrets/gather.ts";
 import { hideSecrets } from "../secrets/hide.ts";
 import { randomHex } from "../storage/ids.ts";
@@ -92,7 +92,7 @@ export async function verifyIn(
     const earlier = remember(evidence, request.expect, request.allow);
     Object.assign(memory, { url: evidence.after.url, earlier, secrets: typedSecrets() });
   }
-  const { reportId: _, reportUrl: __, ...answer } = await answerWithPictures(request, browsed, startedAt, services);
+  const { reportId: _, reportUrl: __, ...answer } = withImages(await judgePage(request, browsed, startedAt, services));
   const told = hideSecrets(answer, secrets());
   const bytesOf = (image?: ImageReference) => image && pictures.get(image.id)?.bytes;
   function withPictures(field: string, value: unknown): unknown {

@@ -1,61 +1,69 @@
 // Evidence in, verdict out. Pure, so the same evidence always gets the same verdict.
 import type { Case, Judgement } from "../contract/browsing/verify.ts";
-import { checkAll } from "./expectations/checks.ts";
+import { analyse } from "./analysis.ts";
+import { contextOf, type JudgeContext } from "./context.ts";
 import { describeChanges } from "./explain/changes.ts";
 import { listRequests } from "./explain/requests.ts";
 import { summarise } from "./explain/summary.ts";
 import { outcomeOf } from "./outcome.ts";
-import { doubtAbout } from "./proof.ts";
-import { excuseByRecheck, type Lasting, readRecheck } from "./recheck.ts";
+import { basisOf, doubtAbout } from "./proof.ts";
+import { exemptByRecheck, type RecheckResult, readRecheck } from "./recheck.ts";
 import { isSafeToRetry } from "./retry.ts";
-import { applyRules, type Found, notesAmong, problemsAmong } from "./rules/index.ts";
-import type { Hearing } from "./rules/rule.ts";
-import { sceneOf } from "./scene.ts";
+import { applyRules, notesAmong, problemsAmong } from "./rules/index.ts";
+import type { RuleFinding } from "./rules/rule.ts";
+import { lateFailuresOf } from "./rules/writes.ts";
 
-/** `without` names rules and excuses to leave out, to see what they are worth. */
+/** These say that something is not known, and not that it went wrong. */
+const ONLY_DOUBT = ["evidence_cut", "unconfirmed_write"];
+
+/** `without` names rules and exemptions to leave out, to see what they are worth. */
 export function judge(given: Case, without: string[] = []): Judgement {
-  const { expect, comparison, failedStep, mask = [], allow = [], recheck, ...evidence } = given;
-  const scene = sceneOf(evidence, comparison.regions, failedStep);
-  const hearing = { ...scene, checks: checkAll(expect, scene) };
-  const suspects = applyRules(hearing, allow, without);
-  const lasting = recheck && readRecheck(recheck, hearing);
-  const found = lasting?.result === "lasted" ? excuseByRecheck(suspects, scene) : suspects;
+  const { expect, comparison, failedStep, mask = [], allow = [], recheck, wantsNoVerdict, ...evidence } = given;
+  const context = contextOf(analyse(evidence, comparison?.regions, failedStep), expect);
+  const findings = applyRules(context, allow, without);
+  const lasting = recheck && readRecheck(recheck, context);
+  const found = recheck && lasting?.result === "lasted" ? exemptByRecheck(findings, recheck.expect, context) : findings;
 
-  const counted = found.filter(({ excuse }) => !excuse);
-  const holds = hearing.checks.every(({ passed }) => passed);
-  const doubt = holds && expect.length > 0 ? doubtAbout(hearing) : undefined;
-  const verdict = verdictOf(hearing, counted, doubt, lasting);
-  const outcome = withRecheck(
-    outcomeOf(hearing, found, lasting?.result !== "lasted" && (!holds || !!doubt)),
-    hearing,
-    lasting,
-  );
+  const counted = found.filter(({ exemption }) => !exemption);
+  const holds = context.checks.every(({ passed }) => passed);
+  const doubt = holds && expect.length > 0 ? doubtAbout(context) : undefined;
+  const verdict = verdictOf(context, counted, doubt, lasting);
+  const basis = verdict !== "pass" ? undefined : lasting ? "reloaded" : basisOf(context);
+  const seen = outcomeOf(context, found, lasting?.result !== "lasted" && (!holds || !!doubt));
+  const outcome =
+    basis === "reloaded" && context.writes.length > 0
+      ? "accepted"
+      : lasting?.result === "absent" && seen === "accepted"
+        ? "unknown"
+        : seen;
   const problems = problemsAmong(found);
+  const late = lateFailuresOf(context);
   return {
     verdict,
+    basis,
     outcome,
-    next: verdict === "pass" ? "done" : verdict === "fail" && isSafeToRetry(scene, problems) ? "retry" : "escalate",
-    summary: summarise(hearing, { verdict, outcome, counted, doubt, lasting }),
-    checks: hearing.checks.map(({ finding: _, ...check }) => check),
+    next: verdict === "pass" ? "done" : verdict === "fail" && isSafeToRetry(context, problems) ? "retry" : "escalate",
+    summary: summarise(context, { verdict, basis, outcome, counted, late, doubt, lasting, wantsNoVerdict }),
+    checks: context.checks.map(({ detail: _, ...check }) => check),
     problems,
-    notes: notesAmong(found),
-    requests: listRequests(hearing, found),
-    changes: describeChanges(scene, comparison, mask),
-    settled: scene.pending.length === 0,
+    notes: [...notesAmong(late), ...notesAmong(found)],
+    requests: listRequests(context, found),
+    changes: describeChanges(context, comparison, mask),
+    settled: context.pending.length === 0,
     recheck: lasting && { url: lasting.url, result: lasting.result, checks: lasting.checks },
   };
 }
 
-function verdictOf({ checks }: Hearing, counted: Found[], doubt?: string, lasting?: Lasting): Judgement["verdict"] {
+function verdictOf(
+  { checks }: JudgeContext,
+  counted: RuleFinding[],
+  doubt?: string,
+  lasting?: RecheckResult,
+): Judgement["verdict"] {
   if (counted.some(({ rule }) => rule.code === "step_failed") || lasting?.result === "absent") return "fail";
-  if (lasting?.result === "lasted") return "pass";
-  if (checks.some(({ passed, finding }) => !passed && !finding.unknown)) return "fail";
-  const isPlainFault = ({ rule }: Found) => rule.strength !== "hint" && rule.code !== "evidence_cut";
+  if (lasting?.result === "lasted") return counted.length > 0 ? "uncertain" : "pass";
+  if (checks.some(({ passed, detail }) => !passed && !detail.unknown)) return "fail";
+  const isPlainFault = ({ rule }: RuleFinding) => rule.strength !== "hint" && !ONLY_DOUBT.includes(rule.code);
   if (checks.length === 0) return counted.some(isPlainFault) ? "fail" : "uncertain";
   return counted.length > 0 || doubt || lasting || checks.some(({ passed }) => !passed) ? "uncertain" : "pass";
-}
-
-function withRecheck(outcome: Judgement["outcome"], { writes }: Hearing, lasting?: Lasting): Judgement["outcome"] {
-  if (lasting?.result === "lasted" && writes.length > 0) return "accepted";
-  return lasting?.result === "absent" && outcome === "accepted" ? "unknown" : outcome;
 }

@@ -4,40 +4,41 @@ import type { Allowance } from "../contract/browsing/verify.ts";
 import type { EarlierCalls, Evidence } from "../contract/evidence.ts";
 import { signature } from "../evidence/passages.ts";
 import { endpointOf } from "../evidence/requests.ts";
-import { checkAll } from "./expectations/checks.ts";
+import { type Analysis, analyse } from "./analysis.ts";
+import { contextOf } from "./context.ts";
 import { controlOf } from "./reading/earlier.ts";
-import { succeeded } from "./reading/requests.ts";
+import { isAnswered } from "./reading/requests.ts";
 import { decisiveInput, isNewDocument } from "./reading/steps.ts";
-import { applyRules, stands } from "./rules/index.ts";
-import { type Scene, sceneOf } from "./scene.ts";
+import { applyRules, isActive } from "./rules/index.ts";
 
 const MOST = { tries: 5, sentTo: 20, said: 100, typing: 20, typedChars: 2000, previews: 100 };
 
 export function remember(evidence: Evidence, expect: Expectation[] = [], allow: Allowance[] = []): EarlierCalls {
-  const scene = sceneOf(evidence);
-  const { earlier, repeated, writes, before, after } = scene;
-  const troubles = applyRules({ ...scene, checks: checkAll(expect, scene) }, allow)
-    .filter(stands)
+  const analysis = analyse(evidence);
+  const { earlier, repeated, writes, before, after } = analysis;
+  const troubles = applyRules(contextOf(analysis, expect), allow)
+    .filter(isActive)
     .filter(({ outcome, request, exception }) => outcome ?? request ?? exception);
   const others = earlier?.tries.filter((each) => !repeated.includes(each)) ?? [];
   const thisTry = {
-    target: controlOf(scene),
+    target: controlOf(analysis),
     sentTo: [...new Set(writes.map(endpointOf))].slice(0, MOST.sentTo),
     said: troubles.flatMap(({ said }) => said?.passages.map(({ text }) => text) ?? []).slice(0, MOST.said),
     marked: troubles.flatMap(({ key, selector }) => (key && selector) ?? []),
   };
   const hasFailed = troubles.length > 0 && evidence.inputs.length > 0;
-  const isSubmitted = isNewDocument(before, after) || (!hasFailed && !!decisiveInput(scene) && writes.some(succeeded));
+  const isSubmitted =
+    isNewDocument(before, after) || (!hasFailed && !!decisiveInput(analysis) && writes.some(isAnswered));
   return {
     tries: hasFailed ? [...others, thisTry].slice(-MOST.tries) : others,
-    ...(isSubmitted ? { typing: [], previews: [] } : typingIn(scene)),
+    ...(isSubmitted ? { typing: [], previews: [] } : typingIn(analysis)),
   };
 }
 
-function typingIn(scene: Scene): Omit<EarlierCalls, "tries"> {
-  const typing = scene.inputs.filter(({ typed, commits }) => typed !== undefined && !commits);
-  const onlyTyped = !decisiveInput(scene) && typing.some(({ step }) => step >= 0);
-  const previews = scene.after.passages.filter(({ mirrored, written }) => mirrored || (onlyTyped && written));
+function typingIn(analysis: Analysis): Omit<EarlierCalls, "tries"> {
+  const typing = analysis.inputs.filter(({ typed, commits }) => typed !== undefined && !commits);
+  const onlyTyped = !decisiveInput(analysis) && typing.some(({ step }) => step >= 0);
+  const previews = analysis.after.passages.filter(({ mirrored, written }) => mirrored || (onlyTyped && written));
   return {
     typing: typing
       .slice(-MOST.typing)

@@ -1,23 +1,20 @@
 import type { Problem } from "../contract/browsing/verify.ts";
-import type { PageRequest } from "../contract/evidence.ts";
 import { opensPage } from "../evidence/inputs.ts";
-import { isAddressedToTelemetry, isForData, isWrite } from "../evidence/requests.ts";
-import type { Scene } from "./scene.ts";
+import { isWrite } from "../evidence/requests.ts";
+import { type Entry, isCaused } from "../ledger/ledger.ts";
+import type { Analysis } from "./analysis.ts";
 
-/** Only where nothing can have been submitted: nothing was sent, and whatever was pressed came to nothing. */
-export function isSafeToRetry(scene: Scene, problems: Problem[]): boolean {
-  if (scene.fromImages || scene.downloads.length > 0 || scene.pending.length > 0) return false;
-  if (scene.requests.some((request) => maySubmit(request, scene))) return false;
-  const commits = scene.inputs.filter((input) => input.commits);
+/** Only where nothing can have been submitted: nothing was sent or stored, and whatever was clicked came to nothing. */
+export function isSafeToRetry(analysis: Analysis, problems: Problem[]): boolean {
+  const { fromImages, downloads, pending, requests, inputs, after, firstStep } = analysis;
+  const hasStored = inputs.some(({ step }) => step >= firstStep) && after.stored.length > 0;
+  if (fromImages || hasStored || downloads.length + pending.length > 0) return false;
+  // Whatever its name or its cause, a write may be the order. So may a GET, unless a step asked for that page.
+  const isPageLoad = (request: Entry) => inputs.some((input) => input.step === request.step && opensPage(input));
+  const mayBeOrder = (request: Entry) =>
+    isWrite(request) || (request.kind === "read" && isCaused(request) && !isPageLoad(request));
+  if (requests.some((request) => request.step >= 0 && mayBeOrder(request))) return false;
+  const commits = inputs.filter((input) => input.commits);
   const lastWasStopped = problems.some(({ code }) => code === "no_effect" || code === "validation_error");
   return commits.length === 0 || (lastWasStopped && commits.slice(0, -1).every(({ domChanged }) => !domChanged));
-}
-
-/** Stricter than what counts as noise: a beacon or a GET can carry an order too. */
-function maySubmit(request: PageRequest, { inputs, after }: Scene): boolean {
-  if (request.step < 0) return false;
-  const onlyMeasures = isAddressedToTelemetry(request, after.url) && !request.topLevel && !request.carries;
-  if (onlyMeasures) return false;
-  const loadsPage = inputs.some((input) => input.step === request.step && opensPage(input));
-  return isWrite(request) || (isForData(request) && !loadsPage && !request.ambient);
 }

@@ -1,9 +1,12 @@
 import { describe, expect, test } from "vitest";
-import { PATIENCE, pendingInDocument, pendingRequest } from "../../lib/browser/settle/pending.ts";
+import { BUDGET } from "../../lib/browser/settle/budgets.ts";
+import { pendingInDocument, pendingRequest } from "../../lib/browser/settle/pending.ts";
+import { ledgerOf } from "../../lib/ledger/ledger.ts";
 
 const PAGE = "https://shop.test/account";
 const ACTION_AT = 1_000_000;
 const request = (path, more) => ({
+  id: path,
   step: 0,
   method: "GET",
   url: `https://shop.test${path}`,
@@ -15,12 +18,21 @@ const save = (more) => request("/api/save", { method: "POST", ...more });
 
 /** For how long a request is waited for, to the nearest 100 ms. */
 function waitFor(one, { others = [], ...moment } = {}) {
+  const stepCount = "actionAt" in moment ? 0 : 1;
+  const { requests } = ledgerOf({
+    requests: [...others, one],
+    navigations: [],
+    inputs: [],
+    firstStep: 0,
+    stepCount,
+    pageUrl: PAGE,
+  });
   const isPendingAfter = (ms) =>
-    pendingRequest(one, {
+    pendingRequest(requests.at(-1), {
       now: one.startedAt + ms,
       actionAt: ACTION_AT,
       pageUrl: PAGE,
-      requests: [...others, one],
+      requests,
       ...moment,
     });
   if (isPendingAfter(600_000)) return isPendingAfter(0).decisive ? "the end" : "the end, though it decides nothing";
@@ -32,22 +44,23 @@ describe("a request is waited for", () => {
     ["the action's write", save(), {}, "the end"],
     ["the action's read", request("/api/items"), {}, "the end"],
     ["a script", request("/app.js", { type: "Script", loaderId: "1" }), {}, "the end"],
-    ["a worker's script", request("/worker.js", { type: "Script" }), {}, PATIENCE.followUpRead],
-    [
-      "a read after the write's answer",
-      request("/api/items"),
-      { others: [save({ status: 200 })] },
-      PATIENCE.followUpRead,
-    ],
-    ["a read at load", request("/api/items"), { actionAt: undefined }, PATIENCE.dataAtLoad],
-    ["a long poll", request("/socket.io/poll"), {}, PATIENCE.longPoll],
-    ["an image", request("/photo.png", { type: "Image" }), {}, PATIENCE.image],
-    ["an older timer's write, which may be the autosave", save({ ambient: true }), {}, PATIENCE.autosave],
+    ["a worker's script", request("/worker.js", { type: "Script" }), {}, BUDGET.followUp],
+    ["a read after the write's answer", request("/api/items"), { others: [save({ status: 200 })] }, BUDGET.followUp],
+    ["a read at load", request("/api/items"), { actionAt: undefined }, BUDGET.load],
+    ["a long poll", request("/socket.io/poll"), {}, BUDGET.brief],
+    ["an image", request("/photo.png", { type: "Image" }), {}, BUDGET.timer],
+    ["an older timer's write, which may be the autosave", save({ ambient: true }), {}, "the end"],
     ["an older timer's write beside the action's own", save({ ambient: true }), { others: [save()] }, 0],
-    ["a socket's message that may be the save", save({ type: "WebSocket" }), {}, PATIENCE.socketSave],
-    ["a socket's message beside a save", save({ type: "WebSocket" }), { others: [save()] }, PATIENCE.socketAnswer],
+    ["a socket's message that may be the save", save({ type: "WebSocket" }), {}, BUDGET.followUp],
+    ["the same once anything has come back", save({ type: "WebSocket", heardBack: true }), {}, 0],
     ["an event stream", request("/news", { status: 200, mimeType: "text/event-stream" }), {}, 0],
-    ["analytics", request("/analytics/hit", { method: "POST" }), {}, 0],
+    ["analytics alone", request("/analytics/hit", { method: "POST" }), {}, BUDGET.background],
+    [
+      "analytics beside an accepted write",
+      request("/analytics/hit", { method: "POST" }),
+      { others: [save({ ending: { state: "accepted" } })] },
+      0,
+    ],
     ["what began before the action", save({ startedAt: ACTION_AT - 100 }), {}, 0],
   ])("%s", (_, one, moment, until) => {
     expect(waitFor(one, moment)).toBe(until);
@@ -67,18 +80,14 @@ const STILL = {
   sinceLoopChangeMs: NEVER,
   sinceProgressMs: NEVER,
 };
-const UNDO = "the end of the time to undo, with nothing sent";
 const WAITING = { waitedMs: 0, afterAction: true, hasRequests: false, sinceWorkerMs: NEVER };
 
 test.each([
   ["a still page", {}, {}, []],
-  ["a timer that is soon due", { timers: [{ dueInMs: 1000 }] }, {}, ["a timer"]],
-  ["a timer further off", { timers: [{ dueInMs: 3000 }] }, {}, []],
-  ["the same, where it may save", { timers: [{ dueInMs: 3000, mayWork: true }] }, {}, ["a timer"]],
-  ["the same, where nothing has happened yet", { timers: [{ dueInMs: 3000 }], domChanged: false }, {}, ["a timer"]],
-  ["a timer that the caller wants to watch", { timers: [{ dueInMs: 10 }] }, { ignoreTimers: true }, []],
-  ["an Undo button with nothing sent", { offersUndo: true, timers: [{ dueInMs: 6000 }] }, {}, [UNDO]],
-  ["an Undo button after a write", { offersUndo: true, timers: [{ dueInMs: 6000 }] }, { hasWritten: true }, []],
+  ["a timer that is soon due", { timers: [1000] }, {}, ["a timer"]],
+  ["a timer further off", { timers: [3000] }, {}, []],
+  ["the same, where nothing has happened yet", { timers: [3000], domChanged: false }, {}, ["a timer"]],
+  ["a timer that the caller wants to watch", { timers: [10] }, { ignoreTimers: true }, []],
   ["a clock", { loops: [{ ambient: true, ageMs: 5000, periodMs: 1000 }] }, {}, []],
   ["a short animation", { animationsMs: [300] }, {}, ["an animation"]],
   ["a long animation", { animationsMs: [9000] }, {}, []],

@@ -17,7 +17,7 @@ test("a picture is dropped at no loss, and a read at a loss", () => {
 test("a failed write is never dropped while anything else is left", async () => {
   const other = fc.oneof(
     fc.record({ method: fc.constant("GET"), status: fc.constantFrom(200, 404, 500, undefined) }),
-    fc.record({ status: fc.constantFrom(200, 302), answer: fc.constantFrom("{}", undefined) }),
+    fc.record({ status: fc.constantFrom(200, 302), ambient: fc.boolean() }),
   );
   await fc.assert(
     fc.property(fc.array(other, { minLength: 1, maxLength: 5 }), fc.nat(5), (others, at) => {

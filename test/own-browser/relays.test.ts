@@ -1,33 +1,35 @@
 import { describe, expect, test } from "vitest";
 import { begin } from "../../lib/browser/page/exchange.ts";
 import { openJournal } from "../../lib/browser/page/journal.ts";
+import { ledgerNow } from "../../lib/browser/page/ledger.ts";
 import { pairRelays } from "../../lib/browser/page/relays.ts";
 
-/** Takes requests in the order in which they are told, and gives the statuses that stay on record. */
+/** Takes requests in the order in which they are told, and gives the statuses that the ledger has. */
 function record(...told) {
   const journal = openJournal();
   const relays = pairRelays(journal);
-  for (const [startedAt, { sentAt, byWorker = false, status }] of told.entries()) {
-    const exchange = { step: 0, method: "POST", url: "https://shop.test/save", type: "Fetch", startedAt };
-    begin(exchange, journal);
-    relays.note(exchange, sentAt, byWorker);
-    relays.answered(Object.assign(exchange, { status }));
+  journal.step = 0;
+  for (const [startedAt, { sentAt, byWorker = false, ...answer }] of told.entries()) {
+    const request = { step: 0, method: "POST", url: "https://shop.test/save", type: "Fetch", startedAt };
+    relays.note(Object.assign(begin(request, journal), answer), sentAt, byWorker);
   }
-  return journal.requests.map(({ status }) => status);
+  return ledgerNow({ journal, tab: { url: "https://shop.test/" } }).requests.map(({ status }) => status);
 }
 
-const page = { sentAt: 1, status: 200 };
+const page = { sentAt: 1, status: 202, answeredLocally: true };
 const worker = (status, sentAt = 2) => ({ sentAt, byWorker: true, status });
 
 describe.each([
-  ["the page", (copy) => [page, copy]],
-  ["the worker", (copy) => [copy, page]],
+  ["the page", (own, copy) => [own, copy]],
+  ["the worker", (own, copy) => [copy, own]],
 ])("when %s tells of a write first", (_, inOrder) => {
-  test("a refusal comes last", () => expect(record(...inOrder(worker(500)))).toEqual([200, 500]));
-  test("an accepted write counts once", () => expect(record(...inOrder(worker(201)))).toEqual([200]));
+  test("the server's answer counts, not the worker's", () =>
+    expect(record(...inOrder(page, worker(500)))).toEqual([500]));
+  test("one that is only passed on counts once", () =>
+    expect(record(...inOrder({ sentAt: 1, status: 201 }, worker(201)))).toEqual([201]));
   test("the worker's own retry counts", () =>
-    expect(record(...inOrder(worker(500)), worker(201, 3))).toEqual([200, 500, 201]));
+    expect(record(...inOrder(page, worker(500)), worker(201, 3))).toEqual([500, 201]));
 });
 
 test("a worker's write from before the page's is no copy of it", () =>
-  expect(record(worker(500, 0), page)).toEqual([500, 200]));
+  expect(record(worker(500, 0), page)).toEqual([500, 202]));

@@ -1,4 +1,4 @@
-import { noHappenings } from "../../lib/contract/evidence.ts";
+import { EVIDENCE_VERSION, noHappenings } from "../../lib/contract/evidence.ts";
 // Evidence made by hand, for the tests that need no browser.
 import { judge } from "../../lib/verdict/judge.ts";
 import { EMPTY_LOOK } from "../../lib/verdict/reading/steps.ts";
@@ -8,12 +8,17 @@ export const BOX = { x: 20, y: 200, width: 100, height: 20 };
 
 export const passage = (text, more = {}) => ({ key: text, text, box: BOX, ...more });
 export const look = (passages, more = {}) => ({ ...EMPTY_LOOK, url: PAGE, document: "first", passages, ...more });
+let requests = 0;
+const endingBy = ({ status = 200, ...more }) =>
+  "networkError" in more ? undefined : { state: status < 400 ? "accepted" : status < 500 ? "refused" : "failed" };
 export const sent = (path, more = {}) => ({
+  id: `r${++requests}`,
   step: 0,
   method: "POST",
   url: new URL(path, PAGE).href,
   type: "Fetch",
   status: 200,
+  ending: endingBy(more),
   startedAt: 1000,
   endedAt: 1010,
   ...more,
@@ -22,7 +27,7 @@ export const sent = (path, more = {}) => ({
 /** A click that made the page say "Saved", unless `changes` say otherwise. */
 export const evidenceOf = (changes = {}) => ({
   ...noHappenings(),
-  version: 1,
+  version: EVIDENCE_VERSION,
   dropped: [],
   firstStep: 0,
   stepCount: 1,

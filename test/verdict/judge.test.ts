@@ -21,8 +21,7 @@ const FAULTS = {
 };
 
 const NOISE = [
-  adding("requests", sent("/analytics/hit", { status: 500 })),
-  adding("requests", sent("/b", { type: "Ping", status: 404 })),
+  adding("requests", sent("/analytics/hit", { type: "Ping", status: 500 })),
   adding("requests", sent("/api/inbox", { method: "GET", ambient: true, status: 503 })),
   adding("requests", sent("/favicon.ico", { method: "GET", type: "Other", status: 404 })),
   adding(
@@ -134,7 +133,8 @@ test("a missing text proves nothing on a page that was too long to read", () => 
 
 test.each([
   ["nothing was sent", {}, "retry"],
-  ["only analytics were sent", { requests: [sent("/analytics/hit")] }, "retry"],
+  ["what looks like analytics was sent", { requests: [sent("/analytics/hit")] }, "escalate"],
+  ["something was stored", { after: look([passage("Account")], { stored: ["localStorage"] }) }, "escalate"],
   ["only the load sent something", { requests: [sent("/api/visit", { step: -1 })] }, "retry"],
   ["a save was sent", { requests: [sent("/api/save")] }, "escalate"],
   ["a GET was sent", { requests: [sent("/api/delete?id=1", { method: "GET" })] }, "escalate"],
@@ -156,6 +156,12 @@ test.each([
     "another body succeeded",
     sent("/api/save", { status: 503, bodyHash: "a" }),
     sent("/api/save", { ...later, bodyHash: "b" }),
+    "uncertain",
+  ],
+  [
+    "another PUT to its address succeeded",
+    sent("/api/me", { method: "PUT", status: 503, bodyHash: "a" }),
+    sent("/api/me", { ...later, method: "PUT", bodyHash: "b" }),
     "uncertain",
   ],
   ["another record succeeded", sent("/api/save?id=1", { status: 503 }), sent("/api/save?id=2", later), "uncertain"],

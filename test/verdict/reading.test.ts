@@ -1,17 +1,13 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { abridge } from "../../lib/evidence/abridge.ts";
 import { phraseOf } from "../../lib/evidence/passages.ts";
-import { isTelemetry } from "../../lib/evidence/requests.ts";
+import { telemetryName } from "../../lib/ledger/names.ts";
 import { saysFailure } from "../../lib/lexicon/meaning.ts";
 import { textMatcher } from "../../lib/text/match.ts";
 import { shortUrl } from "../../lib/text/short-url.ts";
 import { matchesUrl, matchesWildcard } from "../../lib/text/url-pattern.ts";
 import { affirms } from "../../lib/verdict/expectations/mentions.ts";
-import { errorIn } from "../../lib/verdict/reading/reported-error.ts";
 import { PAGE, sent } from "./evidence.ts";
-
-const reportedError = (body, writes) => errorIn({ method: writes ? "POST" : "GET", answer: abridge(body) });
 
 const SEEDED = { seed: 5, numRuns: 500 };
 
@@ -137,76 +133,20 @@ test.each([
 });
 
 test.each([
-  [{ errors: [{ message: "Denied" }] }, "Denied"],
-  [{ success: false, message: "No stock" }, "No stock"],
-  [{ status: "error" }, 'status is "error"'],
-  [{ code: 409, msg: "Taken" }, "Taken"],
-  [{ data: { pay: { __typename: "CardError", message: "Expired" } } }, "Expired"],
-  [[{ result: {} }, { error: { message: "Locked" } }], "Locked"],
-  [{ errors: [], error: null, ok: true }, undefined],
-  [{ errors: { name: [] }, error_code: 0 }, undefined],
-  [{ data: { code: 404, type: "error" } }, undefined],
-  [{ d: { Success: false, ErrorMessage: "Locked" } }, "Locked"],
-  [{ payment: { id: 7, failure_message: "Declined" } }, "Declined"],
-  [{ alert: { type: "error", code: 500 } }, undefined],
-  [{ errcode: 40001, errmsg: "Bad token" }, "Bad token"],
-  [{ errcode: 0, errmsg: "ok" }, undefined],
-  [{ data: { update_users: { affected_rows: 0 } } }, "affected_rows is 0"],
-  [{ matchedCount: 1, modifiedCount: 0 }, undefined],
-  [{ message: "Something went wrong" }, "Something went wrong"],
-  [{ id: 7, message: "Something went wrong" }, undefined],
-  [{ id: 1, lastRun: { status: "failed" } }, undefined],
-])("the answer %j to a write reports %s", (body, error) => {
-  expect(reportedError(JSON.stringify(body), true)).toBe(error);
-});
-
-test.each([
-  ["<?xml version='1.0'?><s:Envelope><s:Body><s:Fault><faultstring>Locked</faultstring></s:Fault></s:Body>", "Locked"],
-  ["<response><error>No stock</error></response>", "No stock"],
-  ["<response><error></error><id>7</id></response>", undefined],
-  ["<result><success>false</success></result>", "a fault"],
-  ["<br />\n<b>Fatal error</b>:  Out of memory", "Fatal error : Out of memory"],
-  ["<li>A comment on Fatal error: what now?</li>", undefined],
-  ["ERROR: no such row", "ERROR: no such row"],
-  ["Error report sent", undefined],
-  ['data: {"text":"Hi"}\n\ndata: {"error":{"message":"Overloaded"}}\n\n', "Overloaded"],
-  ["event: error\ndata: Overloaded\n\n", "Overloaded"],
-  ['0:{"a":"$@1"}\n1:{"ok":false,"message":"Taken"}\n', "Taken"],
-  ['0:{"a":"$@1"}\n1:{"error":"$undefined"}\n', undefined],
-])("the text %j in answer to a write reports %s", (body, error) => {
-  expect([reportedError(body, true), reportedError(body, false)]).toEqual([error, undefined]);
-});
-
-test("an error that is nested deeper than the stack goes is still found", () => {
-  expect(reportedError(`{"errors":${"[".repeat(100_000)}1${"]".repeat(100_000)}}`, true)).toMatch(/^errors is /);
-});
-
-test("any body is read without a fault, and a read's nested records report nothing", async () => {
-  await fc.assert(
-    fc.property(fc.oneof(fc.json(), fc.string()), fc.jsonValue(), (body, data) => {
-      expect((reportedError(body, true) ?? "").length).toBeLessThanOrEqual(200);
-      expect(reportedError(JSON.stringify({ data: { data, error: "x" } }), false)).toBeUndefined();
-    }),
-    SEEDED,
-  );
-});
-
-test.each([
-  ["/analytics/event", {}, true],
-  ["/g/collect", {}, true],
-  ["/api/log", {}, true],
-  ["/api/events", { namesEvent: true }, true],
-  ["/api/events", {}, false],
-  ["/api/collect-payment", {}, false],
-  ["/api/orders/7/track", {}, false],
-  ["/api/metrics/7", { method: "DELETE" }, false],
-  ["/api/metrics", { carries: [0] }, false],
-])("whether %s %j only measures", (path, more, measures) => {
-  expect(isTelemetry(sent(path, more), PAGE)).toBe(measures);
+  ["/analytics/event", {}, "clear"],
+  ["/g/collect", {}, "clear"],
+  ["/api/log", {}, "possible"],
+  ["/api/events", { namesEvent: true }, "clear"],
+  ["/api/events", {}, undefined],
+  ["/api/collect-payment", {}, undefined],
+  ["/api/orders/7/track", {}, undefined],
+  ["/api/metrics/7", { method: "DELETE" }, undefined],
+])("whether %s %j is named as analytics are", (path, more, name) => {
+  expect(telemetryName(sent(path, more), PAGE)).toBe(name);
 });
 
 test("on a page about analytics, a path with that word is the product", () => {
-  expect(isTelemetry(sent("/api/analytics/report"), "https://shop.test/analytics")).toBe(false);
+  expect(telemetryName(sent("/api/analytics/report"), "https://shop.test/analytics")).toBeUndefined();
 });
 
 test.each([

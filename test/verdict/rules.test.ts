@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { RULE_IDS } from "../../lib/contract/browsing/rule-ids.ts";
-import { hasFailedForGood } from "../../lib/verdict/decided.ts";
-import { EXCUSES } from "../../lib/verdict/rules/excuses.ts";
+import { EXEMPTIONS } from "../../lib/verdict/rules/exemptions.ts";
 import { RULES } from "../../lib/verdict/rules/index.ts";
+import { assess } from "../../lib/verdict/waiting.ts";
 import { BOX, evidenceOf, judged, look, passage, sent } from "./evidence.ts";
 
 const SAVED = [{ type: "text", text: "Saved" }];
@@ -12,16 +12,16 @@ const toast = passage("Saved", { role: "status", message: "toast" });
 const alert = (text) => passage(text, { role: "alert", message: text, colour: "red" });
 const saving = (more) => ({ requests: [sent("/api/save", more)] });
 
-test("the contract lists every rule, and every excuse serves one", () => {
+test("the contract lists every rule, and every exemption serves one", () => {
   expect(RULES.map(({ id }) => id)).toEqual(RULE_IDS);
-  expect(new Set(RULES.flatMap(({ unless }) => unless))).toEqual(new Set(Object.keys(EXCUSES)));
+  expect(new Set(RULES.flatMap(({ unless = [] }) => unless))).toEqual(new Set(Object.keys(EXEMPTIONS)));
 });
 
-test("nothing weak excuses something strong", () => {
+test("nothing weak exempts something strong", () => {
   const rank = (strength) => ["hint", "declared", "fact"].indexOf(strength);
-  for (const { id, strength, unless } of RULES)
+  for (const { id, strength, unless = [] } of RULES)
     expect(
-      unless.filter((excuse) => rank(EXCUSES[excuse].strength) < rank(strength)),
+      unless.filter((each) => rank(EXEMPTIONS[each].strength) < rank(strength)),
       id,
     ).toEqual([]);
 });
@@ -46,7 +46,9 @@ test.each([
   ["accepted", showing([toast], saving())],
   ["changed", showing([passage("Billing")])],
   ["refused", showing([alert("That name is taken")], saving({ status: 422 }))],
-  ["refused", showing([alert("That name is taken")], saving())],
+  ["refused", showing([alert("That name is taken")], saving({ ending: { state: "unreadable" } }))],
+  ["unknown", showing([alert("That name is taken")], saving())],
+  ["unknown", showing([], saving({ ending: { state: "unreadable" } }))],
   ["unknown", showing([alert("That did not work")], saving({ status: 502 }))],
   ["unknown", showing([], saving({ status: undefined, networkError: "net::ERR_EMPTY_RESPONSE" }))],
   ["asks", showing([], { dialogs: [{ step: 0, kind: "confirm", text: "Delete it?", accepted: false }] })],
@@ -54,12 +56,14 @@ test.each([
   expect(judged(evidence, []).outcome).toBe(outcome);
 });
 
-test("the summary gives the deciding write, the whole message, and that the write may have landed", () => {
+test("the summary gives the deciding write, the whole message, and that the write may have been saved", () => {
   const words = `The deploy failed. ${"Try the other region. ".repeat(12).trim()}`;
   const { summary, requests } = judged(showing([alert(words)], saving({ status: 502 })));
-  expect(summary).toMatch(/^POST \/api\/save answered 502\. .*may have landed/);
+  expect(summary).toMatch(/^POST \/api\/save answered 502\. .*may have been saved/);
   expect(summary).toContain(words);
-  expect(requests).toEqual([{ method: "POST", url: "https://shop.test/api/save", status: 502, ms: 10 }]);
+  expect(requests).toMatchObject([
+    { method: "POST", url: "https://shop.test/api/save", status: 502, state: "unknown", ms: 10 },
+  ]);
 });
 
 test("a pass says so when nothing was sent or stored", () => {
@@ -100,7 +104,7 @@ test.each([
   ["only words speak against it", showing([passage("Last build failed")], saving()), SAVED, false],
   ["the write was accepted", showing([], saving()), SAVED, false],
 ])("whether waiting is of no more use when %s", (_, evidence, expected, isDecided) => {
-  expect(hasFailedForGood(evidence, expected)).toBe(isDecided);
+  expect(assess(evidence, expected).hasFailed).toBe(isDecided);
 });
 
 const read = (path, more) => sent(path, { method: "GET", ...more });
@@ -116,7 +120,7 @@ const onNextPage = (request) => ({
 
 test.each([
   [
-    "superseded",
+    "retried",
     (carries) => ({
       stepCount: 2,
       inputs: typedThenSaved,
@@ -125,20 +129,20 @@ test.each([
     [[0], undefined],
   ],
   [
-    "failing-before",
+    "background",
     (status) => ({
       requests: [read("/api/news", { step: -1, status }), sent("/api/save"), read("/api/news", { status: 503 })],
     }),
     [503, 200],
   ],
   [
-    "thrown-before",
+    "background",
     (message) => ({ ...saving(), exceptions: [thrown(-1, message), thrown(0, "chart is not defined")] }),
     ["chart is not defined", "map is not defined"],
   ],
   ["probe", (status) => onNextPage(read("/api/news", { status })), [503, 401]],
   ["probe", (method) => onNextPage(sent("/api/finish", { method, status: 500 })), ["GET", "POST"]],
-])("%s excuses its case, and not the nearest other, case %#", (excuse, happenings, [own, other]) => {
+])("%s exempts its case, and not the nearest other, case %#", (excuse, happenings, [own, other]) => {
   expect(judged(showing([toast], happenings(own)))).toMatchObject({ verdict: "pass", notes: [{ excuse }] });
   expect(judged(showing([toast], happenings(other)))).toMatchObject({ verdict: "uncertain", notes: [] });
 });
@@ -164,7 +168,7 @@ test.each([
   ["/api/draft", [], "changed"],
   ["/api/draft", [toast], "accepted"],
   ["/api/save", [], "accepted"],
-])("after typing was stashed, a press that writes to %s and shows %j is %s", (path, passages, outcome) => {
+])("after typing was stashed, a click that writes to %s and shows %j is %s", (path, passages, outcome) => {
   const requests = [sent("/api/draft"), sent(path, { step: 1 })];
   const evidence = showing(passages, { firstStep: 1, stepCount: 2, inputs: typedThenSaved, requests });
   expect(judged(evidence, []).outcome).toBe(outcome);

@@ -82,7 +82,7 @@ async function tour(visit: Visit, frame: Frame, layout: Layout): Promise<boolean
 async function pauseAtStop(visit: Visit, frame: Frame): Promise<void> {
   for (const until = Date.now() + AT_EACH_STOP_MS; Date.now() < until; visit.deadline.signal.throwIfAborted()) {
     const { timers } = await frame.call("activity", true);
-    if (!timers.some(({ dueInMs }) => dueInMs < 150)) return;
+    if (!timers.some((dueInMs) => dueInMs < 150)) return;
   }
 }
 

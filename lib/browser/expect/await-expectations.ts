@@ -3,37 +3,33 @@
 import type { Comparison } from "../../contract/browsing/diff.ts";
 import type { Expectation, ExpectationOf } from "../../contract/browsing/expectations.ts";
 import type { Allowance, Check } from "../../contract/browsing/verify.ts";
-import type { Evidence, Look } from "../../contract/evidence.ts";
+import type { Evidence } from "../../contract/evidence.ts";
 import type { EncodedImage } from "../../contract/workers/work.ts";
 import { ambientBoxes } from "../../evidence/places.ts";
-import { isOwn, isWrite } from "../../evidence/requests.ts";
-import { hasFailedForGood } from "../../verdict/decided.ts";
-import { checkAll } from "../../verdict/expectations/checks.ts";
-import { describeFailure } from "../../verdict/explain/wording.ts";
-import { claimsUnsentSave } from "../../verdict/proof.ts";
-import { sceneOf } from "../../verdict/scene.ts";
+import { assess, type Progress } from "../../verdict/waiting.ts";
 import { compare } from "../../vision/compare.ts";
 import { decode, type Pixels } from "../../vision/decode.ts";
 import { changedRegions } from "../../vision/regions.ts";
 import { type Shot, shoot } from "../capture/shoot.ts";
-import { inEveryFrame } from "../page/frames.ts";
-import { holds, StepFailure, type Visit } from "../page/visit.ts";
+import { StepFailure, type Visit } from "../page/visit.ts";
 import type { View } from "../read/look.ts";
 import { endRecording, type Recording } from "../record/recorder.ts";
-import { PATIENCE } from "../settle/pending.ts";
+import { finishOpenWork } from "../settle/open-work.ts";
 import { askPixels } from "./ask-pixels.ts";
 
 export interface Wanted {
   expect: Expectation[];
   allow?: Allowance[];
   mask: string[];
-  /** The viewport when the recording began. Without it, no picture is taken at the end either. */
+  /** The viewport when the recording began. Without it, no screenshot is taken at the end either. */
   screen?: EncodedImage;
   /** Gives the bytes of a `looksLike` baseline. */
   readImage(reference: string): Promise<Buffer>;
   until: number;
   /** The expectations are not waited for, as after a failed step. */
   once?: boolean;
+  /** A verdict follows, and what becomes of the page after it. Without this, the expectations alone are waited for. */
+  afterwards?: "stays" | "closes";
 }
 
 export interface Ending {
@@ -50,50 +46,48 @@ export interface Ending {
 
 const LOOK_AGAIN_MS = 100;
 
+const OPEN_TIMER = "a timer that may yet send the save";
+
 export async function awaitExpectations(visit: Visit, recording: Recording, wanted: Wanted): Promise<Ending> {
-  const { expect, allow, until, once } = wanted;
-  const { journal } = visit.page;
-  for (;;) {
+  const { expect, allow, until, once, afterwards } = wanted;
+  for (let isOvertime = false; ; ) {
     const { evidence, view, settledAt } = await endRecording(visit, recording, until);
-    const last = once || settledAt >= until;
-    const isDecided = !last && hasFailedForGood(evidence, expect, allow);
-    if (last || isDecided || isWorthPictures(expect, evidence)) {
+    const isLast = once || settledAt >= until;
+    const { hasFailed, mayHold, awaitsAnswer } = assess(evidence, expect, allow);
+    if (isLast || hasFailed || (mayHold && !(awaitsAnswer && afterwards))) {
       const ending = await confirm(visit, wanted, view, evidence);
-      if (last) return ending;
-      if (isDecided || ending.checks.every(({ passed }) => passed)) {
-        const graceMs = (await mayYetSave(visit, evidence)) ? PATIENCE.autosave : 0;
-        // The page may have begun something new while we looked.
-        const hasResumed = () =>
-          journal.requests.some(
-            (request) => request.startedAt >= settledAt && isOwn(request, view.look.url) && isWrite(request),
-          );
-        if (!(await holds(visit, Math.min(until, settledAt + graceMs), hasResumed))) return ending;
-      }
+      const isFinal = once || isOvertime || (isLast && !!ending.failure);
+      if (isFinal || (!afterwards && (hasFailed || !ending.failure))) return ending;
+      if ((hasFailed || !ending.failure) && !(await hasMoreToShow(visit, recording, wanted, ending, settledAt)))
+        return ending;
+      isOvertime = isLast;
     }
-    await journal.news(Math.min(Math.max(LOOK_AGAIN_MS, Date.now() - settledAt), Math.max(0, until - Date.now())));
+    const pauseMs = Math.max(LOOK_AGAIN_MS, Date.now() - settledAt);
+    await visit.page.journal.news(Math.min(pauseMs, Math.max(0, until - Date.now())));
   }
 }
 
-/** `settle` waits for an autosave's timer only if it saw that timer start. */
-async function mayYetSave(visit: Visit, evidence: Evidence): Promise<boolean> {
-  if (!claimsUnsentSave(sceneOf(evidence))) return false;
-  return (await inEveryFrame(visit, (frame) => frame.call("hasUnseenTimers"))).includes(true);
+/** Lets the page's timers run. Unless they send a write or cause a problem, the earlier look stands: it still has its toast. */
+async function hasMoreToShow(
+  visit: Visit,
+  recording: Recording,
+  { expect, allow, until, afterwards }: Wanted,
+  { evidence, unsentSave, hasFailed }: Ending & Progress,
+  since: number,
+): Promise<boolean> {
+  const terms = { since, until: hasFailed ? since : until, isLastChance: afterwards === "closes" && !hasFailed };
+  const { wrote, ran, isOpen } = await finishOpenWork(visit, { ...terms, claimsSave: unsentSave === "claimed" });
+  if (wrote || hasFailed) return wrote;
+  if (isOpen && unsentSave) evidence.pending.push(OPEN_TIMER);
+  const { sightings, exceptions, dialogs } = visit.page.journal;
+  const hasNews = [...sightings, ...exceptions].some(({ at, ambient }) => at >= since && !ambient);
+  if (!ran || !(hasNews || dialogs.length > evidence.dialogs.length)) return false;
+  const later = await endRecording(visit, recording, Date.now());
+  return assess(later.evidence, expect, allow).problems > assess(evidence, expect, allow).problems;
 }
 
-/** Pictures are taken only once the DOM gives hope, whichever way its doubts may fall. */
-function isWorthPictures(expect: Expectation[], evidence: Evidence): boolean {
-  const holdsIn = (after: Look) => checkAll(expect, sceneOf({ ...evidence, after })).map(({ passed }) => passed);
-  const passages = evidence.after.passages.map((passage) => ({ ...passage, doubtful: undefined }));
-  const asSeen = holdsIn(evidence.after);
-  if (asSeen.every(Boolean)) return true;
-  const atBest = holdsIn({ ...evidence.after, passages });
-  return expect.every(
-    ({ type }, index) => type === "changed" || type === "looksLike" || asSeen[index] || atBest[index],
-  );
-}
-
-async function confirm(visit: Visit, wanted: Wanted, view: View, evidence: Evidence): Promise<Ending> {
-  const { expect, mask, screen } = wanted;
+async function confirm(visit: Visit, wanted: Wanted, view: View, evidence: Evidence): Promise<Ending & Progress> {
+  const { expect, allow, mask, screen } = wanted;
   const shot = screen && (await shoot(visit, { mask, undisturbed: true }));
   for (const expectation of expect)
     await askPixels(visit, view, evidence, expectation, shot?.masked.length === 0 ? shot.image : undefined);
@@ -110,9 +104,7 @@ async function confirm(visit: Visit, wanted: Wanted, view: View, evidence: Evide
           ignore: [...ambientBoxes(evidence), ...shot.masked],
         })
       : [];
-  const checks = checkAll(expect, sceneOf(evidence, regions));
-  const failed = checks.find(({ passed }) => !passed);
-  return { evidence, shot, compared, checks, failure: failed && describeFailure(failed) };
+  return { evidence, shot, compared, ...assess(evidence, expect, allow, regions) };
 }
 
 async function compareWithBaseline(

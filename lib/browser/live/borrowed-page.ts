@@ -25,6 +25,7 @@ import { carryOut } from "../tasks/carry-out.ts";
 import { settingsOf } from "../tasks/prepare.ts";
 import { Handover, markPage, turnPage } from "./handover.ts";
 import type { LivePage } from "./holder.ts";
+import { keepLateWrites } from "./late-writes.ts";
 
 type Attachment = NonNullable<SavedState["attachment"]>;
 
@@ -91,6 +92,7 @@ function livePageOf(context: BorrowedContext, attachment: Attachment): LivePage 
     if (isNew) await before(call.deadline, Promise.all([keepAnswers(call), learnScreen(call)]));
     if (!judgesInterval(call)) {
       listener.stop();
+      keepLateWrites(page);
       turnPage(journal);
     }
     if (!stands) forgetOutline(page);

@@ -14,6 +14,7 @@ import { interestOf } from "../read/interest.ts";
 import { lookAndWatch, watchNewDocuments } from "../record/recorder.ts";
 import type { Mark } from "../record/since-mark.ts";
 import type { Call } from "../steps/call.ts";
+import { forgetToldWrites } from "./late-writes.ts";
 
 const MOST_CONSOLE_LINES = 100;
 const LAST_PICTURE = "the session's last picture";
@@ -49,6 +50,7 @@ export class Handover {
     page.acceptsDialogs = false;
     page.promptText = undefined;
     const withMemory = memoryOf(call, result);
+    if (result.gathered) forgetToldWrites(page, result.gathered.evidence);
     beginInterval(page.journal, result.gathered?.evidence.endedAt);
     const visit = { ...call, deadline: deadlineAt(Date.now() + timeoutMs, page.broken) };
     const made = await within(timeoutMs, make(visit, result)).catch(() => undefined);

@@ -5,6 +5,7 @@ import { inBackground, LATE, unlessGone, within } from "../cdp/commands.ts";
 import type { Frame } from "../page/frame.ts";
 import type { Tab } from "../page/tab.ts";
 import type { Context } from "../pool/context.ts";
+import { BUDGET } from "../settle/budgets.ts";
 
 export interface IdleWatch {
   /** Lets the page run freely again. Answers with whether it had been frozen. */
@@ -28,6 +29,8 @@ export function watchWhileIdle({ page, proxy }: Context): IdleWatch {
   const requestsBefore = page.journal.requestsBegun;
   const cpuSeen = new Map<Tab, number>();
   const frozen = new Set<Tab>();
+  const { journal } = page;
+  let socketsFrozen = new Set<string>();
   let credit = BURST_CPU_SEC;
   let busyTicks = 0;
   let holdsAnimations = false;
@@ -60,6 +63,7 @@ export function watchWhileIdle({ page, proxy }: Context): IdleWatch {
     }
     const fetchesMuch = page.journal.requestsBegun - requestsBefore > MOST_REQUESTS || proxy.downloaded() > MOST_BYTES;
     if (credit > 0 && !fetchesMuch && frozen.size === 0) return;
+    if (frozen.size === 0) socketsFrozen = new Set(journal.openSockets);
     for (const tab of page.tabs.filter((each) => !frozen.has(each))) {
       frozen.add(tab);
       inBackground(freeze(tab));
@@ -75,6 +79,11 @@ export function watchWhileIdle({ page, proxy }: Context): IdleWatch {
     async end() {
       ended.abort();
       await Promise.all([...frozen].map((tab) => unlessGone(thaw(tab))));
+      // Freezing closed them. A page that reconnects would keep a write to itself until it has.
+      const until = Date.now() + BUDGET.followUp;
+      const hasReconnected = () =>
+        [...journal.openSockets].filter((id) => !socketsFrozen.has(id)).length >= socketsFrozen.size;
+      while (!hasReconnected() && Date.now() < until) await journal.news(until - Date.now());
       if (holdsAnimations) inAllFrames((frame) => frame.call("release"));
       return frozen.size > 0;
     },

@@ -18,6 +18,7 @@ import { Handover, turnPage } from "./handover.ts";
 import type { LivePage } from "./holder.ts";
 import type { IdleWatch } from "./idle-watch.ts";
 import { withLastingOptions } from "./lasting-options.ts";
+import { keepLateWrites } from "./late-writes.ts";
 
 const WAKES_WITHIN_MS = 8000;
 const POLL_MS = 100;
@@ -83,6 +84,7 @@ export function ownLivePage(
 
   function passOverInterval(stands: boolean): void {
     const { dialogs, warnings } = journal;
+    keepLateWrites(page);
     turnPage(journal);
     if (!stands) return void Object.assign(journal, { requests: [], exceptions: [], console: [] });
     journal.warnings = warnings;

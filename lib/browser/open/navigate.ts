@@ -8,7 +8,7 @@ import { topFrame } from "../page/frames.ts";
 import { expectNavigation, isNavigating } from "../page/tab.ts";
 import { holds } from "../page/visit.ts";
 import type { ContextVisit } from "../pool/context.ts";
-import { PATIENCE } from "../settle/pending.ts";
+import { BUDGET } from "../settle/budgets.ts";
 import { listPending, settle, stopIfStuck } from "../settle/settle.ts";
 import { takeCredentials } from "./credentials.ts";
 import { navigationError } from "./navigation-error.ts";
@@ -92,7 +92,7 @@ async function waitUntilDone(visit: ContextVisit, until: number, ignoreTimers = 
     journal.warn("font_not_loaded", `The web font ${shortUrl(url)} did not arrive; a fallback is shown.`);
   if (pending.length > 0) return listPending(pending);
   const givenUp = unanswered.find(
-    ({ type, startedAt }) => /Fetch|XHR/.test(type) && Date.now() - startedAt >= PATIENCE.dataAtLoad,
+    ({ type, startedAt }) => /Fetch|XHR/.test(type) && Date.now() - startedAt >= BUDGET.load,
   );
   if (givenUp) return `${givenUp.method} ${shortUrl(givenUp.url, tab.url)}`;
   return tab.loadedAt || !tab.url.startsWith("http") ? undefined : "its load event";

@@ -1,9 +1,12 @@
-// Reads what a server answered, for the evidence. Many say under a 200 that they failed.
+// Reads what a server answered, and has its protocol's decoder say what that means. Many say under a 200 that they failed.
 
+import { hash } from "node:crypto";
 import { EVIDENCE_LIMITS } from "../../contract/evidence-limits.ts";
-import { abridge } from "../../evidence/abridge.ts";
 import { isWrite } from "../../evidence/requests.ts";
-import type { Session } from "../cdp/session.ts";
+import { isFailure } from "../../protocols/endings.ts";
+import { endingOf } from "../../protocols/index.ts";
+import type { Headers, HttpRequest, HttpResponse } from "../../protocols/types.ts";
+import type { Protocol, Session } from "../cdp/session.ts";
 import { end } from "./exchange.ts";
 import type { Exchange, Journal } from "./journal.ts";
 
@@ -12,9 +15,44 @@ export const BUFFERS = {
   maxResourceBufferSize: EVIDENCE_LIMITS.writeAnswerBytes,
 };
 
-export function readAnswer(session: Session, requestId: string, exchange: Exchange, journal: Journal): void {
+/** A request that is under way, with what its decoder needs. None of this reaches the evidence. */
+export interface Open {
+  exchange: Exchange;
+  request: HttpRequest;
+  response?: HttpResponse;
+  /** The write that was redirected to it. */
+  write?: Open;
+}
+
+const EMPTY = new Uint8Array();
+/** A longer answer is a list or a page, and not the receipt for one record. */
+const LONGEST_RECEIPT = 4096;
+
+export const inLowerCase = (headers: Protocol.Network.Headers): Headers =>
+  Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
+
+/** The status and the headers decide until there is a body. That of a beacon is never read. */
+export function noteResponse(open: Open, { status, headers }: Protocol.Network.Response, redirectedTo?: string): void {
+  open.response = { status, headers: inLowerCase(headers), redirectedTo };
+  const isEmpty = !redirectedTo && (open.exchange.type === "Ping" || open.response.headers["content-length"] === "0");
+  decode(open, isEmpty ? EMPTY : undefined);
+}
+
+function decode({ exchange, request, response, write }: Open, body?: Uint8Array): void {
+  if (!response || !/^(?:Fetch|XHR|Document|Ping)$/.test(exchange.type)) return;
+  exchange.ending = endingOf(request, { ...response, body });
+  if (body && body.length <= LONGEST_RECEIPT && isWrite(exchange)) exchange.answerHash = hash("sha1", body);
+  // A script follows a redirect unawares, and where that leads may be the refusal. A page that is broken is none.
+  const ofWrite = write && exchange.type !== "Document" && endingOf(write.request, { ...response, body });
+  const isVerdict =
+    ofWrite && (isFailure(ofWrite) || (ofWrite.state === "accepted" && "x-inertia" in response.headers));
+  if (isVerdict && response.status < 400) write.exchange.ending = ofWrite;
+}
+
+export function readAnswer(session: Session, requestId: string, open: Open, journal: Journal): void {
+  const { exchange } = open;
   const { received = 0 } = exchange;
-  if (journal.step < 0 || !mayReportFailure(exchange)) return;
+  if (journal.step < 0 || !mayReportFailure(open)) return;
   if (received > (isWrite(exchange) ? EVIDENCE_LIMITS.writeAnswerBytes : EVIDENCE_LIMITS.readAnswerBytes)) {
     exchange.answerUnread = true;
     return;
@@ -23,30 +61,21 @@ export function readAnswer(session: Session, requestId: string, exchange: Exchan
   session
     .send("Network.getResponseBody", { requestId })
     .then(
-      ({ body, base64Encoded }) =>
-        keepAnswer(exchange, base64Encoded ? String(Buffer.from(body, "base64")) : body, journal),
+      ({ body, base64Encoded }) => Buffer.from(body, base64Encoded ? "base64" : "utf8"),
       // Chromium keeps no body that is empty.
-      () => undefined,
+      () => (received === 0 ? EMPTY : undefined),
     )
-    .then(() => end(exchange, journal, { reading: false, endedAt: exchange.endedAt }));
+    .then((body) => {
+      decode(open, body);
+      end(exchange, journal, { reading: false, endedAt: exchange.endedAt });
+    });
 }
 
-function mayReportFailure(exchange: Exchange): boolean {
+function mayReportFailure({ exchange }: Open): boolean {
   const { type, mimeType = "" } = exchange;
-  if (type === "Document") return isWrite(exchange) && mimeType.includes("json");
+  if (type === "Document") return isWrite(exchange) && /json|^text\/plain/.test(mimeType);
   // Many servers send JSON under their default type.
   const isText = /json|^text\/(?:html|plain)/.test(mimeType);
   const isFile = /^(?:image|audio|video|font)\/|pdf|zip/.test(mimeType);
   return /^(?:Fetch|XHR)$/.test(type) && (isWrite(exchange) ? !isFile : isText);
-}
-
-/** Reads have a budget of their own, so that they cannot crowd out the answer to a write. */
-export function keepAnswer(exchange: Exchange, body: string, { answerChars }: Journal): void {
-  const kind = isWrite(exchange) ? "writes" : "reads";
-  const kept = abridge(body);
-  if (answerChars[kind] + kept.length > EVIDENCE_LIMITS.answerChars) exchange.answerUnread = true;
-  else if (kept) {
-    answerChars[kind] += kept.length;
-    exchange.answer = exchange.answer ? `${exchange.answer}\n${kept}` : kept;
-  }
 }

@@ -38,8 +38,9 @@ export interface Journal extends Entries {
   workerActiveAt: number;
   /** The lists that have lost an entry that could have told something. */
   overflowed: Set<keyof Entries>;
-  /** How much has been kept of answers. */
-  answerChars: { writes: number; reads: number };
+  openSockets: Set<string>;
+  /** The writes of earlier calls whose end nobody has been told. */
+  untold: Exchange[];
   warnings: Warning[];
   add<List extends keyof Entries>(list: List, entry: Entries[List][number]): void;
   /** Once for each message, and a few times at most for each code. */
@@ -59,7 +60,6 @@ const blank = () => ({
   actionAt: undefined,
   console: [],
   overflowed: new Set<keyof Entries>(),
-  answerChars: { writes: 0, reads: 0 },
   warnings: [],
 });
 
@@ -68,6 +68,8 @@ export function openJournal(): Journal {
   const journal: Journal = {
     ...blank(),
     inFlight: new Set(),
+    openSockets: new Set(),
+    untold: [],
     requestsBegun: 0,
     startingWorkers: 0,
     workerActiveAt: 0,

@@ -1,10 +1,12 @@
 // Records each request that a page or its workers make, and how it ended.
-import { hash } from "node:crypto";
+import { EVIDENCE_LIMITS } from "../../contract/evidence-limits.ts";
 import { isWrite } from "../../evidence/requests.ts";
+import { SOCKET_SEND } from "../../injected/names.ts";
+import { operationOf } from "../../protocols/index.ts";
 import { inBackground } from "../cdp/commands.ts";
-import type { Connection, Session } from "../cdp/session.ts";
-import { BUFFERS, readAnswer } from "./answers.ts";
-import { begin, end } from "./exchange.ts";
+import type { Connection, Protocol, Session } from "../cdp/session.ts";
+import { BUFFERS, inLowerCase, noteResponse, type Open, readAnswer } from "./answers.ts";
+import { begin, end, hashOf, typingIn } from "./exchange.ts";
 import type { Exchange, Journal } from "./journal.ts";
 import { followScripts, isAmbientStack } from "./page-events.ts";
 import { pairRelays, type Relays } from "./relays.ts";
@@ -13,8 +15,6 @@ import type { Tab } from "./tab.ts";
 import { isTracker } from "./third-parties.ts";
 
 const NAMES_EVENT = /"event(?:_?name|_?type)?"\s*:\s*"/i;
-const GRAPHQL_QUERY = /"query"\s*:\s*"(?:\s|\\n)*(?:query\b|\{)/;
-const READING_PATH = /^[^?]*\/_?(?:search|query|list|filter|count)\/?(?:\?|$)/;
 
 /** Takes in a cross-site frame that has a process of its own, and says what must be sent to it. */
 type FollowFrame = (frame: Session) => Promise<unknown>[];
@@ -26,14 +26,13 @@ export function followTraffic(
   followFrame: FollowFrame,
 ): Promise<unknown>[] {
   // A frame's first request begins in its parent's session and ends in its own.
-  const open = new Map<string, Exchange>();
-  const relays = !tab.owner.mayEmulate ? pairRelays(journal) : undefined;
-  const types = !tab.owner.mayEmulate ? ["worker", "iframe", "service_worker"] : ["worker", "iframe"];
+  const open = new Map<string, Open>();
+  const relays = pairRelays(journal);
 
   function watch(session: Session, isRelay = false): Promise<unknown> {
     followRequests(session, { open, relays }, tab, journal, isRelay);
     followSockets(session, journal, tab);
-    return session.send("Network.enable", { ...BUFFERS, maxPostDataSize: 65_536 });
+    return session.send("Network.enable", { ...BUFFERS, maxPostDataSize: EVIDENCE_LIMITS.requestBytes });
   }
 
   function followChildren(session: Session): Promise<unknown> {
@@ -44,7 +43,7 @@ export function followTraffic(
       const commands = [...watchDocuments(child), ...followFrame(child)];
       inBackground(Promise.all([...commands, child.send("Runtime.runIfWaitingForDebugger")]));
     });
-    const filter = types.map((type) => ({ type }));
+    const filter = ["worker", "iframe", "service_worker"].map((type) => ({ type }));
     return session.send("Target.setAutoAttach", {
       autoAttach: true,
       waitForDebuggerOnStart: true,
@@ -55,7 +54,7 @@ export function followTraffic(
 
   // Chromium says nothing of requests whose document has gone.
   const abandon = (belongs: (exchange: Exchange) => boolean) => {
-    for (const [id, exchange] of open)
+    for (const [id, { exchange }] of open)
       if (belongs(exchange) && open.delete(id))
         end(exchange, journal, { cancelled: exchange.status === undefined || undefined });
   };
@@ -66,7 +65,7 @@ export function followTraffic(
     session.on("Page.frameDetached", ({ frameId: id, reason }) => {
       if (reason !== "swap") abandon(({ frameId }) => frameId === id);
     });
-    return [watch(session), followChildren(session)];
+    return [watch(session), followChildren(session), session.send("Runtime.addBinding", { name: SOCKET_SEND })];
   }
 
   tab.followWorker = (worker, type) => {
@@ -82,7 +81,7 @@ export function followTraffic(
     journal.startingWorkers += count;
     const starting = [
       watch(worker, isRelay),
-      !tab.owner.mayEmulate && followChildren(worker),
+      followChildren(worker),
       worker.send("Runtime.enable"),
       worker.send("Runtime.runIfWaitingForDebugger"),
     ];
@@ -107,84 +106,88 @@ export const keepBodies = ({ session }: Tab): Promise<unknown> =>
 /** A relay is a service worker. Only its writes count. */
 function followRequests(
   session: Session,
-  { open, relays }: { open: Map<string, Exchange>; relays?: Relays },
+  { open, relays }: { open: Map<string, Open>; relays: Relays },
   tab: Tab,
   journal: Journal,
   isRelay: boolean,
 ): void {
   const take = (id: string) => {
-    const exchange = open.get(id);
+    const taken = open.get(id);
     open.delete(id);
-    return exchange;
+    return taken;
   };
-  session.on(
-    "Network.requestWillBeSent",
-    ({ requestId, request, type = "Other", redirectResponse, initiator, frameId, loaderId, timestamp }) => {
-      if (!request.url.startsWith("http") || type === "Preflight") return;
-      const url = request.url.slice(0, 2000);
-      const hop = take(requestId);
-      if (hop) end(hop, journal, { status: redirectResponse?.status, redirectedTo: url });
-      const body = request.postData?.replace(/-+WebKitFormBoundary\w+/g, "");
-      const exchange: Exchange = {
-        step: journal.step,
-        method: request.method,
-        url,
-        type,
-        bodyHash: request.hasPostData ? hash("sha1", body ?? requestId) : undefined,
-        carries: inputsIn(`${request.url} ${body ?? ""}`, journal),
-        namesEvent: NAMES_EVENT.test(body ?? "") || undefined,
-        onlyReads: GRAPHQL_QUERY.test(body ?? "") || READING_PATH.test(url) || undefined,
-        ambient: hop?.ambient ?? (isAmbientStack(initiator.stack) || undefined),
-        tracker: isTracker(request.url, tab.url) || undefined,
-        topLevel: (type === "Document" && frameId === tab.id) || undefined,
-        startedAt: Date.now(),
-        frameId,
-        loaderId,
-      };
-      if (isRelay && !isWrite(exchange)) return;
-      open.set(requestId, exchange);
-      begin(exchange, journal);
-      relays?.note(exchange, timestamp, isRelay);
-    },
-  );
-  session.on("Network.responseReceived", ({ requestId, response: { status, mimeType, headers } }) => {
-    const grpcStatus = Number(Object.entries(headers).find(([name]) => /^grpc-status$/i.test(name))?.[1]) || undefined;
-    const answer = { status, mimeType, grpcStatus, lastDataAt: Date.now() };
-    const exchange = open.get(requestId);
-    Object.assign(exchange ?? {}, answer);
-    if (exchange) relays?.answered(exchange);
+  session.on("Network.requestWillBeSent", (event) => {
+    const { requestId, request, type = "Other", redirectResponse, initiator, frameId, loaderId, timestamp } = event;
+    if (!request.url.startsWith("http") || type === "Preflight") return;
+    const { method } = request;
+    const url = request.url.slice(0, 2000);
+    const hop = take(requestId);
+    if (hop && redirectResponse) noteResponse(hop, redirectResponse, url);
+    if (hop) end(hop.exchange, journal, { status: redirectResponse?.status, redirectedTo: url });
+    if (isRelay && !isWrite({ method })) return;
+    const body = bodyOf(request);
+    const text = String(body ?? "");
+    const sent = { method, url, headers: inLowerCase(request.headers), body, isNavigation: type === "Document" };
+    const operation = operationOf(sent);
+    const recorded = {
+      step: journal.step,
+      method,
+      url,
+      type,
+      operation: operation.name?.slice(0, 200),
+      // A body that is a file is not known. One that is put in the same place again is taken for the same.
+      bodyHash: request.hasPostData ? hashOf(body || method === "PUT" ? text : requestId) : undefined,
+      isIdempotent: Object.keys(sent.headers).some((name) => name.includes("idempotency")) || undefined,
+      carries: typingIn(`${request.url} ${text}`, journal),
+      namesEvent: NAMES_EVENT.test(text) || undefined,
+      onlyReads: (operation.isRead && isWrite({ method })) || undefined,
+      ambient: hop?.exchange.ambient ?? (isAmbientStack(initiator.stack) || undefined),
+      tracker: isTracker(request.url, tab.url) || undefined,
+      topLevel: (type === "Document" && frameId === tab.id) || undefined,
+      startedAt: Date.now(),
+      frameId,
+      loaderId,
+    };
+    const exchange = begin(recorded, journal);
+    const write = isWrite(exchange) ? undefined : hop && isWrite(hop.exchange) ? hop : hop?.write;
+    open.set(requestId, { exchange, request: sent, write });
+    relays.note(exchange, timestamp, isRelay);
+  });
+  session.on("Network.responseReceived", ({ requestId, response }) => {
+    const found = open.get(requestId);
+    if (!found) return;
+    const { status, mimeType, serviceWorkerResponseSource: source = "network" } = response;
+    const answeredLocally = source !== "network" || undefined;
+    Object.assign(found.exchange, { status, mimeType, answeredLocally, lastDataAt: Date.now() });
+    noteResponse(found, response);
     journal.wake();
   });
   session.on("Network.dataReceived", ({ requestId, dataLength }) => {
-    const exchange = open.get(requestId);
+    const exchange = open.get(requestId)?.exchange;
     if (exchange) Object.assign(exchange, { lastDataAt: Date.now(), received: (exchange.received ?? 0) + dataLength });
   });
   session.on("Network.loadingFinished", ({ requestId }) => {
-    const exchange = take(requestId);
-    if (!exchange) return;
-    readAnswer(session, requestId, exchange, journal);
-    end(exchange, journal, {});
+    const found = take(requestId);
+    if (!found) return;
+    readAnswer(session, requestId, found, journal);
+    end(found.exchange, journal, {});
   });
   session.on("Network.loadingFailed", ({ requestId, errorText, canceled, corsErrorStatus, blockedReason }) => {
-    const exchange = take(requestId);
-    if (!exchange) return;
-    if (exchange.topLevel && canceled && ![...open.values()].some(({ topLevel }) => topLevel)) tab.navigatingUntil = 0;
+    const found = take(requestId);
+    if (!found) return;
+    const { exchange } = found;
+    const isLastPage = exchange.topLevel && ![...open.values()].some((other) => other.exchange.topLevel);
+    if (canceled && isLastPage) tab.navigatingUntil = 0;
     // An answer without a body, or one that the page stops reading, is reported as cancelled.
+    if (canceled && exchange.received) readAnswer(session, requestId, found, journal);
     if (canceled) return end(exchange, journal, { cancelled: exchange.status === undefined || undefined });
     const policy = blockedReason === "csp" ? "the page's content security policy" : corsErrorStatus && "CORS";
     end(exchange, journal, { networkError: policy ? `refused by ${policy}` : errorText });
   });
 }
 
-function inputsIn(sent: string, { inputs }: Journal): number[] | undefined {
-  const forms = (typed: string) => [
-    typed,
-    JSON.stringify(typed).slice(1, -1),
-    encodeURIComponent(typed.toWellFormed()),
-    String(new URLSearchParams({ _: typed })).slice(2),
-  ];
-  const carried = inputs.filter(
-    ({ typed }) => typed !== undefined && typed.length >= 3 && forms(typed).some((form) => sent.includes(form)),
-  );
-  return carried.length > 0 ? carried.map(({ step }) => step) : undefined;
+/** Without its files, which Chromium does not hand out. */
+function bodyOf({ postDataEntries }: Protocol.Network.Request): Buffer | undefined {
+  const parts = postDataEntries?.flatMap(({ bytes }) => (bytes ? Buffer.from(bytes, "base64") : [])) ?? [];
+  return parts.length > 0 ? Buffer.concat(parts) : undefined;
 }

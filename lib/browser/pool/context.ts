@@ -14,6 +14,8 @@ export interface ContextVisit extends Visit {
   opened?: boolean;
 }
 
+const through = ({ url }: EgressProxy) => ({ proxyServer: url, proxyBypassList: "<-loopback>" });
+
 /** A browser context with its own proxy: all that one caller may touch. It is never given to another. */
 export class Context implements AsyncDisposable {
   readonly id: string;
@@ -27,8 +29,7 @@ export class Context implements AsyncDisposable {
     const guard = contextGuard(shared);
     const proxy = await startProxy(guard);
     try {
-      const settings = { proxyServer: proxy.url, proxyBypassList: "<-loopback>" };
-      const { browserContextId } = await connection.send("Target.createBrowserContext", settings);
+      const { browserContextId } = await connection.send("Target.createBrowserContext", through(proxy));
       return new Context(connection, browserContextId, proxy, guard, OURS);
     } catch (error) {
       await proxy[Symbol.asyncDispose]();
@@ -44,25 +45,50 @@ export class Context implements AsyncDisposable {
     this.page = new Page(connection, owner);
   }
 
-  async openFirstTab(page: Page = this.page): Promise<void> {
+  async openFirstTab(page: Page = this.page, browserContextId = this.id): Promise<void> {
     const { width, height } = page.screen;
     await Promise.all([
-      this.connection.send("Target.createTarget", { url: "about:blank", browserContextId: this.id, width, height }),
+      this.connection.send("Target.createTarget", { url: "about:blank", browserContextId, width, height }),
       page.firstTab.promise,
     ]);
   }
 
   /** Lends a second page, with the same cookies, storage and options, and a journal of its own. One at a time. */
-  async withSidePage<T>(use: (side: Page) => Promise<T>): Promise<T> {
+  async withSidePage<T>(use: (side: Page) => Promise<T>, browserContextId = this.id): Promise<T> {
     const side = new Page(this.connection, OURS, this.page);
     this.#side = side;
     try {
-      await this.openFirstTab(side);
+      await this.openFirstTab(side, browserContextId);
       return await use(side);
     } finally {
       this.#side = undefined;
       const closing = side.tabs.map(({ id }) => this.connection.send("Target.closeTarget", { targetId: id }));
       await Promise.all(closing.map(unlessGone));
+    }
+  }
+
+  /** The same with the cookies alone: it has no storage, no worker and no channel in common with the page. */
+  async withPageApart<T>(use: (side: Page) => Promise<T>): Promise<T> {
+    const { connection } = this;
+    const { browserContextId } = await connection.send("Target.createBrowserContext", through(this.proxy));
+    const adopt = ({ sessionId, targetInfo }: Protocol.Target.AttachedToTargetEvent) => {
+      const session = targetInfo.browserContextId === browserContextId && connection.session(sessionId);
+      if (session) this.adopt(targetInfo, session);
+    };
+    const copyCookies = async (from: string, to: string) => {
+      const { cookies } = await connection.send("Storage.getCookies", { browserContextId: from });
+      await connection.send("Storage.setCookies", { cookies, browserContextId: to });
+    };
+    connection.on("Target.attachedToTarget", adopt);
+    try {
+      await copyCookies(this.id, browserContextId);
+      const result = await this.withSidePage(use, browserContextId);
+      // The server may have renewed the session, and would take the old cookie for a stolen one.
+      await copyCookies(browserContextId, this.id);
+      return result;
+    } finally {
+      connection.off("Target.attachedToTarget", adopt);
+      await unlessGone(connection.send("Target.disposeBrowserContext", { browserContextId }));
     }
   }
 

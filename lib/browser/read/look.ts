@@ -53,6 +53,7 @@ export function lookAt(visit: Visit, interest: Interest, watch = false): Promise
       language,
       drafts: all.flatMap((part) => part.drafts),
       stored: [...new Set(all.flatMap((part) => part.stored))],
+      drew: [...new Set(all.flatMap((part) => part.drew))],
       dialogs: all.flatMap((part) => part.dialogs),
       invalid: all.flatMap((part) => part.invalid),
       challenges: all.flatMap((part) => part.challenges),

@@ -3,6 +3,7 @@
 
 import { EVIDENCE_VERSION, type Evidence, type Input, type Look } from "../../contract/evidence.ts";
 import type { Account } from "../../injected/look/account.ts";
+import { endingOf } from "../../ledger/ending.ts";
 import { unlessGone } from "../cdp/commands.ts";
 import { searchFiles } from "../page/downloads/files.ts";
 import { callInNewDocuments, inEveryFrame } from "../page/frames.ts";
@@ -86,6 +87,7 @@ export function evidenceOf(
     dropped: [...journal.overflowed].filter((list) => list !== "console"),
     ...start,
     ...structuredClone({ requests, navigations, exceptions, dialogs, downloads, sightings, openings, inputs }),
+    lateFailures: structuredClone(journal.untold.filter((write) => endingOf(write).failure)),
     after,
     endedAt: Date.now(),
     pending: [...new Set(pending)].slice(0, 5),

@@ -1,12 +1,15 @@
 // Knows when a page is done. `waitUntil: auto`, the steps, `wait_for_change` and `/verify` all ask here.
 
-import { isOwn, isTelemetry, isWrite } from "../../evidence/requests.ts";
 import type { Activity } from "../../injected/changes/activity.ts";
+import { isCaused } from "../../ledger/ledger.ts";
 import { LATE, unlessGone, within } from "../cdp/commands.ts";
 import { inEveryFrame } from "../page/frames.ts";
+import type { Exchange } from "../page/journal.ts";
+import { ledgerNow } from "../page/ledger.ts";
 import { isNavigating } from "../page/tab.ts";
 import type { Visit } from "../page/visit.ts";
-import { ANIMATION, PATIENCE, type Pending, pendingInDocument, pendingRequest, type Waiting } from "./pending.ts";
+import { BUDGET } from "./budgets.ts";
+import { ANIMATION, type Pending, pendingInDocument, pendingRequest, type Waiting } from "./pending.ts";
 
 const POLL_MS = 25;
 const EAGER_MS = 300;
@@ -36,7 +39,6 @@ export async function settle(visit: Visit, until: number, ignoreTimers = false):
       afterAction: page.journal.actionAt !== undefined,
       ignoreTimers,
       hasRequests: page.journal.inFlight.size > 0,
-      hasWritten: hasWritten(visit),
       sinceWorkerMs: page.journal.startingWorkers > 0 ? 0 : Date.now() - page.journal.workerActiveAt,
     };
     const pending =
@@ -61,24 +63,18 @@ export async function settle(visit: Visit, until: number, ignoreTimers = false):
 }
 
 /** A quick request can come and go while we wait for a frame, and the page has yet to act on its answer. */
-function madeRequestSince({ page: { journal, tab } }: Visit, since: number): boolean {
-  const made = journal.requests.filter(({ startedAt, type }) => startedAt >= since && /Fetch|XHR|Script/.test(type));
-  return made.some((request) => !request.ambient && !isTelemetry(request, tab.url));
+function madeRequestSince({ page }: Visit, since: number): boolean {
+  const isNew = ({ startedAt, type }: Exchange) => startedAt >= since && /Fetch|XHR|Script/.test(type);
+  return page.journal.requests.some(isNew) && ledgerNow(page).requests.some((each) => isNew(each) && isCaused(each));
 }
-
-const hasWritten = ({ page: { journal, tab } }: Visit): boolean =>
-  journal.requests.some(
-    (request) =>
-      request.startedAt >= (journal.actionAt ?? 0) && isWrite(request) && !request.onlyReads && isOwn(request, tab.url),
-  );
 
 const keepsMoving = (page: Activity): boolean => page.loops.length > 0 && page.sinceLoopChangeMs < 250;
 
-function askPage(visit: Visit, patienceMs: number): Promise<Activity[] | typeof LATE> {
+function askPage(visit: Visit, timeoutMs: number): Promise<Activity[] | typeof LATE> {
   const topId = visit.page.tab.id;
   // Frames out of view, and those without scripts, draw no frames to wait for.
   return within(
-    patienceMs,
+    timeoutMs,
     inEveryFrame(visit, (frame) => frame.call("activity", frame.id === topId)),
   );
 }
@@ -87,15 +83,17 @@ function askPage(visit: Visit, patienceMs: number): Promise<Activity[] | typeof 
 export function pendingOutside({ page }: Visit): Pending[] {
   const { tab, journal } = page;
   const now = Date.now();
-  const moment = { now, actionAt: journal.actionAt, pageUrl: tab.url, requests: journal.requests };
-  const requests = [...journal.inFlight].flatMap((request) => pendingRequest(request, moment) ?? []);
+  const open = new Set(journal.inFlight.values().map(({ id }) => id));
+  const entries = open.size > 0 ? ledgerNow(page).requests : [];
+  const moment = { now, actionAt: journal.actionAt, pageUrl: tab.url, requests: entries };
+  const requests = entries.flatMap((request) => (open.has(request.id) && pendingRequest(request, moment)) || []);
   for (const { step, state, name } of journal.downloads)
     if (step >= 0 && state === "running") requests.push({ what: `the download ${name}`, decisive: true });
   if (page.isOpeningTab || isNavigating(tab))
     return requests.length > 0 ? requests : [{ what: "a navigation", decisive: true }];
   const arrivedByItself = tab.url.startsWith("http") && tab.arrivedAt >= (journal.actionAt ?? 0);
   if (arrivedByItself && !tab.parsedAt && !tab.loadedAt) return [...requests, { what: "the document", decisive: true }];
-  const awaitsLoad = arrivedByItself && !tab.loadedAt && now - (tab.parsedAt ?? now) < PATIENCE.loadEvent;
+  const awaitsLoad = arrivedByItself && !tab.loadedAt && now - (tab.parsedAt ?? now) < BUDGET.followUp;
   return awaitsLoad ? [...requests, { what: "the load event", decisive: false }] : requests;
 }
 

@@ -55,6 +55,8 @@ export function callOn(context: Context, task: BrowserTask, workspace: Workspace
   };
 }
 
+export const closesAfter = ({ task, page }: Call): boolean => task.live === undefined && page.owner.mayInterrupt;
+
 /** What a step adds to its outcome. */
 export type Made = Pick<StepOutcome, "result" | "product" | "secret">;
 

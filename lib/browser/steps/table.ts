@@ -26,9 +26,9 @@ export type StepRun<Step> = (step: Step, call: Call, index: number) => Promise<M
 const nothing = (): undefined => undefined;
 
 export const STEPS: { [Name in Action]: { waits: Waits; run: StepRun<StepOf<Name>> } } = {
-  navigate: { waits: "until done", run: goTo },
-  reload: { waits: "until done", run: reload },
-  back: { waits: "until done", run: back },
+  navigate: { waits: "until saved", run: goTo },
+  reload: { waits: "until saved", run: reload },
+  back: { waits: "until saved", run: back },
   click: { waits: "briefly", run: click },
   dblclick: { waits: "briefly", run: click },
   hover: { waits: "briefly", run: hover },

@@ -10,8 +10,8 @@ import { pictureOfFailure } from "../capture/failure-picture.ts";
 import { isGone } from "../cdp/commands.ts";
 import { readState } from "../open/identity.ts";
 import { StepFailure } from "../page/visit.ts";
-import type { Call } from "../steps/call.ts";
-import { rest } from "../steps/rest.ts";
+import { type Call, closesAfter } from "../steps/call.ts";
+import { rest, restBeforeLeaving } from "../steps/rest.ts";
 import { reportOn, runSteps, skipped } from "../steps/run.ts";
 import { filmSteps } from "./filming.ts";
 import { ownSteps } from "./own-steps.ts";
@@ -57,7 +57,7 @@ async function browse(
   using film = await filmSteps(call);
   const failed = await runSteps(call, outcomes, 0, task.steps.length);
   // A request that the last step began would be cut off with the context.
-  if (!failed) await rest(call);
+  if (!failed) await (closesAfter(call) ? restBeforeLeaving : rest)(call);
   const recording = await film?.end();
   if (!failed || !task.pictureFailure) return { recording };
   return { recording, failurePicture: await pictureOfFailure(call, call.workspace, failed) };

@@ -19,7 +19,7 @@ import { inspect } from "../read/inspect.ts";
 import { interestOf } from "../read/interest.ts";
 import { beginRecording, keepAnswers, lookAndWatch, type Recording } from "../record/recorder.ts";
 import { judgesInterval, recordingSince } from "../record/since-mark.ts";
-import { bytesOf, type Call } from "../steps/call.ts";
+import { bytesOf, type Call, closesAfter } from "../steps/call.ts";
 import type { Actor } from "./actor.ts";
 import { type Filming, filmSteps } from "./filming.ts";
 
@@ -122,6 +122,7 @@ async function conclude(
     readImage: (reference: string) => bytesOf(call, reference),
     until: Date.now() + waitMs,
     once: failed,
+    afterwards: closesAfter(call) ? ("closes" as const) : ("stays" as const),
   };
   const awaitEnding = call.page.owner.mayInterrupt ? awaitExpectations : awaitUnlessHeldUp;
   const { evidence, shot, compared, isHeldUp } = await awaitEnding(call, recording, wanted);

@@ -3,6 +3,8 @@ export const RULE_IDS = [
   "error-page",
   "failed-step",
   "failed-write",
+  "unconfirmed-write",
+  "repeated-write",
   "challenge",
   "error-message",
   "invalid-field",

@@ -137,6 +137,8 @@ export const problem = z.object({
     "error_message",
     "validation_error",
     "request_failed",
+    "unconfirmed_write",
+    "repeated_write",
     "page_error",
     "http_error",
     "unexpected_dialog",
@@ -155,10 +157,14 @@ const note = problem.extend({ excuse: z.string().describe("The id of the reason.
 export type Note = z.infer<typeof note>;
 
 const listedRequest = z.object({
+  id: z.string().optional().describe("Good for the page's life."),
   method: z.string(),
   url: z.string().describe("Without its query."),
+  operation: z.string().optional().describe("Where many share an address: a GraphQL operation, an RPC method."),
+  state: z.enum(["accepted", "refused", "unknown", "pending"]).optional().describe("Of a write."),
   status: z.number().optional(),
   error: z.string().optional(),
+  said: z.string().optional().describe("For one that failed: what the server said."),
   ms: z.number(),
 });
 
@@ -176,18 +182,22 @@ export const changes = z.object({
   title: fromTo,
   textAdded: z.array(z.string()),
   textRemoved: z.array(z.string()),
-  identical: z.boolean(),
-  ssim: z.number(),
-  changedFraction: z.number(),
+  identical: z.boolean().optional().describe("Absent, like the next two, where /act took no screenshots."),
+  ssim: z.number().optional(),
+  changedFraction: z.number().optional(),
   regions: z.array(region.extend({ selector: z.string().optional(), textBefore: z.string(), textAfter: z.string() })),
 });
 export type Changes = z.infer<typeof changes>;
 
 export const judgement = z.object({
   verdict: z.enum(["pass", "fail", "uncertain"]),
+  basis: z
+    .enum(["reloaded", "server", "browser", "screen"])
+    .optional()
+    .describe("What a pass rests on: a recheck, an accepted write, something stored, or the screen alone."),
   outcome: z
     .enum(["accepted", "changed", "asks", "refused", "unknown", "nothing"])
-    .describe("What the steps did. unknown: a write left, and may have landed."),
+    .describe("What the steps did. unknown: a write was sent, and may have been saved."),
   next: z.enum(["done", "retry", "escalate"]).describe("retry only where nothing can have been submitted."),
   summary: z.string(),
   checks: z.array(check),
@@ -204,8 +214,10 @@ export type Judgement = z.infer<typeof judgement>;
 export const verdictCase = evidence.extend({
   expect: expectations,
   mask,
-  /** The before image against the after image. */
-  comparison,
+  /** The before image against the after image, where there are any. */
+  comparison: comparison.optional(),
+  /** The caller asked only for the outcome. */
+  wantsNoVerdict: z.boolean().optional(),
   /** The step that stopped the others, if one did. */
   failedStep: stepResult.optional(),
   allow,

@@ -26,8 +26,6 @@ export interface Activity extends TimerReport {
   /** Time left, for each finite animation in view. */
   animationsMs: number[];
   busy: string[];
-  /** The action brought up an Undo button. */
-  offersUndo: boolean;
 }
 
 const DECLARED_BUSY = "[aria-busy=true], progress:not([value]), [role=progressbar]:not([aria-valuenow])";
@@ -35,19 +33,13 @@ const BUSY_NAME = /spin|load|skeleton|shimmer|progress|busy|pending/i;
 const BUSY_TEXT =
   /^\s*(?:loading|saving|sending|processing|submitting|uploading|deleting|updating|signing in|logging in|please wait)\b[^.…]{0,24}(?:…|\.\.\.)\s*$/i;
 
-const UNDO =
-  /^\W*(?:undo|rückgängig(?: machen)?|annuler|annulla|deshacer|desfazer|ongedaan maken|cofnij|ångra|geri al|отменить|撤销|復原|元に戻す|실행 ?취소)\s*$/i;
-
 /** A redirect that is this late is not coming. */
 const REDIRECT_LATE_MS = 1000;
 
 let busyBefore = new Set<Element>();
-let undoBefore = new Set<Element>();
 
 export function noteEarlierBusyness(): void {
-  const roots = allRoots();
-  busyBefore = new Set(busyIndicators(roots));
-  undoBefore = new Set(undoButtons(roots));
+  busyBefore = new Set(busyIndicators(allRoots()));
 }
 
 export async function activity(afterFrame: boolean): Promise<Activity> {
@@ -80,7 +72,6 @@ export async function activity(afterFrame: boolean): Promise<Activity> {
       .filter((element) => !busyBefore.has(element))
       .slice(0, 3)
       .map(sketch),
-    offersUndo: changes.acting && timers.length > 0 && undoButtons(roots).some((button) => !undoBefore.has(button)),
     imagesLoading: queryAll<HTMLImageElement>("img", roots).filter(
       (image) => due(image) && (image.loading !== "lazy" || showing(image)),
     ).length,
@@ -92,8 +83,6 @@ export async function activity(afterFrame: boolean): Promise<Activity> {
   };
 }
 
-export const hasUnseenTimers = (): boolean => ask("joinedLate") ?? false;
-
 /** `<meta http-equiv="refresh">` is a timer too, which starts when the page has loaded. */
 function redirectTimers(): TimerReport["timers"] {
   const content = document.head?.querySelector("meta[http-equiv=refresh i]")?.getAttribute("content") ?? "";
@@ -101,7 +90,7 @@ function redirectTimers(): TimerReport["timers"] {
   if (seconds === undefined) return [];
   const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
   const dueInMs = (navigation?.loadEventEnd ?? 0) + Number(seconds) * 1000 - performance.now();
-  return dueInMs > -REDIRECT_LATE_MS ? [{ dueInMs, mayWork: true }] : [];
+  return dueInMs > -REDIRECT_LATE_MS ? [dueInMs] : [];
 }
 
 function busyIndicators(roots: Root[]): Element[] {
@@ -115,11 +104,6 @@ function busyIndicators(roots: Root[]): Element[] {
   const appearanceOf = readAppearances();
   return candidates.filter((element) => isShown(element, appearanceOf) && inViewport(element.getBoundingClientRect()));
 }
-
-const undoButtons = (roots: Root[]): Element[] =>
-  queryAll("button, a, [role=button]", roots).filter(
-    (button) => UNDO.test(button.textContent) && button.checkVisibility(),
-  );
 
 function sayingSo(): Element[] {
   if (!document.body) return [];

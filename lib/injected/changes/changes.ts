@@ -1,4 +1,5 @@
 // Follows the DOM from the first byte, and sorts its changes: the action's, or the page's own.
+import type { Look } from "../../contract/evidence.ts";
 import { ask, hear, isInWindowEvent } from "../channel.ts";
 import { FIELDS, fieldValue, isChecked, TICKABLE } from "../dom/roles.ts";
 import { lineage, parentOf, queryAll, type Root, shadowRootsIn } from "../dom/tree.ts";
@@ -19,6 +20,8 @@ export const changes = {
   lastProgressAt: Number.NEGATIVE_INFINITY,
   /** The page has answered since input was last sent. */
   domChanged: false,
+  /** Whether the action has changed the content before its write was answered, and after. */
+  drew: new Set<Look["drew"][number]>(),
   touched: new Set<Element>(),
   ambient: new Set<Element>(),
   /** Nodes that the action put in, or rewrote. */
@@ -32,8 +35,9 @@ export const onChange = (listener: (element: Element) => void): number => listen
 
 const observer = new MutationObserver(sort);
 const observed = new WeakSet<Root>();
-/** For each node that an action wrote, whether typing alone brought that about. */
-const byTyping = new WeakMap<Node, boolean>();
+/** Of a node that an action wrote: whether typing alone caused that, and whether the server had yet to answer. */
+type Origin = { mirrored: boolean; optimistic: boolean };
+const origins = new WeakMap<Node, Origin>();
 let values = new Map<Element, string>();
 
 /** Where each element was scrolled to when input came. The event of a scroll that led up to it may come after it. */
@@ -70,7 +74,11 @@ function observe(root: Root): void {
   on("invalid", (field) => (values.get(field) ?? stateOf(field)) === stateOf(field) && changes.refused.add(field));
   on("toggle", (target) => note(target, false));
   // A text field reports its change when it loses the focus, which a click on a dead button also brings about.
-  on("change", (field) => field.matches(`${TICKABLE}, select, [type=file]`) && note(field, false));
+  on("change", (field) => {
+    if (!field.matches(`${TICKABLE}, select, [type=file]`)) return;
+    changes.drew.add("ahead");
+    note(field, false);
+  });
   on("focusin", (target) => (changes.domChanged ||= target.matches(":read-write, select")));
   on("scroll", (target) => (changes.domChanged ||= !isAmbient(target) && scrolledTo.get(target) !== scrollOf(target)));
   for (const type of ["animationstart", "transitionstart"]) on(type, tellListeners);
@@ -78,7 +86,7 @@ function observe(root: Root): void {
 
 function sort(records: MutationRecord[]): void {
   if (records.length === 0) return;
-  const asked = ask("cause");
+  const asked = ask("cause", records.every(({ type }) => type === "attributes") ? "style" : "content");
   // Asking is an event too, which hides the one in hand from the page's world.
   const cause = asked === "ambient" && isInWindowEvent() ? "action" : asked;
   // A long loop is no reason to go on waiting, but the "Done" at the end of a progress bar is still the action's word.
@@ -89,6 +97,8 @@ function sort(records: MutationRecord[]): void {
     changes.lastAt = performance.now();
     return;
   }
+  const isActions = cause !== "ambient" && changes.acting;
+  const origin = { mirrored: cause === "typing", optimistic: isActions && !ask("knowsAnswer") };
   for (const record of records) {
     const element =
       record.target instanceof Element
@@ -99,13 +109,16 @@ function sort(records: MutationRecord[]): void {
       note(element, true);
       continue;
     }
-    if (cause !== "ambient" && changes.acting)
+    if (isActions) {
       for (const node of record.type === "characterData" ? [record.target] : record.addedNodes) {
         changes.written.add(node);
-        byTyping.set(node, cause === "typing");
+        origins.set(node, origin);
       }
-    if (cause !== "ambient" && changes.acting && element.matches("progress, [role=progressbar]"))
-      changes.lastProgressAt = performance.now();
+      // A control that is disabled or marked busy while it waits shows no result.
+      if (!origin.optimistic) changes.drew.add("in answer");
+      else if (record.type !== "attributes" && !origin.mirrored) changes.drew.add("ahead");
+      if (element.matches("progress, [role=progressbar]")) changes.lastProgressAt = performance.now();
+    }
     // A toast added to the body is the toast's change, not the body's.
     const added = [...record.addedNodes].filter((node) => node instanceof Element);
     for (const each of added.length > 0 ? added : [element]) note(each, ambient);
@@ -155,10 +168,12 @@ export function isAmbient(element: Element): boolean {
   return nearest !== undefined && !changes.touched.has(nearest) && !nearest.matches("html, body");
 }
 
-export function isMirrored(node: Node): boolean {
-  for (let at: Node | null = node; at && changes.acting; at = parentOf(at))
-    if (byTyping.has(at)) return !!byTyping.get(at);
-  return false;
+export function originOf(node: Node): Origin | undefined {
+  for (let at: Node | null = node; at && changes.acting; at = parentOf(at)) {
+    const origin = origins.get(at);
+    if (origin) return origin;
+  }
+  return undefined;
 }
 
 const stateOf = (field: Element): string => `${fieldValue(field)} ${isChecked(field)}`;
@@ -169,6 +184,7 @@ export function beginChanges(): void {
   ask("beginAction");
   Object.assign(changes, { acting: true, written: new WeakSet() });
   changes.touched.clear();
+  changes.drew.clear();
   for (const element of changes.ambient) if (!element.isConnected) changes.ambient.delete(element);
 }
 

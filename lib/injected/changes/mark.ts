@@ -7,6 +7,7 @@ export function mark(): void {
   observeAll();
   Object.assign(changes, { acting: true, written: new WeakSet() });
   changes.touched.clear();
+  changes.drew.clear();
   changes.refused.clear();
   markElements();
 }

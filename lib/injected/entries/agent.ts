@@ -8,11 +8,12 @@ import { expectResizes, hideCaret, holdStill, release, styleUntilRelease } from 
 import { awaitedImages, beginTour, endTour, noteStop, returnToTop, tourGaps, tourTo } from "../capture/tour.ts";
 import { clearBarsFrom, clearPinned, growFrame, unrollAround } from "../capture/unroll.ts";
 import { beginAction } from "../changes/action.ts";
-import { activity, hasUnseenTimers } from "../changes/activity.ts";
+import { activity } from "../changes/activity.ts";
 import { followChanges, takeDomChanged } from "../changes/changes.ts";
 import { mark } from "../changes/mark.ts";
 import { ambientBoxes, finishTransitions, followMotion, skipShortAnimations } from "../changes/motion.ts";
 import { nextFrame } from "../changes/next-frame.ts";
+import { openWork } from "../changes/open-work.ts";
 import { addedSinceMark, idOf } from "../dom/handles.ts";
 import { extent, screenEdges, scrollToElement, scrollToPoint } from "../dom/scrolling.ts";
 import { hearInput } from "../guest/input.ts";
@@ -115,7 +116,7 @@ const agent = {
   focus,
   standingOfFrame,
   giveFiles,
-  hasUnseenTimers,
+  openWork,
   hideCaret,
   holdStill,
   idOf,

@@ -1,12 +1,16 @@
 // Runs in the page's own world. Chromium has one clipboard for all callers, so each page gets its own, kept by Node.
 import type { Clip } from "../../contract/values.ts";
+import { ask } from "../channel.ts";
 import { listenFirst, wrap } from "../main-world/wrap.ts";
 import { CLIPBOARD } from "../names.ts";
 
 const toNode: ((message: string) => void) | undefined = Reflect.get(globalThis, CLIPBOARD);
 Reflect.deleteProperty(globalThis, CLIPBOARD);
 
-const store = (clip: Clip): void => toNode?.(JSON.stringify({ clip }));
+function store(clip: Clip): void {
+  ask("noteCopying");
+  toNode?.(JSON.stringify({ clip }));
+}
 
 function load(): Promise<Clip> {
   if (!document.hasFocus()) return Promise.reject(new DOMException("Document is not focused.", "NotAllowedError"));

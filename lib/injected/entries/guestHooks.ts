@@ -7,8 +7,8 @@ import { followElements, listClickable } from "../main-world/elements.ts";
 import { joinLate } from "../main-world/latecomer.ts";
 import { followMessages } from "../main-world/messages.ts";
 import { followPickers } from "../main-world/pickers.ts";
-import { followRequests } from "../main-world/requests.ts";
-import { followStores, storesWritten } from "../main-world/stores.ts";
+import { followRequests, knowsAnswer } from "../main-world/requests.ts";
+import { followStores, noteStores, storesWritten } from "../main-world/stores.ts";
 import { followTimers, reportTimers } from "../main-world/timers.ts";
 
 // Those of a listener whose connection broke may still be here.
@@ -26,9 +26,13 @@ const isLate = document.querySelector("script, body *") !== null;
 if (isLate) joinLate();
 
 answer("cause", nameCause);
+answer("knowsAnswer", knowsAnswer);
 answer("timers", reportTimers);
 answer("joinedLate", () => isLate);
 answer("stored", storesWritten);
-answer("beginAction", beginAction);
+answer("beginAction", () => {
+  beginAction();
+  noteStores();
+});
 answer("listClickable", listClickable);
 answer("leave", leave);

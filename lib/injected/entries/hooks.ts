@@ -6,10 +6,10 @@ import { followElements, listClickable } from "../main-world/elements.ts";
 import { beginDescent, endDescent, followIntersections, letHide } from "../main-world/intersections.ts";
 import { followMessages } from "../main-world/messages.ts";
 import { followPickers } from "../main-world/pickers.ts";
-import { followRequests } from "../main-world/requests.ts";
+import { followRequests, knowsAnswer } from "../main-world/requests.ts";
 import { expectResizes, followResizes } from "../main-world/resizes.ts";
-import { followStores, noteStores, storesWritten } from "../main-world/stores.ts";
-import { followTimers, reportTimers } from "../main-world/timers.ts";
+import { followStores, noteCopying, noteStores, storesWritten } from "../main-world/stores.ts";
+import { followTimers, reportTimers, runNextTimer } from "../main-world/timers.ts";
 import { wrap } from "../main-world/wrap.ts";
 
 /** Every console line crosses the pipe to Node, where a flood would hold up other calls. */
@@ -35,7 +35,10 @@ ration(window, ["alert", "confirm", "prompt"], MOST_DIALOGS);
 ration(window, ["open"], MOST_WINDOWS);
 
 answer("cause", nameCause);
+answer("knowsAnswer", knowsAnswer);
 answer("timers", reportTimers);
+answer("runNextTimer", runNextTimer);
+answer("noteCopying", noteCopying);
 answer("stored", storesWritten);
 answer("beginAction", () => {
   beginAction();

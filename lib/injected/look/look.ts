@@ -59,6 +59,7 @@ export function look(scopes: Scope[]): FrameLook {
     language: document.documentElement?.lang.toLowerCase().split(/[-_]/)[0] || undefined,
     drafts: drafts(roots),
     stored: ask("stored") ?? [],
+    drew: [...changes.drew],
     dialogs: dialogs.map((dialog) => ({
       ...locate(dialog),
       text: seenText(dialog, appearanceOf).slice(0, EVIDENCE_LIMITS.textChars),

@@ -32,8 +32,7 @@ export function followCanvases(): void {
       const known = drawings.get(canvas);
       const drawing = known?.epoch === cause.epoch ? known : { epoch: cause.epoch, since: now() };
       drawings.set(canvas, drawing);
-      if (isAmbient(cause) || cause.loopStartedAt !== undefined || now() - drawing.since > ONE_DRAWING_MS)
-        tellOf(canvas);
+      if (isAmbient(cause) || cause.loop !== undefined || now() - drawing.since > ONE_DRAWING_MS) tellOf(canvas);
       return result;
     });
   // Drawing of any other kind cannot be followed.

@@ -1,4 +1,4 @@
-import type { CauseName } from "../channel.ts";
+import type { CauseName, LoopEffect } from "../channel.ts";
 import { AMBIENT_FRAME } from "../names.ts";
 import { listenFirst } from "./wrap.ts";
 
@@ -6,9 +6,14 @@ import { listenFirst } from "./wrap.ts";
 export interface Cause {
   /** 0 for the load; each action adds one. */
   epoch: number;
-  /** The timers that led here, latest first, to tell a loop from a chain. */
-  trail: string[];
-  loopStartedAt?: number;
+  /** The delays of the timers that led here, latest first. One that comes again makes a loop. */
+  trail: number[];
+  /** Shared by all its turns. */
+  loop?: { startedAt: number; did: LoopEffect };
+  /** A socket or a worker answered the action. */
+  answered?: boolean;
+  /** A timer that we ran early led here. */
+  early?: boolean;
   /** A field was edited, and nothing has been pressed or answered since. */
   typing?: boolean;
   /** Nothing that we follow led here. */
@@ -39,16 +44,18 @@ export function guessCausesBy(guesser: typeof guess): void {
 
 export const currentCause = (): Cause => guess?.(running) ?? running ?? { epoch, trail: [] };
 
-export function isAmbient({ epoch: born, loopStartedAt }: Cause): boolean {
-  return born < epoch || (loopStartedAt !== undefined && now() - loopStartedAt > LOOP_TURNS_AMBIENT_MS);
+export function isAmbient({ epoch: born, loop }: Cause): boolean {
+  return born < epoch || (loop !== undefined && now() - loop.startedAt > LOOP_TURNS_AMBIENT_MS);
 }
 
-export function nameCause(): CauseName {
+/** Asked whenever the DOM has changed. */
+export function nameCause(changed: LoopEffect): CauseName {
   const cause = currentCause();
+  if (cause.loop && cause.loop.did !== "request") cause.loop.did = changed;
   if (isAmbient(cause)) return cause.epoch < epoch ? "ambient" : "loop";
   if (cause.typing) return "typing";
-  if (cause.unknown && cause.loopStartedAt === undefined) return "unknown";
-  return cause.loopStartedAt === undefined ? "action" : "young loop";
+  if (cause.loop) return "young loop";
+  return cause.unknown ? "unknown" : "action";
 }
 
 export function forgetCause(): void {

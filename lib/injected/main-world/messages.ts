@@ -5,6 +5,8 @@ import { listenFirst, wrap, wrapConstructor } from "./wrap.ts";
 
 /** A worker that has been started or asked something usually answers, or begins a request, within this. */
 const WORKER_MS = 600;
+/** A message that the page posts to itself arrives within this. */
+const MESSAGE_MS = 30;
 
 export function followMessages(): void {
   followWorkers();
@@ -18,7 +20,7 @@ function followWorkers(): void {
     awaitBriefly("worker", WORKER_MS);
     listenFirst(worker, "message", () => {
       stopAwaiting("worker");
-      enter(askedBy.get(worker) ?? started);
+      enter({ ...(askedBy.get(worker) ?? started), answered: true });
     });
   });
   wrap(Worker.prototype, "postMessage", (call, _, worker) => {
@@ -29,13 +31,14 @@ function followWorkers(): void {
   });
 }
 
-/** React renders in a message that it posts to itself, and a clock's tick may come in between. */
+/** React renders in messages that it posts to itself, a slice at a time, and a clock's tick may come in between. */
 function followChannels(): void {
   const postedBy = new WeakMap<object, Cause>();
   wrapConstructor(window, "MessageChannel", (channel) => {
     const { port1, port2 } = channel as MessageChannel;
     const follow = (from: MessagePort, to: MessagePort) =>
       listenFirst(to, "message", () => {
+        stopAwaiting("message");
         const cause = postedBy.get(from);
         if (cause) enter(cause);
       });
@@ -44,6 +47,7 @@ function followChannels(): void {
   });
   wrap(MessagePort.prototype, "postMessage", (call, _, port) => {
     postedBy.set(port as MessagePort, currentCause());
+    awaitBriefly("message", MESSAGE_MS);
     return call();
   });
 }

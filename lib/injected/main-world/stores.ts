@@ -7,32 +7,51 @@ import { listenFirst, wrap } from "./wrap.ts";
 const STORE_MS = 1500;
 
 const { stringify } = JSON;
-/** Compared whole, since a page may also write to it by assignment. */
-let localAtStart: string | undefined;
-let databaseWrittenIn = -1;
+type Store = Look["stored"][number];
 
-function readLocal(): string | undefined {
-  try {
-    return stringify(localStorage);
-  } catch {
-    // A sandboxed frame has none.
-    return undefined;
-  }
-}
+/** Compared whole, since a page may also write to them by assignment. */
+const COMPARED: [Store, () => unknown][] = [
+  ["localStorage", () => localStorage],
+  ["sessionStorage", () => sessionStorage],
+  ["cookie", () => document.cookie],
+];
+let atStart: (string | undefined)[] = [];
+const writtenIn: Partial<Record<Store, number>> = {};
+
+const readStores = (): typeof atStart =>
+  COMPARED.map(([, read]) => {
+    try {
+      return stringify(read());
+    } catch {
+      // A sandboxed frame has none.
+      return undefined;
+    }
+  });
 
 export function noteStores(): void {
-  localAtStart = readLocal();
+  atStart = readStores();
 }
 
-export function storesWritten(): Look["stored"] {
-  const local = localAtStart !== undefined && localAtStart !== readLocal();
+export function noteCopying(): void {
+  writtenIn.clipboard = currentEpoch();
+}
+
+export function storesWritten(): Store[] {
+  const now = atStart.length > 0 ? readStores() : [];
   return [
-    ...(local ? ["localStorage" as const] : []),
-    ...(databaseWrittenIn === currentEpoch() ? ["indexedDB" as const] : []),
+    ...COMPARED.filter((_, index) => now[index] !== atStart[index]).map(([store]) => store),
+    ...(["indexedDB", "clipboard"] as const).filter((store) => writtenIn[store] === currentEpoch()),
   ];
 }
 
 export function followStores(): void {
+  for (const type of ["copy", "cut"]) listenFirst(window, type, noteCopying);
+  // Only secure pages have this.
+  for (const name of navigator.clipboard ? (["write", "writeText"] as const) : [])
+    wrap(Clipboard.prototype, name, (call) => {
+      noteCopying();
+      return call();
+    });
   // Libraries swallow a full local storage, and the page goes on to show what it has not kept.
   const log = console.error;
   wrap(Storage.prototype, "setItem", (call) => {
@@ -45,7 +64,7 @@ export function followStores(): void {
   });
   wrap(IDBFactory.prototype, "open", (call) => followStoreWork(call(), "opening", ["success", "error"]));
   wrap(IDBDatabase.prototype, "transaction", (call, [, mode]) => {
-    if (mode === "readwrite") databaseWrittenIn = currentEpoch();
+    if (mode === "readwrite") writtenIn.indexedDB = currentEpoch();
     return followStoreWork(call(), "transaction", ["complete", "abort"]);
   });
 }

@@ -1,6 +1,6 @@
 // Turns runs of text into passages: the text, with what its markup and colour say about it.
 import type { Passage } from "../../contract/evidence.ts";
-import { changes, isAmbient, isMirrored } from "../changes/changes.ts";
+import { changes, isAmbient, originOf } from "../changes/changes.ts";
 import type { Appearances } from "../dom/appearance.ts";
 import { hueName, rgba } from "../dom/colour.ts";
 import { keyOf } from "../dom/handles.ts";
@@ -86,17 +86,19 @@ export function passageReader({ appearanceOf, dialogs, scopes }: Surroundings): 
       ({ element, start, end }) => /\p{L}/u.test(run.text.slice(start, end)) || element.matches(ERROR_SIGNS),
     );
     const markups = worded.map(({ element }) => markupOf(element));
+    // A link or a label inside a sentence, however it is coloured, neither colours the sentence nor makes it a message.
+    const plain = worded.filter(({ element }) => worded.length === 1 || markupOf(element).role !== "control");
+    const ends = plain.filter((_, index) => index === 0 || index === plain.length - 1);
     const holder = holderOf(run);
     const dialog = dialogs.findLast((each) => contains(each, holder));
-    const message = markupOf(holder).message ?? markups.find((markup) => markup.message)?.message;
+    const message = markupOf(holder).message ?? ends.map(({ element }) => markupOf(element).message).find(Boolean);
     const written = run.pieces.some(
       ({ element, node }) => markupOf(element).written || (node && changes.written.has(node)),
     );
-    const inks = worded.map(({ element }) =>
-      (markupOf(element).role === "control" && worded.length > 1) || isStruckOut(element)
-        ? undefined
-        : hueName(rgba(appearanceOf(element).style.color), 45),
+    const inks = ends.map(({ element }) =>
+      isStruckOut(element) ? undefined : hueName(rgba(appearanceOf(element).style.color), 45),
     );
+    const origins = run.pieces.flatMap(({ element, node }) => originOf(node ?? element) ?? []);
     const inScopes = matched.flatMap(({ selector, elements }) =>
       mergeNeighbours(run.pieces.filter(({ element }) => lineage(element).some((at) => elements.has(at)))).map(
         (span) => ({ selector, ...span }),
@@ -107,13 +109,14 @@ export function passageReader({ appearanceOf, dialogs, scopes }: Surroundings): 
       text: run.text,
       box: toBox(run.edges),
       role: markupOf(holder).role ?? roleOfParts(markups),
-      markedAs: markups.find(({ markedAs }) => markedAs)?.markedAs,
-      colour: inks.find(Boolean) ?? markups.find(({ colour }) => colour)?.colour,
+      markedAs: plain.map(({ element }) => markupOf(element).markedAs).find(Boolean),
+      colour: inks.find(Boolean) ?? ends.map(({ element }) => markupOf(element).colour).find(Boolean),
       message: message && keyOf(message),
       dialog: dialog && keyOf(dialog),
       ambient: (run.pieces.some(({ element }) => isAmbient(element)) && !(written && changes.acting)) || undefined,
       written: written || undefined,
-      mirrored: run.pieces.some(({ element, node }) => isMirrored(node ?? element)) || undefined,
+      mirrored: origins.some(({ mirrored }) => mirrored) || undefined,
+      optimistic: (written && origins.length > 0 && origins.every(({ optimistic }) => optimistic)) || undefined,
       doubtful: run.doubtful || undefined,
       scopes: inScopes.length > 0 ? inScopes : undefined,
     };

@@ -3,12 +3,12 @@ import type { ExpectationOf } from "../../contract/browsing/expectations.ts";
 import { textMatcher } from "../../text/match.ts";
 import { shortUrl } from "../../text/short-url.ts";
 import { matchesUrl } from "../../text/url-pattern.ts";
+import type { Analysis } from "../analysis.ts";
 import { quoted } from "../explain/wording.ts";
-import type { Scene } from "../scene.ts";
-import type { Finding } from "./finding.ts";
+import type { CheckDetail } from "./detail.ts";
 import { affirms } from "./mentions.ts";
 
-export function findUrl({ url }: ExpectationOf<"url">, { before, after, loaded, navigations }: Scene): Finding {
+export function findUrl({ url }: ExpectationOf<"url">, { before, after, loaded, navigations }: Analysis): CheckDetail {
   const heldBefore = matchesUrl(url, before.url);
   const unopened = navigations.at(-1)?.error !== undefined;
   const holds = matchesUrl(url, after.url);
@@ -24,7 +24,7 @@ export function findUrl({ url }: ExpectationOf<"url">, { before, after, loaded, 
   };
 }
 
-export function findTitle({ text, regex }: ExpectationOf<"title">, { before, after, loaded }: Scene): Finding {
+export function findTitle({ text, regex }: ExpectationOf<"title">, { before, after, loaded }: Analysis): CheckDetail {
   const match = textMatcher(text, { regex });
   const heldBefore = affirms(before.title, match);
   return {

@@ -1,17 +1,17 @@
 import type { Expectation, ExpectationOf } from "../../contract/browsing/expectations.ts";
 import type { Check } from "../../contract/browsing/verify.ts";
 import { rounded } from "../../vision/boxes.ts";
-import type { Scene } from "../scene.ts";
+import type { Analysis } from "../analysis.ts";
 import { findTitle, findUrl } from "./address.ts";
+import type { CheckDetail } from "./detail.ts";
 import { findDialog } from "./dialog.ts";
 import { findDownload } from "./download.ts";
 import { findElement } from "./element.ts";
-import type { Finding } from "./finding.ts";
 import { findRequest } from "./request.ts";
 import { findChange, findLikeness } from "./screen.ts";
 import { findText } from "./text.ts";
 
-type Finder<Of> = (expectation: Of, scene: Scene, index: number) => Finding;
+type Finder<Of> = (expectation: Of, analysis: Analysis, index: number) => CheckDetail;
 
 const FINDERS: { [Type in Expectation["type"]]: Finder<ExpectationOf<Type>> } = {
   text: findText,
@@ -28,13 +28,13 @@ const FINDERS: { [Type in Expectation["type"]]: Finder<ExpectationOf<Type>> } = 
 const MOST_BOXES = 10;
 
 export interface Checked extends Check {
-  finding: Finding;
+  detail: CheckDetail;
 }
 
-export function checkAll(expectations: Expectation[], scene: Scene): Checked[] {
+export function checkAll(expectations: Expectation[], analysis: Analysis): Checked[] {
   return expectations.map((expectation, index) => {
-    const finding = (FINDERS[expectation.type] as Finder<Expectation>)(expectation, scene, index);
-    const { holds, heldBefore, unknown, actual, transient, boxes = [] } = finding;
+    const detail = (FINDERS[expectation.type] as Finder<Expectation>)(expectation, analysis, index);
+    const { holds, heldBefore, unknown, actual, transient, boxes = [] } = detail;
     const wanted = !expectation.not;
     return {
       expectation,
@@ -44,7 +44,7 @@ export function checkAll(expectations: Expectation[], scene: Scene): Checked[] {
       heldBefore: expectation.type !== "changed" && heldBefore === wanted,
       transient: transient || undefined,
       regions: boxes.slice(0, MOST_BOXES).map(rounded),
-      finding,
+      detail,
     };
   });
 }
@@ -53,4 +53,4 @@ export const isNegative = ({ expectation }: Check): boolean =>
   (expectation.type === "element" && expectation.count === 0) !== !!expectation.not;
 
 /** It holds because of the steps. */
-export const isFresh = ({ passed, heldBefore, finding }: Checked): boolean => passed && !heldBefore && !finding.doubt;
+export const isFresh = ({ passed, heldBefore, detail }: Checked): boolean => passed && !heldBefore && !detail.doubt;

@@ -2,13 +2,13 @@ import type { ExpectationOf } from "../../contract/browsing/expectations.ts";
 import type { Download } from "../../contract/evidence.ts";
 import { fold } from "../../text/match.ts";
 import { matchesWildcard } from "../../text/url-pattern.ts";
+import type { Analysis } from "../analysis.ts";
 import { describeDownload, quoted } from "../explain/wording.ts";
 import { isFromSteps } from "../reading/steps.ts";
-import type { Scene } from "../scene.ts";
-import type { Finding } from "./finding.ts";
+import type { CheckDetail } from "./detail.ts";
 
-export function findDownload({ name = "*", text, not }: ExpectationOf<"download">, scene: Scene): Finding {
-  const made = scene.downloads.filter((download) => isFromSteps(scene, download));
+export function findDownload({ name = "*", text, not }: ExpectationOf<"download">, analysis: Analysis): CheckDetail {
+  const made = analysis.downloads.filter((download) => isFromSteps(analysis, download));
   const named = made.filter((download) => matchesWildcard(fold(name), fold(download.name)));
   const arrived = named.filter(({ state }) => state !== "failed" && state !== "running");
   const hasText = ({ holds }: Download) => text === undefined || holds?.find((each) => each.text === text)?.found;
@@ -21,8 +21,8 @@ export function findDownload({ name = "*", text, not }: ExpectationOf<"download"
   return {
     holds: found !== undefined,
     heldBefore: false,
-    unknown: !found && (!!unread || !!running || scene.dropped.includes("downloads")),
+    unknown: !found && (!!unread || !!running || analysis.dropped.includes("downloads")),
     doubt: found?.size === 0 && !not ? `The downloaded file ${quoted(found.name)} is empty` : undefined,
-    actual: shown ? describeDownload(shown, scene) + (isWanting ? lack : "") : "nothing was downloaded",
+    actual: shown ? describeDownload(shown, analysis) + (isWanting ? lack : "") : "nothing was downloaded",
   };
 }

@@ -5,11 +5,11 @@ import { phraseOf } from "../../evidence/passages.ts";
 import { fold } from "../../text/fold.ts";
 import { textMatcher } from "../../text/match.ts";
 import { overlaps } from "../../vision/boxes.ts";
+import type { Analysis } from "../analysis.ts";
 import { quoted } from "../explain/wording.ts";
 import { decisiveInput, isNewDocument, judgedInputs } from "../reading/steps.ts";
 import { ECHO, isEcho } from "../reading/typing.ts";
-import type { Scene } from "../scene.ts";
-import type { Finding } from "./finding.ts";
+import type { CheckDetail } from "./detail.ts";
 import { affirms } from "./mentions.ts";
 
 type Expected = ExpectationOf<"element">;
@@ -19,7 +19,7 @@ const LONGEST_MESSAGE = 500;
 /** Of more matches than this, the rest are rows of a list and no messages. */
 const MOST_READ = 50;
 
-export function findElement(expected: Expected, scene: Scene): Finding {
+export function findElement(expected: Expected, analysis: Analysis): CheckDetail {
   const { selector, count } = expected;
   const fits = fitsWith(expected);
   const listed = (look?: Look) =>
@@ -30,26 +30,29 @@ export function findElement(expected: Expected, scene: Scene): Finding {
   );
   const countIn = (look?: Look) => (isPlain ? listed(look).count : visible(look).filter(fits).length);
   const enough = (found: number) => (count === undefined ? found > 0 : found === count);
-  const all = visible(scene.after);
+  const all = visible(analysis.after);
   const matches = all.filter(fits);
   const locate = (look: Look) => passagesIn(visible(look).filter(fits).slice(0, MOST_READ), look);
-  const passages = locate(scene.after);
+  const passages = locate(analysis.after);
   const isCut = ({ text }: ElementFacts) =>
     text.length >= EVIDENCE_LIMITS.textChars && phraseOf(expected) !== undefined;
   const isUnread =
-    scene.after.truncated === "frames" || (!isPlain && (listed(scene.after).count > all.length || all.some(isCut)));
+    analysis.after.truncated === "frames" ||
+    (!isPlain && (listed(analysis.after).count > all.length || all.some(isCut)));
   return {
-    holds: enough(countIn(scene.after)),
-    heldBefore: enough(countIn(scene.before)) || (expected.value !== undefined && wereOnlyFilled(matches, scene)),
-    seenEarlier: countIn(scene.before) + countIn(scene.loaded) > 0,
+    holds: enough(countIn(analysis.after)),
+    heldBefore: enough(countIn(analysis.before)) || (expected.value !== undefined && wereOnlyFilled(matches, analysis)),
+    seenEarlier: countIn(analysis.before) + countIn(analysis.loaded) > 0,
     unknown: isUnread && (count !== undefined || matches.length === 0),
     locate,
     keys: matches.flatMap(({ key, dialog }) => (dialog ? [key, dialog] : [key])),
     boxes: matches.map(({ box }) => box),
     passages,
-    doubt: onlyEchoes(expected, passages, scene) ? ECHO : undefined,
+    doubt: onlyEchoes(expected, passages, analysis) ? ECHO : undefined,
     actual:
-      countIn(scene.after) > 1 ? `${countIn(scene.after)} such elements are visible` : describe(expected, all, matches),
+      countIn(analysis.after) > 1
+        ? `${countIn(analysis.after)} such elements are visible`
+        : describe(expected, all, matches),
   };
 }
 
@@ -60,18 +63,18 @@ const holds = ({ key, text, box }: ElementFacts, passage: Passage): boolean =>
   key === passage.key || (text.length < LONGEST_MESSAGE && overlaps(box, passage.box) && text.includes(passage.text));
 
 /** A value that a step put there holds with or without the submission that follows it. */
-function wereOnlyFilled(fields: ElementFacts[], scene: Scene): boolean {
-  const submitted = decisiveInput(scene);
-  if (!submitted || fields.length === 0 || isNewDocument(scene.before, scene.after)) return false;
-  const fills = judgedInputs(scene).filter(({ step, typed }) => step < submitted.step && typed !== undefined);
+function wereOnlyFilled(fields: ElementFacts[], analysis: Analysis): boolean {
+  const submitted = decisiveInput(analysis);
+  if (!submitted || fields.length === 0 || isNewDocument(analysis.before, analysis.after)) return false;
+  const fills = judgedInputs(analysis).filter(({ step, typed }) => step < submitted.step && typed !== undefined);
   return fields.every(({ selector }) => fills.some(({ target }) => target?.selector === selector));
 }
 
-function onlyEchoes(expected: Expected, passages: Passage[], scene: Scene): boolean {
+function onlyEchoes(expected: Expected, passages: Passage[], analysis: Analysis): boolean {
   const phrase = phraseOf(expected);
   if (phrase === undefined) return false;
   const saying = passages.filter(({ text }) => affirms(text, textMatcher(phrase)));
-  return saying.length > 0 && saying.every((passage) => isEcho(scene, passage, phrase, expected.selector));
+  return saying.length > 0 && saying.every((passage) => isEcho(analysis, passage, phrase, expected.selector));
 }
 
 function fitsWith(expected: Expected): (facts: ElementFacts) => boolean {

@@ -3,18 +3,18 @@
 import type { ExpectationOf } from "../../contract/browsing/expectations.ts";
 import type { Look, Passage } from "../../contract/evidence.ts";
 import { overlaps } from "../../vision/boxes.ts";
+import type { Analysis } from "../analysis.ts";
 import { realRegions, textChanges } from "../reading/effects.ts";
-import type { Scene } from "../scene.ts";
-import type { Finding } from "./finding.ts";
+import type { CheckDetail } from "./detail.ts";
 
-export function findChange({ within }: ExpectationOf<"changed">, scene: Scene): Finding {
+export function findChange({ within }: ExpectationOf<"changed">, analysis: Analysis): CheckDetail {
   const boxesIn = ({ elements }: Look) =>
     elements.find(({ selector }) => selector === within)?.matches.map(({ box }) => box) ?? [];
-  const places = [...boxesIn(scene.before), ...boxesIn(scene.after)];
+  const places = [...boxesIn(analysis.before), ...boxesIn(analysis.after)];
   if (within && places.length === 0)
     return { holds: false, heldBefore: false, actual: `nothing visible matches ${within}` };
 
-  const regions = realRegions(scene).filter((region) => !within || places.some((place) => overlaps(place, region)));
+  const regions = realRegions(analysis).filter((region) => !within || places.some((place) => overlaps(place, region)));
   const found = { heldBefore: false, seenEarlier: true, boxes: regions };
   if (regions.length > 0)
     return {
@@ -23,19 +23,19 @@ export function findChange({ within }: ExpectationOf<"changed">, scene: Scene): 
       actual: `${regions.length} ${regions.length === 1 ? "region" : "regions"} changed`,
     };
   // Text can change below the fold, where the images do not reach.
-  const { appeared, vanished } = textChanges(scene);
+  const { appeared, vanished } = textChanges(analysis);
   const counts = ({ scopes }: Passage) => (within ? scopes?.some(({ selector }) => selector === within) : !scopes);
   const holds = [...appeared, ...vanished].some(counts);
   return { ...found, holds, actual: holds ? "text changed outside the viewport" : "nothing changed" };
 }
 
-export function findLikeness({ within }: ExpectationOf<"looksLike">, scene: Scene, index: number): Finding {
-  const comparison = scene.likeness.find((each) => each.index === index)?.comparison;
+export function findLikeness({ within }: ExpectationOf<"looksLike">, analysis: Analysis, index: number): CheckDetail {
+  const comparison = analysis.likeness.find((each) => each.index === index)?.comparison;
   if (!comparison) return { holds: false, heldBefore: false, actual: `nothing visible matches ${within}` };
   const { changed, regions, changed_pct, sizeChanged } = comparison;
   const difference = `${regions.length} ${regions.length === 1 ? "region differs" : "regions differ"} (${changed_pct}% of the pixels${sizeChanged ? ", and the size" : ""})`;
   // If the screen did not change, it looked like this already.
-  const heldBefore = !changed && realRegions(scene).length === 0;
+  const heldBefore = !changed && realRegions(analysis).length === 0;
   return {
     holds: !changed,
     heldBefore,

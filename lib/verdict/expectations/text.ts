@@ -3,22 +3,22 @@ import type { Look, Passage } from "../../contract/evidence.ts";
 import type { Matcher } from "../../evidence/passages.ts";
 import { confirms, saysSuccess } from "../../lexicon/meaning.ts";
 import { textMatcher } from "../../text/match.ts";
+import type { Analysis } from "../analysis.ts";
 import { quoted } from "../explain/wording.ts";
 import { textChanges } from "../reading/effects.ts";
-import { ownRequests } from "../reading/requests.ts";
+import { requestsSince } from "../reading/requests.ts";
 import { added, hasSteps, isNewDocument, seen } from "../reading/steps.ts";
 import { ECHO, isEcho } from "../reading/typing.ts";
-import type { Scene } from "../scene.ts";
 import { briefMessages } from "./brief.ts";
+import type { CheckDetail } from "./detail.ts";
 import { asksForError, messageHolding } from "./errors.ts";
-import type { Finding } from "./finding.ts";
 import { mentions } from "./mentions.ts";
 
 type Expected = ExpectationOf<"text">;
 
-export function findText(expected: Expected, scene: Scene): Finding {
+export function findText(expected: Expected, analysis: Analysis): CheckDetail {
   const { text, regex, within, not } = expected;
-  const { before, after, loaded, sightings } = scene;
+  const { before, after, loaded, sightings } = analysis;
   const match = textMatcher(text, { regex });
   const among = (passages: Passage[]) => mentions(passages, match, within, after.language);
   const earlier = among(before.passages).affirmed;
@@ -26,21 +26,21 @@ export function findText(expected: Expected, scene: Scene): Finding {
   const seenEarlier = heldBefore || among([...(loaded?.passages ?? []), ...sightings]).affirmed.length > 0;
   const locate = ({ passages }: Look) => among(passages).affirmed;
   const { affirmed, negated } = among(seen(after.passages));
-  const shown = affirmed.filter((passage) => !isOnlyMentioned(passage, expected, heldBefore, scene));
+  const shown = affirmed.filter((passage) => !isOnlyMentioned(passage, expected, heldBefore, analysis));
 
   const fresh = added(earlier, shown);
   // Where the page now denies it, neither a toast nor an older "Saved" elsewhere speaks for this action.
-  const retraction = not || fresh.length > 0 ? undefined : findRetraction(scene, negated, match);
+  const retraction = not || fresh.length > 0 ? undefined : findRetraction(analysis, negated, match);
   const brief =
     not || fresh.length > 0
       ? []
-      : briefMessages(scene, match, within).filter((each) => !isOnlyMentioned(each, expected, false, scene));
+      : briefMessages(analysis, match, within).filter((each) => !isOnlyMentioned(each, expected, false, analysis));
   const passages = [fresh, brief, shown].find((list) => list.length > 0) ?? [];
   const [first] = passages;
   if (!first || retraction) {
-    const unknown = !retraction && (!!after.truncated || (!not && scene.fromImages));
+    const unknown = !retraction && (!!after.truncated || (!not && analysis.fromImages));
     const denial = retraction ?? negated[0] ?? affirmed[0];
-    const actual = not ? `${quoted(text)} is not to be seen` : instead(scene, match, denial, within);
+    const actual = not ? `${quoted(text)} is not to be seen` : instead(analysis, match, denial, within);
     return { holds: false, heldBefore, seenEarlier, unknown, locate, actual };
   }
   const transient = passages === brief;
@@ -54,50 +54,56 @@ export function findText(expected: Expected, scene: Scene): Finding {
     keys: passages.flatMap(({ dialog }) => dialog ?? []),
     boxes: transient ? [] : passages.map(({ box }) => box),
     renewed: passages.some(({ written, ambient }) => !ambient && (written || transient || fresh.length > 0)),
-    doubt: doubtAboutText(expected, passages, scene),
-    actual: `the page ${transient ? "briefly showed" : "shows"} ${quoted(first.text, !!messageHolding(first, scene))}`,
+    doubt: doubtAboutText(expected, passages, analysis),
+    actual: `the page ${transient ? "briefly showed" : "shows"} ${quoted(first.text, !!messageHolding(first, analysis))}`,
   };
 }
 
 /** "A variable called region already exists" does not show the variable, and "Ann was deleted" does not show Ann. */
-function isOnlyMentioned(passage: Passage, expected: Expected, heldBefore: boolean, scene: Scene): boolean {
-  const said = messageHolding(passage, scene);
+function isOnlyMentioned(passage: Passage, expected: Expected, heldBefore: boolean, analysis: Analysis): boolean {
+  const said = messageHolding(passage, analysis);
   if (!said || said.shape === "line") return false;
   if (expected.not) return heldBefore && said.tone === "success" && !saysSuccess(expected.text);
-  return said.tone === "error" && !asksForError(expected, said, scene) && !confirms(expected.text);
+  return said.tone === "error" && !asksForError(expected, said, analysis) && !confirms(expected.text);
 }
 
 /** New text that denies the expected text: "Not saved", or "Unsaved changes". */
-function findRetraction(scene: Scene, negated: Passage[], match: Matcher): Passage | undefined {
+function findRetraction(analysis: Analysis, negated: Passage[], match: Matcher): Passage | undefined {
   const undoes = ({ text }: Passage) => text.match(/(?<=\bun)\p{L}+ed\b/giu)?.some((word) => match(word).length > 0);
-  const { before, after } = scene;
+  const { before, after } = analysis;
   const rewritten = isNewDocument(before, after) ? [] : seen(after.passages).filter(({ written }) => written);
-  return [...textChanges(scene).appeared, ...rewritten].find((passage) => negated.includes(passage) || undoes(passage));
+  return [...textChanges(analysis).appeared, ...rewritten].find(
+    (passage) => negated.includes(passage) || undoes(passage),
+  );
 }
 
-function doubtAboutText({ text, regex, within }: Expected, passages: Passage[], scene: Scene): string | undefined {
+function doubtAboutText(
+  { text, regex, within }: Expected,
+  passages: Passage[],
+  analysis: Analysis,
+): string | undefined {
   const phraseIn = (passage: Passage) => {
     const [span] = regex ? textMatcher(text, { regex })(passage.text) : [];
     return span ? passage.text.slice(span.start, span.end) : text;
   };
-  if (passages.every((passage) => isEcho(scene, passage, phraseIn(passage), within))) return ECHO;
+  if (passages.every((passage) => isEcho(analysis, passage, phraseIn(passage), within))) return ECHO;
   // An older poll may well bring the result, but only of something that the steps sent.
-  const acted = hasSteps(scene) && scene.inputs.some(({ step }) => step >= scene.firstStep);
-  if (acted && passages.every(({ ambient }) => ambient) && ownRequests(scene, scene.firstStep).length === 0)
+  const acted = hasSteps(analysis) && analysis.inputs.some(({ step }) => step >= analysis.firstStep);
+  if (acted && passages.every(({ ambient }) => ambient) && requestsSince(analysis, analysis.firstStep).length === 0)
     return "The expected text is in a part of the page that changes by itself, and the steps sent nothing";
   return undefined;
 }
 
-function instead(scene: Scene, match: Matcher, denial: Passage | undefined, within?: string): string {
-  const { after } = scene;
+function instead(analysis: Analysis, match: Matcher, denial: Passage | undefined, within?: string): string {
+  const { after } = analysis;
   if (denial) return `the page only says ${quoted(denial.text)}`;
   if (within && after.elements.find(({ selector }) => selector === within)?.matches.length === 0)
     return `nothing visible matches ${within}`;
   if (mentions(after.passages, match, within).affirmed.length > 0)
     return "it is in the page where a person could not see it";
   if (within && mentions(seen(after.passages), match).affirmed.length > 0) return `it is only outside ${within}`;
-  if (mentions(scene.sightings, match, within).affirmed.length > 0) return "it was there for a while and is gone";
+  if (mentions(analysis.sightings, match, within).affirmed.length > 0) return "it was there for a while and is gone";
   if (after.drafts.some((draft) => match(draft).length > 0)) return "it is only in an editor or a field";
   if (after.truncated) return "it is not in the part of the page that could be read";
-  return scene.fromImages ? "OCR did not find it" : "it is not on the page";
+  return analysis.fromImages ? "OCR did not find it" : "it is not on the page";
 }

@@ -4,25 +4,23 @@ import type { Changes } from "../../contract/browsing/verify.ts";
 import type { Passage } from "../../contract/evidence.ts";
 import type { Box } from "../../contract/values.ts";
 import { area, intersection, overlaps } from "../../vision/boxes.ts";
+import type { Analysis } from "../analysis.ts";
 import { textChanges } from "../reading/effects.ts";
 import { isFromSteps, seen } from "../reading/steps.ts";
-import type { Scene } from "../scene.ts";
 import { clipped } from "./wording.ts";
 
 const MOST_TEXTS = 30;
 const MOST_REGIONS = 50;
 
-export function describeChanges(
-  scene: Scene,
-  { identical, ssim, changedFraction }: Comparison,
-  mask: string[],
-): Changes {
-  const { before, after } = scene;
+export function describeChanges(analysis: Analysis, comparison: Comparison | undefined, mask: string[]): Changes {
+  const { before, after } = analysis;
   const unmasked = (passages: Passage[]) =>
     passages.filter(({ scopes }) => !scopes?.some(({ selector }) => mask.includes(selector)));
-  const { appeared, vanished } = textChanges(scene);
+  const { appeared, vanished } = textChanges(analysis);
   const known = new Set([...before.passages, ...after.passages].map(({ text }) => text));
-  const brief = scene.sightings.filter((each) => isFromSteps(scene, each) && !each.ambient && !known.has(each.text));
+  const brief = analysis.sightings.filter(
+    (each) => isFromSteps(analysis, each) && !each.ambient && !known.has(each.text),
+  );
   const texts = (passages: Passage[]) =>
     [...new Set(unmasked(passages).map(({ text }) => clipped(text, 300)))].slice(0, MOST_TEXTS);
   const textAt = (passages: Passage[], place: Box) =>
@@ -35,7 +33,7 @@ export function describeChanges(
       300,
     );
   // A field that `setup` filled loses its focus ring.
-  const targets = scene.inputs.flatMap(({ target }) => target ?? []);
+  const targets = analysis.inputs.flatMap(({ target }) => target ?? []);
   const named = [...after.touched, ...after.dialogs, ...after.passages.filter(({ selector }) => selector), ...targets];
 
   return {
@@ -43,14 +41,14 @@ export function describeChanges(
     title: before.title === after.title ? undefined : { from: before.title, to: after.title },
     textAdded: texts([...appeared, ...brief]),
     textRemoved: texts(vanished),
-    identical,
-    ssim,
-    changedFraction,
-    regions: scene.regions.slice(0, MOST_REGIONS).map((region) => {
+    identical: comparison?.identical,
+    ssim: comparison?.ssim,
+    changedFraction: comparison?.changedFraction,
+    regions: analysis.regions.slice(0, MOST_REGIONS).map((region) => {
       const source = { ...region, x: region.x - (region.dx ?? 0), y: region.y - (region.dy ?? 0) };
       return {
         ...region,
-        selector: scene.fromImages ? undefined : ownerOf(region, named),
+        selector: analysis.fromImages ? undefined : ownerOf(region, named),
         textBefore: textAt(before.passages, source),
         textAfter: textAt(after.passages, region),
       };

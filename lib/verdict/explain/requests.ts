@@ -1,26 +1,36 @@
 import type { Judgement } from "../../contract/browsing/verify.ts";
+import { isOnSocket } from "../../evidence/requests.ts";
 import { shortUrl } from "../../text/short-url.ts";
-import { failureOf } from "../reading/requests.ts";
-import type { Found } from "../rules/index.ts";
-import type { Scene } from "../scene.ts";
+import type { Analysis } from "../analysis.ts";
+import type { RuleFinding } from "../rules/rule.ts";
+import { describeEnding } from "./wording.ts";
 
 const MOST_REQUESTS = 20;
 
-/** The steps' own writes and the failed requests, in the order that they left. Of too many, the failed ones are kept. */
-export function listRequests({ requests, writes, endedAt: now }: Scene, found: Found[]): Judgement["requests"] {
+/** The steps' own writes and the failed requests, in the order that they were sent. Of too many, the failed ones are kept. */
+export function listRequests(
+  { requests, writes, endedAt: now }: Analysis,
+  found: RuleFinding[],
+): Judgement["requests"] {
   const failed = found.flatMap(({ request }) => request ?? []);
-  const kept = new Set([...new Set([...writes.filter(failureOf), ...failed, ...writes])].slice(0, MOST_REQUESTS));
+  const kept = new Set(
+    [...new Set([...writes.filter(({ failure }) => failure), ...failed, ...writes])].slice(0, MOST_REQUESTS),
+  );
   return requests
     .filter((request) => kept.has(request))
     .map((request) => {
-      const { method, url, status, startedAt, endedAt } = request;
-      const failure = failureOf(request);
-      const isOnlyStatus = failure?.how === `answered ${status}`;
+      const { id, method, url, operation, kind, state, status, failure, startedAt, endedAt } = request;
+      const isOnlyStatus = failure?.shownBy === "status" && (status ?? 0) >= 400 && !failure.said;
       return {
+        id,
         method,
         url: shortUrl(url),
+        operation,
+        // Many a message is never answered, so none is known to be on its way.
+        state: kind !== "write" ? undefined : state === "pending" && isOnSocket(request) ? "unknown" : state,
         status,
-        error: isOnlyStatus ? undefined : failure?.how,
+        error: failure && !isOnlyStatus ? describeEnding(request) : undefined,
+        said: failure?.said,
         ms: (endedAt ?? now) - startedAt,
       };
     });

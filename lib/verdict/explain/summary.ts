@@ -1,50 +1,52 @@
 // Tells what happened as a person would: the write that decided, what the page said, and how that sits with the expectations.
 
 import type { Judgement } from "../../contract/browsing/verify.ts";
-import type { PageRequest } from "../../contract/evidence.ts";
-import { looksGood } from "../../evidence/passages.ts";
+import { looksGood, withoutNumbers } from "../../evidence/passages.ts";
+import { type Entry, mayOnlyMeasure } from "../../ledger/ledger.ts";
 import { shortUrl } from "../../text/short-url.ts";
+import type { JudgeContext } from "../context.ts";
 import { isFresh } from "../expectations/checks.ts";
 import { claimsUnsentSave, keptNothing } from "../proof.ts";
 import type { Message } from "../reading/messages.ts";
-import { atLoad, failureOf, ownRequests } from "../reading/requests.ts";
+import { requestsSince } from "../reading/requests.ts";
 import { decisiveInput } from "../reading/steps.ts";
-import type { Lasting } from "../recheck.ts";
-import type { Found } from "../rules/index.ts";
-import type { Hearing } from "../rules/rule.ts";
+import type { RecheckResult } from "../recheck.ts";
+import type { RuleFinding } from "../rules/rule.ts";
 import { describeFailure, describeRequest, quoted, sentence } from "./wording.ts";
 
-interface Ruling extends Pick<Judgement, "verdict" | "outcome"> {
-  counted: Found[];
+interface Ruling extends Pick<Judgement, "verdict" | "outcome" | "basis"> {
+  counted: RuleFinding[];
+  /** What became of the writes of earlier calls. */
+  late: RuleFinding[];
   doubt?: string;
-  lasting?: Lasting;
+  wantsNoVerdict?: boolean;
+  lasting?: RecheckResult;
 }
 
 const MOST_MESSAGES = 2;
 
-export function summarise(hearing: Hearing, ruling: Ruling): string {
-  const { before, after, fromImages } = hearing;
+export function summarise(context: JudgeContext, ruling: Ruling): string {
+  const { before, after, fromImages } = context;
   const { counted, doubt, lasting } = ruling;
-  const write = decidingWrite(hearing, counted);
+  const write = decidingWrite(context, counted);
   const causes = causesAmong(
-    counted.filter(({ request }) => !write || request !== write),
+    counted.filter(({ request, rule }) => !write || request !== write || rule.code !== "request_failed"),
     write,
   );
   const isSettledByFact = counted.some(({ rule }) => rule.strength !== "hint");
-  const describe = ({ said, rule, message }: Found) =>
+  const describe = ({ said, rule, message }: RuleFinding) =>
     said && rule.strength === "hint" && isSettledByFact ? pageSays(said) : message;
   const isSaid = (reason: string) => causes.some(({ said }) => said?.text.includes(reason));
-  const sent =
-    write && describeRequest(write, before.url).replace(/ \((.*)\)$/, (all, why) => (isSaid(why) ? "" : all));
-  const expected = lasting?.result === "lasted" ? undefined : describeChecks(hearing, ruling, write, causes);
-  const news = newsIn(hearing, write).find(({ text }) => !expected?.includes(text));
-  const isNewsUntold = news && !causes.some(({ said }) => said) && (write || !hearing.failedStep);
+  const sent = write && describeRequest(write, before.url, isSaid);
+  const expected = lasting?.result === "lasted" ? undefined : describeChecks(context, ruling, write, causes);
+  const news = newsIn(context, write).find(({ text }) => !expected?.includes(text));
+  const isNewsUntold = news && !causes.some(({ said }) => said) && (write || !context.failedStep);
   const isOnlyMove = !write && causes.length === 0 && before.url !== after.url && !expected?.includes(after.url);
 
   const parts = [
-    sent,
+    !causes.some(({ request }) => write && request === write) && sent,
     ...causes.map(describe),
-    isNewsUntold && pageSays(news, write && failureOf(write) && news.tone === "success" ? "Yet the" : "The"),
+    isNewsUntold && pageSays(news, write?.failure && news.tone === "success" ? "Yet the" : "The"),
     isOnlyMove &&
       (shortUrl(after.url) === shortUrl(before.url)
         ? "The end of the address changed"
@@ -52,20 +54,18 @@ export function summarise(hearing: Hearing, ruling: Ruling): string {
     expected,
     !lasting && !isSettledByFact && doubt,
     lasting && describeRecheck(lasting, before.url),
-    ...advice(hearing, ruling),
-    fromImages && "Only two pictures were judged: the network was not seen",
+    ...advice(context, ruling),
+    fromImages && "Only two images were judged: the network was not seen",
+    ...ruling.late.slice(0, MOST_MESSAGES).map(({ message }) => message),
   ];
   return parts.flatMap((part) => (part ? [sentence(part)] : [])).join(" ");
 }
 
 const pageSays = ({ text }: Message, opening = "The"): string => `${opening} page says ${quoted(text, true)}`;
 
-const withoutNumbers = (text: string): string => text.replace(/\d+/g, "");
-
 /** What the page said, where no rule has quoted it: all of an error page, or else a confirmation. Counters and content are none. */
-function newsIn({ messages, before }: Hearing, write?: PageRequest): Message[] {
-  if (write?.topLevel && failureOf(write))
-    return messages.toSorted((a, b) => b.text.length - a.text.length).slice(0, 1);
+function newsIn({ messages, before }: JudgeContext, write?: Entry): Message[] {
+  if (write?.topLevel && write.failure) return messages.toSorted((a, b) => b.text.length - a.text.length).slice(0, 1);
   const earlier = new Set(before.passages.map(({ text }) => withoutNumbers(text)));
   const isNews = ({ tone, shape, text, passages, seenAt }: Message) =>
     shape === "line"
@@ -76,7 +76,7 @@ function newsIn({ messages, before }: Hearing, write?: PageRequest): Message[] {
 }
 
 /** A failed request if no write is named, the likeliest cause, a step that failed, and what the page said: a form's general error is often followed by the real one. */
-function causesAmong(found: Found[], write?: PageRequest): Found[] {
+function causesAmong(found: RuleFinding[], write?: Entry): RuleFinding[] {
   const [first, ...more] = found.filter(({ said }) => said);
   const alike = more.filter(({ rule, message }) => rule === first?.rule && message !== first.message);
   const messages = first ? [first, ...alike].slice(0, MOST_MESSAGES) : [];
@@ -93,42 +93,43 @@ function causesAmong(found: Found[], write?: PageRequest): Found[] {
 
 /** The first expectation that is not met or, if all are, the one that proves most. Nothing is said twice. */
 function describeChecks(
-  { checks, failedStep, after }: Hearing,
+  { checks, failedStep, after }: JudgeContext,
   { counted, doubt, lasting }: Ruling,
-  write: PageRequest | undefined,
-  causes: Found[],
+  write: Entry | undefined,
+  causes: RuleFinding[],
 ): string | undefined {
   if (failedStep) return undefined;
   const unmet = checks.find(({ passed }) => !passed);
   if (unmet) return lasting?.result === "absent" ? undefined : describeFailure(unmet);
   const held = checks.find((check) => isFresh(check) && !check.expectation.not) ?? checks[0];
   if (!held || (write && held.actual === describeRequest(write, after.url))) return undefined;
-  if (causes.some(({ said }) => held.finding.passages?.some((each) => said?.passages.includes(each)))) return undefined;
+  if (causes.some(({ said }) => held.detail.passages?.some((each) => said?.passages.includes(each)))) return undefined;
   if (counted.length === 0) return held.actual;
   return doubt ? undefined : `Yet ${held.actual}`;
 }
 
 /** One that failed and counts. Otherwise the form that was sent, the one that carries the typing, or the first. */
-function decidingWrite(hearing: Hearing, counted: Found[]): PageRequest | undefined {
-  const { writes } = hearing;
-  const deciding = writes.filter(({ step }) => step === decisiveInput(hearing)?.step);
-  const ofPress = deciding.length > 0 ? deciding : writes;
+function decidingWrite(context: JudgeContext, counted: RuleFinding[]): Entry | undefined {
+  const writes = context.writes.filter((write) => write.failure || !mayOnlyMeasure(write));
+  const deciding = writes.filter(({ step }) => step === decisiveInput(context)?.step);
+  const ofClick = deciding.length > 0 ? deciding : writes;
   // Where the page writes as it loads, it keeps its own books.
-  const unusual = ofPress.filter((write) => atLoad(write, hearing).length === 0);
-  const candidates = unusual.length > 0 ? unusual : ofPress;
+  const unusual = ofClick.filter((write) => write.atLoad.length === 0);
+  const candidates = unusual.length > 0 ? unusual : ofClick;
   // A script that has saved may go on to the next page by a form.
-  const isSequel = ({ startedAt, carries }: PageRequest) =>
+  const isSequel = ({ startedAt, carries }: Entry) =>
     !carries && candidates.some(({ endedAt }) => endedAt !== undefined && endedAt < startedAt);
   return (
-    writes.find((write) => counted.some(({ request }) => request === write) && failureOf(write)) ??
+    writes.find((write) => counted.some(({ request }) => request === write) && write.failure) ??
+    writes.find((write) => counted.some(({ request }) => request === write)) ??
     candidates.find((write) => write.topLevel && !isSequel(write)) ??
     candidates.findLast(({ carries }) => carries) ??
-    candidates.find((write) => !failureOf(write)) ??
+    candidates.find((write) => !write.failure) ??
     candidates[0]
   );
 }
 
-function describeRecheck({ url, result, why }: Lasting, pageUrl: string): string {
+function describeRecheck({ url, result, why }: RecheckResult, pageUrl: string): string {
   const page = `${shortUrl(url, pageUrl)}, opened afresh,`;
   if (result === "lasted") return `It lasted: on ${page} ${why}`;
   return result === "absent"
@@ -136,28 +137,42 @@ function describeRecheck({ url, result, why }: Lasting, pageUrl: string): string
     : `The recheck proves nothing: ${page} is no evidence, since ${why}`;
 }
 
-function advice(hearing: Hearing, { outcome, counted, lasting, verdict }: Ruling): (string | false)[] {
-  const { checks, after, before, pending, firstStep } = hearing;
+function advice(
+  context: JudgeContext,
+  { outcome, counted, lasting, verdict, basis, wantsNoVerdict }: Ruling,
+): (string | false)[] {
+  const { checks, after, before, pending, firstStep, downloads } = context;
   const signIn = (look: typeof after) => look.challenges.some(({ kind }) => kind === "login");
-  const wasSigningIn = [hearing.loaded ?? before, before].some(signIn) && !hearing.failedStep;
-  const isSignedOut =
-    signIn(after) ||
-    counted.some(({ request }) => request && (request.status === 401 || /sign-in/.test(failureOf(request)?.how ?? "")));
+  const wasSigningIn = [context.loaded ?? before, before].some(signIn) && !context.failedStep;
+  const isSignedOut = signIn(after) || counted.some(({ request }) => request?.failure?.asksToSignIn);
   // Beside a message of success, a read is nothing sent.
-  const isLocal = claimsUnsentSave(hearing) || (keptNothing(hearing) && ownRequests(hearing, firstStep).length === 0);
-  const holds = !hearing.failedStep && checks.length > 0 && checks.every(({ passed }) => passed);
+  const isLocal = claimsUnsentSave(context) || (keptNothing(context) && requestsSince(context, firstStep).length === 0);
+  const holds = !context.failedStep && checks.length > 0 && checks.every(({ passed }) => passed);
+  const isBlind = checks.length === 0 && counted.length === 0 && !lasting;
+  const hasActed = !context.fromImages && decisiveInput(context) !== undefined;
+  const kept =
+    downloads.length > 0 ? "downloaded" : after.stored.includes("clipboard") ? "copied" : "stored in the browser";
   return [
-    outcome === "unknown" && !lasting && "The write may have landed: look before you send it again, or use recheck",
+    outcome === "unknown" &&
+      !lasting &&
+      "The write may have been saved: check before you send it again, or use recheck",
     verdict !== "pass" && counted.length > 0 && isSignedOut && !wasSigningIn && "The user seems to be signed out",
     verdict !== "pass" && pending.length > 0 && "A longer timeoutSec may help",
-    holds && isLocal && !hearing.fromImages && decisiveInput(hearing) !== undefined && "Nothing was sent or stored",
-    checks.length === 0 && counted.length === 0 && !lasting && `${BLIND[outcome]}. Give an expectation to get a pass`,
+    basis === "server" && "The server accepted the write",
+    basis === "browser" && `It was only ${kept}: no server accepted a write`,
+    holds &&
+      hasActed &&
+      (isLocal
+        ? "Nothing was sent or stored"
+        : basis === "screen" && "Only the screen shows it: no write was accepted"),
+    isBlind && BLIND[outcome],
+    isBlind && !wantsNoVerdict && "Give an expectation to get a pass",
   ];
 }
 
 const BLIND: Record<Judgement["outcome"], string> = {
-  accepted: "Nothing speaks against it",
-  changed: "The page changed, and nothing shows a save",
+  accepted: "The server accepted the write",
+  changed: "The page changed. No request was sent to save anything",
   asks: "The page waits for an answer",
   refused: "The page refused",
   unknown: "No problem was found",

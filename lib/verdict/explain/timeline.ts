@@ -3,14 +3,13 @@
 import type { StepResult } from "../../contract/browsing/sequence.ts";
 import type { Step } from "../../contract/browsing/steps.ts";
 import type { Case } from "../../contract/browsing/verify.ts";
-import type { PageRequest, Sighting } from "../../contract/evidence.ts";
+import type { Sighting } from "../../contract/evidence.ts";
 import type { TimelineEvent, TimelineStep } from "../../contract/resources/reports.ts";
 import { isAnnounced } from "../../evidence/passages.ts";
-import { isOwn } from "../../evidence/requests.ts";
+import { type Entry, isCaused, ledgerOf } from "../../ledger/ledger.ts";
 import { shortUrl } from "../../text/short-url.ts";
-import { changesData, failureOf } from "../reading/requests.ts";
-import { isBroughtOn } from "../reading/steps.ts";
-import { clipped } from "./wording.ts";
+import { isJudged } from "../reading/steps.ts";
+import { clipped, describeEnding, nameRequest } from "./wording.ts";
 
 const MOST_EVENTS = 25;
 /** With more plain text than this a step has brought a new view, and its text is content. */
@@ -26,7 +25,7 @@ type Happened = TimelineEvent & { step: number; minor?: boolean };
 /** `steps` and `results` are `setup` and then the steps. Without them, the evidence's own inputs are told. */
 export function timelineOf(judged: Case, steps: Step[] = [], results: StepResult[] = []): TimelineStep[] {
   const { inputs } = judged;
-  const happened = eventsIn(judged).filter((event) => isBroughtOn(judged, event));
+  const happened = eventsIn(judged).filter((event) => isJudged(judged, event));
   const start = Math.min(...[...inputs, ...happened].flatMap(({ at }) => at ?? []));
   const since = (at?: number) => (at === undefined ? undefined : Math.round(at - start));
   const byStep = Map.groupBy(happened, ({ step }) => step);
@@ -61,9 +60,14 @@ function targetOf(step: Step | undefined): string | undefined {
 }
 
 function eventsIn(judged: Case): Happened[] {
-  const { requests, navigations, dialogs, downloads, exceptions, after } = judged;
+  const { navigations, dialogs, downloads, exceptions, after } = judged;
+  const { requests } = ledgerOf({ ...judged, pageUrl: after.url });
+  // Whatever a summary can name is here: a script that did not load, or a download's request.
+  const isTold = (request: Entry) =>
+    isCaused(request) &&
+    (request.kind !== "asset" || (!!request.failure && /Script|Download|EventSource/.test(request.type)));
   return [
-    ...requests.filter((each) => isOwn(each, after.url)).map((each) => requestEvent(each, judged)),
+    ...requests.filter(isTold).map((each) => requestEvent(each, judged)),
     ...navigations.map(({ step, at, url, error }): Happened => {
       return { kind: "navigation", step, at, text: shortUrl(url, after.url), detail: error, failed: !!error };
     }),
@@ -81,20 +85,18 @@ function eventsIn(judged: Case): Happened[] {
   ];
 }
 
-function requestEvent(request: PageRequest, { before, after }: Case): Happened {
-  const { step, method, url, status, startedAt, endedAt } = request;
-  const failure = failureOf(request);
-  const ending = status ? `answered ${status}` : endedAt ? "ended" : "had no answer yet";
+function requestEvent(request: Entry, { before, after }: Case): Happened {
+  const { step, kind, status, failure, startedAt, endedAt } = request;
   return {
     kind: "request",
     step,
     at: startedAt,
-    text: `${method} ${shortUrl(url, before.url || after.url)}`,
-    detail: failure?.how ?? ending,
+    text: nameRequest(request, before.url || after.url),
+    detail: describeEnding(request),
     status,
     ms: endedAt && Math.round(endedAt - startedAt),
     failed: !!failure,
-    minor: !failure && !changesData(request),
+    minor: !failure && kind !== "write",
   };
 }
 

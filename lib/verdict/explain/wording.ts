@@ -2,9 +2,10 @@
 
 import type { Expectation } from "../../contract/browsing/expectations.ts";
 import type { Check } from "../../contract/browsing/verify.ts";
-import type { Download, Evidence, PageRequest } from "../../contract/evidence.ts";
+import type { Download } from "../../contract/evidence.ts";
+import type { Entry } from "../../ledger/ledger.ts";
 import { shortUrl } from "../../text/short-url.ts";
-import { failureOf, succeeded } from "../reading/requests.ts";
+import type { Entered } from "../reading/requests.ts";
 
 export const clipped = (text: string, longest = 160): string =>
   text.length > longest ? `${text.slice(0, longest - 1).toWellFormed()}…` : text;
@@ -15,20 +16,33 @@ const LONGEST_WHOLE = 1000;
 export const quoted = (text: string, whole = false): string =>
   `"${clipped(text.replace(/\s+/g, " ").trim(), whole ? LONGEST_WHOLE : undefined)}"`;
 
-export function describeRequest(request: PageRequest, pageUrl: string): string {
-  const { method, url, status, endedAt } = request;
-  const ending = status ? `answered ${status}` : endedAt && succeeded(request) ? "was answered" : "had no answer yet";
-  return `${method} ${shortUrl(url, pageUrl)} ${failureOf(request)?.how ?? ending}`;
+export const nameRequest = (
+  { method, url, operation }: Pick<Entry, "method" | "url" | "operation">,
+  pageUrl: string,
+): string => `${method} ${shortUrl(url, pageUrl)}${operation ? ` (${clipped(operation, 60)})` : ""}`;
+
+/** What the server said is left out where it is `known` already. */
+export function describeEnding(
+  { failure, status, ending, endedAt, state }: Entry,
+  known?: (said: string) => boolean,
+): string {
+  const said = failure?.said && clipped(failure.said.replace(/\.$/, ""), 200);
+  if (failure) return said && !known?.(said) ? `${failure.how}: ${said}` : failure.how;
+  if (status) return `answered ${status}`;
+  return ending || state === "accepted" ? "was answered" : `had no answer${endedAt ? "" : " yet"}`;
 }
 
-export const requestOf = ({ link }: Download, { requests }: Evidence): PageRequest | undefined =>
+export const describeRequest = (request: Entry, pageUrl: string, known?: (said: string) => boolean): string =>
+  `${nameRequest(request, pageUrl)} ${describeEnding(request, known)}`;
+
+export const requestOf = ({ link }: Download, { requests }: Entered): Entry | undefined =>
   requests.findLast(({ type, url }) => type === "Download" && url === link);
 
-export function describeDownload(download: Download, evidence: Evidence): string {
+export function describeDownload(download: Download, evidence: Entered): string {
   const { name, state } = download;
   if (state !== "failed") return `${quoted(name)} ${state === "running" ? "is still being" : "was"} downloaded`;
   const request = requestOf(download, evidence);
-  const cause = request && failureOf(request) ? `: ${describeRequest(request, evidence.before.url)}` : "";
+  const cause = request?.failure ? `: ${describeRequest(request, evidence.before.url)}` : "";
   return `the download of ${quoted(name)} failed${cause}`;
 }
 

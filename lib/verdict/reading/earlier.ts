@@ -1,7 +1,9 @@
 // Reads a call in the light of earlier ones on the same page, as if their typing and their failed tries had been its setup.
-import type { Evidence, Look, PageRequest, Passage, Try } from "../../contract/evidence.ts";
+
+import type { Evidence, Look, Passage, Try } from "../../contract/evidence.ts";
 import { signature } from "../../evidence/passages.ts";
 import { endpointOf } from "../../evidence/requests.ts";
+import type { Entry } from "../../ledger/ledger.ts";
 import { decisiveInput, judgedInputs } from "./steps.ts";
 
 /** A key that is pressed at the focus goes by the field before it. */
@@ -9,7 +11,7 @@ export const controlOf = (evidence: Evidence): string | undefined =>
   (decisiveInput(evidence)?.target ?? judgedInputs(evidence).findLast(({ target }) => target)?.target)?.selector;
 
 /** The earlier tries that the steps repeat: by the same control, or by a write to the same place. */
-export function triesRepeated(evidence: Evidence, writes: PageRequest[]): Try[] {
+export function triesRepeated(evidence: Evidence, writes: Entry[]): Try[] {
   const [control, endpoints] = [controlOf(evidence), writes.map(endpointOf)];
   const isRepeated = ({ target, sentTo }: Try) =>
     (control !== undefined && target === control) || sentTo.some((endpoint) => endpoints.includes(endpoint));

@@ -1,12 +1,13 @@
 // What shows that the steps did anything, apart from what the page does by itself and from the pointer's own traces.
+
 import type { Evidence, Passage } from "../../contract/evidence.ts";
 import type { Box } from "../../contract/values.ts";
 import { contains, grow, overlaps } from "../../vision/boxes.ts";
-import { ownRequests, succeeded } from "./requests.ts";
+import { type Entered, isAnswered, requestsSince } from "./requests.ts";
 import { added, decisiveInput, isNewDocument, judgedInputs, seen } from "./steps.ts";
 
 /** Evidence, with where the after image differs from the before image. */
-type Pictured = Evidence & { regions: Box[] };
+type Pictured = Entered & { regions: Box[] };
 
 /** A focus ring or a shadow reaches this far outside its control. */
 const RING_PX = 8;
@@ -24,18 +25,19 @@ export function textChanges({ before, after }: Evidence): { appeared: Passage[];
 }
 
 /** Whether anything reached beyond the DOM from this step on: a request, a navigation, a dialog, a download. */
-function hadConsequences(scene: Evidence, from: number): boolean {
-  const events = [...scene.navigations, ...scene.dialogs, ...scene.downloads];
-  return events.some(({ step }) => step >= from) || ownRequests(scene, from).length > 0;
+function hadConsequences(analysis: Entered, from: number): boolean {
+  const events = [...analysis.navigations, ...analysis.dialogs, ...analysis.downloads];
+  return events.some(({ step }) => step >= from) || requestsSince(analysis, from).length > 0;
 }
 
 /** The changed regions, less those that the pointer and the focus account for. */
-export function realRegions(scene: Pictured): Box[] {
-  const { regions, after, before } = scene;
-  const inputs = judgedInputs(scene);
+export function realRegions(analysis: Pictured): Box[] {
+  const { regions, after, before } = analysis;
+  const inputs = judgedInputs(analysis);
   // Hovering, scrolling and moving the focus are done for the very traces that a click leaves by the way.
-  if (inputs.length === 0 || !decisiveInput(scene) || isNewDocument(before, after) || scene.fromImages) return regions;
-  const { appeared, vanished } = textChanges(scene);
+  if (inputs.length === 0 || !decisiveInput(analysis) || isNewDocument(before, after) || analysis.fromImages)
+    return regions;
+  const { appeared, vanished } = textChanges(analysis);
   const traces = [...appeared, ...vanished, ...after.touched].map(({ box }) => box);
   const answered = inputs.some(({ domChanged }) => domChanged) || traces.length > 0;
   const clicked = inputs.flatMap(({ target, commits }) => (commits && target ? [grow(target.box, RING_PX)] : []));
@@ -47,32 +49,34 @@ export function realRegions(scene: Pictured): Box[] {
 }
 
 /** Whether the page answered at all, from this step on. */
-export function answeredSince(scene: Pictured, from: number): boolean {
-  const { before, after, sightings } = scene;
-  if (hadConsequences(scene, from) || scene.inputs.some(({ step, domChanged }) => step >= from && domChanged))
+export function answeredSince(analysis: Pictured, from: number): boolean {
+  const { before, after, sightings } = analysis;
+  if (hadConsequences(analysis, from) || analysis.inputs.some(({ step, domChanged }) => step >= from && domChanged))
     return true;
   if (sightings.some(({ step, ambient }) => step >= from && !ambient)) return true;
-  if (realRegions(scene).some((region) => after.painted.some((canvas) => overlaps(canvas, region)))) return true;
+  if (realRegions(analysis).some((region) => after.painted.some((canvas) => overlaps(canvas, region)))) return true;
   // Style rules alone can show and hide things, and then no node changes.
-  const { appeared, vanished } = textChanges(scene);
+  const { appeared, vanished } = textChanges(analysis);
   const earlier = new Set(sightings.filter(({ step }) => step < from).map(({ text }) => text));
   if (appeared.some(({ text }) => !earlier.has(text))) return true;
   // Nothing says when these came about, so they count only if no earlier step can have caused them.
   const undated = vanished.length > 0 || before.url !== after.url || before.title !== after.title;
-  return undated && !judgedInputs(scene).some(({ step, domChanged }) => step < from && domChanged);
+  return undated && !judgedInputs(analysis).some(({ step, domChanged }) => step < from && domChanged);
 }
 
 /** A higher bar, for when every expectation held before: something a person would take for a result. */
-export function showsResult(scene: Pictured): boolean {
-  const { before, after, firstStep } = scene;
+export function showsResult(analysis: Pictured): boolean {
+  const { before, after, firstStep } = analysis;
   if (isNewDocument(before, after) || before.url !== after.url) return true;
-  if (ownRequests(scene, firstStep).some(succeeded)) return true;
-  if ([...scene.downloads, ...scene.dialogs].some(({ step }) => step >= firstStep)) return true;
-  const controls = scene.inputs.flatMap(({ target }) => (target ? [grow(target.box, RING_PX)] : []));
+  if (requestsSince(analysis, firstStep).some(isAnswered)) return true;
+  if ([...analysis.downloads, ...analysis.dialogs].some(({ step }) => step >= firstStep)) return true;
+  const controls = analysis.inputs.flatMap(({ target }) => (target ? [grow(target.box, RING_PX)] : []));
   const elsewhere = (box: Box) => !controls.some((control) => contains(control, box));
-  const { appeared, vanished } = textChanges(scene);
-  const brief = scene.sightings.filter(
+  const { appeared, vanished } = textChanges(analysis);
+  const brief = analysis.sightings.filter(
     ({ step, ambient, role }) => step >= firstStep && !ambient && role !== "control",
   );
-  return [...appeared, ...vanished, ...brief].some(({ box }) => elsewhere(box)) || realRegions(scene).some(elsewhere);
+  return (
+    [...appeared, ...vanished, ...brief].some(({ box }) => elsewhere(box)) || realRegions(analysis).some(elsewhere)
+  );
 }

@@ -1,10 +1,12 @@
 // Finds the messages among the text that appeared. Content is not a message, whatever it speaks of.
-import type { Evidence, PageRequest, Passage } from "../../contract/evidence.ts";
+
+import type { Passage } from "../../contract/evidence.ts";
 import { isAnnounced, looksBad, looksGood } from "../../evidence/passages.ts";
 import { isWrite, pathOf } from "../../evidence/requests.ts";
 import { asksSomething, confirms, confirmsOutright, isSentence, saysFailure } from "../../lexicon/meaning.ts";
 import { newText } from "./new-text.ts";
-import { decisiveInput, isBroughtOn, isNewDocument, seen, startingLook } from "./steps.ts";
+import type { Entered } from "./requests.ts";
+import { decisiveInput, isJudged, isNewDocument, seen, startingLook } from "./steps.ts";
 import { ownWordsOf } from "./typing.ts";
 
 export interface Message {
@@ -27,10 +29,10 @@ const BARE_PAGE = 5;
 const LONGEST_LINE = 300;
 const LONGEST_MESSAGE = 1000;
 
-export function messagesIn(evidence: Evidence, writes: PageRequest[]): Message[] {
-  const { after, dialogs } = evidence;
+export function messagesIn(evidence: Entered): Message[] {
+  const { after, dialogs, writes } = evidence;
   const wrote = writes.length > 0;
-  const { lasting, brief } = newText(evidence, writes);
+  const { lasting, brief } = newText(evidence);
   const isReplaced = hasMovedOn(evidence, wrote) || lasting.length > FEW_PASSAGES;
   const isNewView = isReplaced && seen(after.passages).length > BARE_PAGE;
   const opensFold = !wrote && decisiveInput(evidence)?.target?.unfolds;
@@ -61,7 +63,7 @@ export function messagesIn(evidence: Evidence, writes: PageRequest[]): Message[]
     return tone || isReceipt ? [{ ...message, tone }] : [];
   }
 
-  const alerts = dialogs.filter((dialog) => dialog.kind === "alert" && isBroughtOn(evidence, dialog));
+  const alerts = dialogs.filter((dialog) => dialog.kind === "alert" && isJudged(evidence, dialog));
   const groups = [lasting, brief].flatMap((list) => [
     ...Map.groupBy(list, ({ message, key }) => message ?? key).values(),
   ]);
@@ -69,7 +71,7 @@ export function messagesIn(evidence: Evidence, writes: PageRequest[]): Message[]
 }
 
 /** A form's own answer, and the same page again after a write, are the same view with a few lines more. */
-function hasMovedOn(evidence: Evidence, wrote: boolean): boolean {
+function hasMovedOn(evidence: Entered, wrote: boolean): boolean {
   const [start, { after, requests }] = [startingLook(evidence), evidence];
   const last = requests.findLast(({ topLevel }) => topLevel);
   const isAnswer = wrote && ((last && isWrite(last)) || pathOf(start.url) === pathOf(after.url));

@@ -1,18 +1,20 @@
 // Which text the page has said since the steps began, be it for the first time or again.
-import type { Evidence, Look, PageRequest, Passage } from "../../contract/evidence.ts";
-import { isAnnounced, looksBad, looksGood } from "../../evidence/passages.ts";
+
+import type { Look, Passage } from "../../contract/evidence.ts";
+import { isAnnounced, looksBad, looksGood, withoutNumbers } from "../../evidence/passages.ts";
 import { isWrite } from "../../evidence/requests.ts";
 import { confirms } from "../../lexicon/meaning.ts";
-import { decisiveInput, isBroughtOn, isNewDocument, seen, startingLook } from "./steps.ts";
+import type { Entered } from "./requests.ts";
+import { decisiveInput, isJudged, isNewDocument, seen, startingLook } from "./steps.ts";
 
-export function newText(evidence: Evidence, writes: PageRequest[]): { lasting: Passage[]; brief: Passage[] } {
+export function newText(evidence: Entered): { lasting: Passage[]; brief: Passage[] } {
   const { after, sightings, inputs } = evidence;
   const start = startingLook(evidence);
   const earlier = Map.groupBy(start.passages, ({ text }) => text);
   const shown = seen(after.passages);
   const restyled = new Set(after.touched.map(({ key }) => key));
   const rewritten = shown.filter(({ text, written }) => written && earlier.has(text));
-  const raised = new Set(raisedAgain(rewritten, evidence, writes));
+  const raised = new Set(raisedAgain(rewritten, evidence));
   const isNew = (passage: Passage) =>
     raised.has(passage) ||
     (earlier.get(passage.text) ?? []).every(
@@ -25,7 +27,7 @@ export function newText(evidence: Evidence, writes: PageRequest[]): { lasting: P
   const isGone = (each: Passage) => !earlier.has(each.text) && !remaining.has(each.text) && !isOld(each);
   return {
     lasting: shown.filter((each) => isNew(each) && !isOld(each)),
-    brief: sightings.filter((each) => each.step >= from && isBroughtOn(evidence, each) && isGone(each)),
+    brief: sightings.filter((each) => each.step >= from && isJudged(evidence, each) && isGone(each)),
   };
 }
 
@@ -37,6 +39,9 @@ function oldInAnotherCut(start: Look): (passage: Passage) => boolean {
   const toasts = seen(passages).filter(isAnnounced);
   return (passage) => {
     const { key, text, written } = passage;
+    // A counter that ran by itself may share its stream with the action's answer.
+    if (byElement.get(key)?.some((old) => old.ambient && withoutNumbers(old.text) === withoutNumbers(text)))
+      return true;
     if (written) return false;
     const wholes = [...(byElement.get(key) ?? []), ...(isAnnounced(passage) ? toasts : [])];
     const isPart = wholes.some((old) => old.text !== text && old.text.includes(text));
@@ -49,17 +54,15 @@ function oldInAnotherCut(start: Look): (passage: Passage) => boolean {
 const mayComplain = (passage: Passage): boolean => looksBad(passage) || isAnnounced(passage);
 
 /** An old error that the steps wrote anew is raised again, unless plain text was redrawn with it: then it may stand on every page. */
-function raisedAgain(rewritten: Passage[], evidence: Evidence, writes: PageRequest[]): Passage[] {
+function raisedAgain(rewritten: Passage[], evidence: Entered): Passage[] {
   if (!isNewDocument(startingLook(evidence), evidence.after)) return rewritten.every(mayComplain) ? rewritten : [];
-  return mayFollowUnseenTry(evidence, writes)
-    ? rewritten.filter((each) => mayComplain(each) && each.role !== "cell")
-    : [];
+  return mayFollowUnseenTry(evidence) ? rewritten.filter((each) => mayComplain(each) && each.role !== "cell") : [];
 }
 
 /** In the caller's own page: a form is answered with a page that confirms nothing, and the one before may have been such an answer. */
-function mayFollowUnseenTry(evidence: Evidence, writes: PageRequest[]): boolean {
-  const { earlier, requests, after } = evidence;
-  const arrival = requests.findLast((request) => request.topLevel && !isBroughtOn(evidence, request));
+function mayFollowUnseenTry(evidence: Entered): boolean {
+  const { earlier, requests, writes, after } = evidence;
+  const arrival = requests.findLast((request) => request.topLevel && !isJudged(evidence, request));
   return (
     !earlier &&
     (!arrival || isWrite(arrival)) &&

@@ -2,14 +2,16 @@
 import type { Evidence, Input, Look, Passage } from "../../contract/evidence.ts";
 import { signature } from "../../evidence/passages.ts";
 
-export const hasSteps = (scene: Evidence): boolean => scene.firstStep >= 0 && scene.stepCount > scene.firstStep;
+export const hasSteps = (analysis: Evidence): boolean =>
+  analysis.firstStep >= 0 && analysis.stepCount > analysis.firstStep;
 
 /** Whether something came of the steps to judge or, where there are none, of whatever went before. */
-export const isFromSteps = (scene: Evidence, { step }: { step: number }): boolean =>
-  !hasSteps(scene) || step >= scene.firstStep;
+export const isFromSteps = (analysis: Evidence, { step }: { step: number }): boolean =>
+  !hasSteps(analysis) || step >= analysis.firstStep;
 
-/** Whether `setup` or `steps` brought it on or, without either, the load. */
-export const isBroughtOn = (scene: Evidence, { step }: { step: number }): boolean => scene.stepCount === 0 || step >= 0;
+/** Whether `setup` or `steps` caused it or, without either, the load. */
+export const isJudged = (analysis: Evidence, { step }: { step: number }): boolean =>
+  analysis.stepCount === 0 || step >= 0;
 
 export const EMPTY_LOOK: Look = {
   url: "",
@@ -18,6 +20,7 @@ export const EMPTY_LOOK: Look = {
   passages: [],
   drafts: [],
   stored: [],
+  drew: [],
   dialogs: [],
   invalid: [],
   challenges: [],
@@ -28,14 +31,15 @@ export const EMPTY_LOOK: Look = {
 };
 
 /** The page whose faults are nobody's doing. */
-export const startingLook = (scene: Evidence): Look =>
-  scene.stepCount === 0 ? EMPTY_LOOK : (scene.loaded ?? scene.before);
+export const startingLook = (analysis: Evidence): Look =>
+  analysis.stepCount === 0 ? EMPTY_LOOK : (analysis.loaded ?? analysis.before);
 
-export const judgedInputs = (scene: Evidence): Input[] => scene.inputs.filter(({ step }) => step >= scene.firstStep);
+export const judgedInputs = (analysis: Evidence): Input[] =>
+  analysis.inputs.filter(({ step }) => step >= analysis.firstStep);
 
 /** The last step that could submit something. A script after a click is usually only reading the result. */
-export function decisiveInput(scene: Evidence): Input | undefined {
-  const commits = judgedInputs(scene).filter((input) => input.commits);
+export function decisiveInput(analysis: Evidence): Input | undefined {
+  const commits = judgedInputs(analysis).filter((input) => input.commits);
   return commits.findLast(({ action }) => action !== "evaluate") ?? commits[0];
 }
 

@@ -2,18 +2,22 @@
 import type { Allowance, Note, Problem } from "../../contract/browsing/verify.ts";
 import { textMatcher } from "../../text/match.ts";
 import { matchesUrl } from "../../text/url-pattern.ts";
-import { EXCUSES, type ExcuseId } from "./excuses.ts";
+import type { JudgeContext } from "../context.ts";
+import { EXEMPTIONS, type ExemptionId } from "./exemptions.ts";
 import { errorMessage, failureWords, invalidField, redText, scriptError, warningMessage } from "./messages.ts";
-import { errorInAddress, errorPage, failedDownload, failedRead, failedWrite } from "./network.ts";
+import { errorInAddress, errorPage, failedDownload, failedRead } from "./network.ts";
 import { evidenceCut, failedStep, noEffect, stillWaiting } from "./progress.ts";
 import { challenge, dismissedDialog, openDialog, openQuestion, unreadAlert } from "./questions.ts";
-import type { Hearing, Rule, Suspect } from "./rule.ts";
+import type { Finding, Rule, RuleFinding } from "./rule.ts";
+import { failedWrite, repeatedWrite, unconfirmedWrite } from "./writes.ts";
 
 /** In the order of likely cause. */
-export const RULES: Rule<ExcuseId>[] = [
+export const RULES: Rule<ExemptionId>[] = [
   errorPage,
   failedStep,
   failedWrite,
+  unconfirmedWrite,
+  repeatedWrite,
   challenge,
   errorMessage,
   invalidField,
@@ -33,29 +37,26 @@ export const RULES: Rule<ExcuseId>[] = [
   warningMessage,
 ];
 
-export interface Found extends Suspect {
-  rule: Rule;
-  /** Set if it does not count. */
-  excuse?: { id: string; reason: string; isForeseen?: boolean };
-}
-
-/** What was expected is no problem, and has still happened. */
-export const stands = ({ excuse }: Found): boolean => !excuse || excuse.isForeseen === true;
-
+const EXPECTED = { id: "expected", reason: "an expectation asks for it" };
 const ALLOWED = { id: "allowed", reason: "allow says that it is normal in this app" };
 
-/** `without` names rules and excuses to leave out, to see what they are worth. */
-export function applyRules(hearing: Hearing, allow: Allowance[], without: string[] = []): Found[] {
+/** What was expected is no problem, and has still happened. */
+export const isActive = ({ exemption }: RuleFinding): boolean => !exemption || exemption === EXPECTED;
+
+/** `without` names rules and exemptions to leave out, to see what they are worth. */
+export function applyRules(context: JudgeContext, allow: Allowance[], without: string[] = []): RuleFinding[] {
+  function exemptionOf(finding: Finding, rule: Rule<ExemptionId>): RuleFinding["exemption"] {
+    if (!without.includes(EXPECTED.id) && rule.isExpected?.(finding, context)) return EXPECTED;
+    const id = rule.unless?.find((each) => !without.includes(each) && EXEMPTIONS[each].applies(finding, context));
+    if (id) return { id, reason: EXEMPTIONS[id].reason };
+    return rule !== failedStep && allow.some((allowance) => allows(allowance, rule, finding)) ? ALLOWED : undefined;
+  }
   return RULES.filter(({ id }) => !without.includes(id)).flatMap((rule) =>
-    rule.find(hearing).map((suspect) => {
-      const id = rule.unless.find((each) => !without.includes(each) && EXCUSES[each].applies(suspect, hearing));
-      const isAllowed = rule !== failedStep && allow.some((allowance) => allows(allowance, rule, suspect));
-      return { ...suspect, rule, excuse: id ? { ...EXCUSES[id], id } : isAllowed ? ALLOWED : undefined };
-    }),
+    rule.find(context).map((finding) => ({ ...finding, rule, exemption: exemptionOf(finding, rule) })),
   );
 }
 
-const allows = ({ url, text, rule }: Allowance, { id }: Rule, { request, message }: Suspect): boolean =>
+const allows = ({ url, text, rule }: Allowance, { id }: Rule, { request, message }: Finding): boolean =>
   (rule === undefined || rule === id) &&
   (url === undefined || (request !== undefined && matchesUrl(url, request.url))) &&
   (text === undefined || textMatcher(text)(message).length > 0);
@@ -63,12 +64,12 @@ const allows = ({ url, text, rule }: Allowance, { id }: Rule, { request, message
 const MOST_OF_A_RULE = 3;
 
 /** Each once, and a few for each rule. */
-function listed(found: Found[]): Found[] {
+function listed(found: RuleFinding[]): RuleFinding[] {
   const distinct = new Map(found.map((each) => [each.message, each])).values();
   return [...Map.groupBy(distinct, ({ rule }) => rule).values()].flatMap((some) => some.slice(0, MOST_OF_A_RULE));
 }
 
-const problemOf = ({ rule: { id, code, strength }, message, selector }: Found): Problem => ({
+const problemOf = ({ rule: { id, code, strength }, message, selector }: RuleFinding): Problem => ({
   code,
   message,
   selector,
@@ -76,10 +77,12 @@ const problemOf = ({ rule: { id, code, strength }, message, selector }: Found): 
   strength,
 });
 
-export const problemsAmong = (found: Found[]): Problem[] =>
-  listed(found.filter(({ excuse }) => !excuse)).map(problemOf);
+export const problemsAmong = (found: RuleFinding[]): Problem[] =>
+  listed(found.filter(({ exemption }) => !exemption)).map(problemOf);
 
-export const notesAmong = (found: Found[]): Note[] =>
-  listed(found.filter(({ excuse }) => excuse)).flatMap(({ excuse, ...each }) =>
-    excuse ? { ...problemOf(each), excuse: excuse.id, reason: `This did not count, since ${excuse.reason}.` } : [],
+export const notesAmong = (found: RuleFinding[]): Note[] =>
+  listed(found.filter(({ exemption }) => exemption)).flatMap(({ exemption, ...each }) =>
+    exemption
+      ? { ...problemOf(each), excuse: exemption.id, reason: `This did not count, since ${exemption.reason}.` }
+      : [],
   );

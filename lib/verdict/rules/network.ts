@@ -1,107 +1,103 @@
 // Rules about what the servers answered.
-import type { PageRequest } from "../../contract/evidence.ts";
-import { isOwn, isRoutine, isTelemetry } from "../../evidence/requests.ts";
+import { type Entry, isCaused, mayOnlyMeasure } from "../../ledger/ledger.ts";
 import { ERROR_PARAMETER } from "../../lexicon/addresses.ts";
 import { shortUrl } from "../../text/short-url.ts";
+import type { JudgeContext } from "../context.ts";
 import { describeDownload, describeRequest, quoted, requestOf } from "../explain/wording.ts";
-import { changesData, failureOf } from "../reading/requests.ts";
-import { isBroughtOn, startingLook } from "../reading/steps.ts";
-import type { ExcuseId } from "./excuses.ts";
-import type { Hearing, Rule, Suspect } from "./rule.ts";
+import { isJudged, startingLook } from "../reading/steps.ts";
+import type { ExemptionId } from "./exemptions.ts";
+import { isExpectedError, isExpectedFailure, isExpectedStatus } from "./expected.ts";
+import type { Finding, Rule } from "./rule.ts";
 
-const isErrorPage = ({ topLevel, status = 0 }: PageRequest): boolean => !!topLevel && status >= 400;
+export const isErrorPage = ({ topLevel, failure, status = 0 }: Entry): boolean =>
+  !!topLevel && !!failure && status >= 400;
 
-function failed(hearing: Hearing, matters: (request: PageRequest) => boolean): Suspect[] {
-  const { requests, writes, before } = hearing;
+export function failed({ requests, writes, before }: JudgeContext, matters: (request: Entry) => boolean): Finding[] {
   return requests
-    .filter((request) => isBroughtOn(hearing, request) && failureOf(request) && matters(request))
+    .filter((request) => request.cause !== "background" && request.failure && matters(request))
     .map((request) => ({
       message: describeRequest(request, before.url),
       request,
-      outcome: !writes.includes(request) ? undefined : failureOf(request)?.isRefusal ? "refused" : "unknown",
+      outcome:
+        !writes.includes(request) || mayOnlyMeasure(request)
+          ? undefined
+          : request.failure?.isRefusal
+            ? "refused"
+            : "unknown",
     }));
 }
 
-const isCausedWrite = (request: PageRequest, { writes, after }: Hearing): boolean =>
-  writes.includes(request) || (changesData(request) && isOwn(request, after.url));
-
-export const failedWrite: Rule<ExcuseId> = {
-  id: "failed-write",
-  code: "request_failed",
-  strength: "fact",
-  find: (hearing) => failed(hearing, (request) => isCausedWrite(request, hearing) && !isErrorPage(request)),
-  unless: ["retried", "corrected", "superseded", "probe", "expected-status", "expected-error"],
-};
-
-export const failedRead: Rule<ExcuseId> = {
+export const failedRead: Rule<ExemptionId> = {
   id: "failed-read",
   code: "request_failed",
   strength: "fact",
-  find: (hearing) =>
-    failed(hearing, (request) => isNeededRead(request, hearing) && !isErrorPage(request)).map((suspect) =>
-      suspect.request?.topLevel ? { ...suspect, outcome: outcomeOfPage(suspect, hearing) } : suspect,
+  find: (context) =>
+    failed(context, (request) => isNeededRead(request, context) && !isErrorPage(request)).map((finding) =>
+      finding.request?.topLevel ? { ...finding, outcome: outcomeOfPage(finding, context) } : finding,
     ),
-  unless: ["failing-before", "retried", "probe", "expected-status", "expected-error"],
+  isExpected: isExpectedFailure,
+  unless: ["background", "retried", "probe"],
 };
 
 /** Data, a stream, the next page, or the site's own code. */
-function isNeededRead(request: PageRequest, { after }: Hearing): boolean {
+function isNeededRead(request: Entry, { after }: JudgeContext): boolean {
   const { type, method, topLevel, status = 0, url } = request;
-  if (changesData(request) || isRoutine(request) || isTelemetry(request, after.url)) return false;
+  if (request.kind === "write" || !isCaused(request)) return false;
   // These only ask whether something is there, and "no" is an answer.
   if (/^(?:HEAD|OPTIONS)$/.test(method) && [404, 405, 501].includes(status)) return false;
   if (type === "Script") return URL.parse(url)?.origin === URL.parse(after.url)?.origin;
   return !!topLevel || /^(?:Fetch|XHR)$/.test(type) || (type === "EventSource" && status >= 400);
 }
 
-export const failedDownload: Rule<ExcuseId> = {
+export const failedDownload: Rule<ExemptionId> = {
   id: "failed-download",
   code: "request_failed",
   strength: "fact",
-  find: (hearing) =>
-    hearing.downloads
-      .filter((download) => download.state === "failed" && isBroughtOn(hearing, download))
+  find: (context) =>
+    context.downloads
+      .filter((download) => download.state === "failed" && isJudged(context, download))
       .map((download) => ({
-        message: describeDownload(download, hearing).replace("the", "The"),
-        request: requestOf(download, hearing),
+        message: describeDownload(download, context).replace("the", "The"),
+        request: requestOf(download, context),
         outcome: "refused",
       })),
-  unless: ["expected-status"],
+  isExpected: isExpectedStatus,
 };
 
-export const errorPage: Rule<ExcuseId> = {
+export const errorPage: Rule<ExemptionId> = {
   id: "error-page",
   code: "http_error",
   strength: "fact",
-  find(hearing) {
-    const last = hearing.requests.findLast(({ topLevel, status }) => topLevel && status !== undefined);
+  find(context) {
+    const last = context.requests.findLast(({ topLevel, status }) => topLevel && status !== undefined);
     // A page on the way no longer matters, but a form that was refused on the way does.
-    const found = failed(hearing, (page) => isErrorPage(page) && (page === last || changesData(page)));
-    // The steps that failed on a missing page did not bring it on, and it is still their cause.
-    if (found.length > 0 || !hearing.failedStep || !last || !isErrorPage(last))
-      return found.map((suspect) => ({ ...suspect, outcome: suspect.outcome ?? outcomeOfPage(suspect, hearing) }));
+    const found = failed(context, (page) => isErrorPage(page) && (page === last || page.kind === "write"));
+    // The steps that failed on a missing page did not lead to it, and it is still their cause.
+    if (found.length > 0 || !context.failedStep || !last || !isErrorPage(last))
+      return found.map((finding) => ({ ...finding, outcome: finding.outcome ?? outcomeOfPage(finding, context) }));
     return [{ message: `The page ${shortUrl(last.url, last.url)} answered ${last.status}`, request: last }];
   },
-  unless: ["retried", "corrected", "expected-status", "expected-error"],
+  isExpected: isExpectedFailure,
+  unless: ["retried"],
 };
 
 /** A page that fails after a write was sent on to it says nothing of the write. */
-const outcomeOfPage = ({ request }: Suspect, { writes }: Hearing): Suspect["outcome"] =>
-  writes.length > 0 && request && !failureOf(request)?.isRefusal ? "unknown" : "refused";
+const outcomeOfPage = ({ request }: Finding, { writes }: JudgeContext): Finding["outcome"] =>
+  writes.length > 0 && request && !request.failure?.isRefusal ? "unknown" : "refused";
 
-export const errorInAddress: Rule<ExcuseId> = {
+export const errorInAddress: Rule<ExemptionId> = {
   id: "error-in-address",
   code: "error_message",
   strength: "declared",
-  find(hearing) {
-    const { after, writes, requests, checks } = hearing;
+  find(context) {
+    const { after, writes, requests, checks } = context;
     const errorIn = (url = "") => ERROR_PARAMETER.exec(url)?.[0];
     const error = errorIn(after.url);
-    const wasSentThere = requests.some((request) => isBroughtOn(hearing, request) && errorIn(request.redirectedTo));
-    const isAnswer = wasSentThere || (writes.length > 0 && !errorIn(startingLook(hearing).url));
+    const wasSentThere = requests.some((request) => isJudged(context, request) && errorIn(request.redirectedTo));
+    const isAnswer = wasSentThere || (writes.length > 0 && !errorIn(startingLook(context).url));
     const isNamed = checks.some(({ expectation }) => expectation.type === "url" && /error|fail/i.test(expectation.url));
     if (!error || !isAnswer || isNamed) return [];
     return [{ message: `The address reports an error: ${quoted(error)}`, outcome: "refused" }];
   },
-  unless: ["expected-error"],
+  isExpected: isExpectedError,
 };

@@ -1,12 +1,14 @@
 // Rules about steps that did not run, did nothing or did not finish, and about evidence that was cut short.
 import { EVIDENCE_LIMITS } from "../../contract/evidence-limits.ts";
+import type { JudgeContext } from "../context.ts";
 import { describeRequest } from "../explain/wording.ts";
 import { answeredSince, realRegions, showsResult } from "../reading/effects.ts";
 import { decisiveInput, judgedInputs } from "../reading/steps.ts";
-import type { ExcuseId } from "./excuses.ts";
-import type { Hearing, Rule } from "./rule.ts";
+import type { ExemptionId } from "./exemptions.ts";
+import { isExpectedStillness, isExpectedWait } from "./expected.ts";
+import type { Rule } from "./rule.ts";
 
-export const failedStep: Rule<ExcuseId> = {
+export const failedStep: Rule<ExemptionId> = {
   id: "failed-step",
   code: "step_failed",
   strength: "fact",
@@ -15,10 +17,9 @@ export const failedStep: Rule<ExcuseId> = {
     const { phase, step_index, action, error } = failedStep;
     return [{ message: `${phase === "setup" ? "Setup step" : "Step"} ${step_index} (${action}) failed: ${error}` }];
   },
-  unless: [],
 };
 
-export const stillWaiting: Rule<ExcuseId> = {
+export const stillWaiting: Rule<ExemptionId> = {
   id: "still-waiting",
   code: "not_settled",
   strength: "fact",
@@ -28,33 +29,33 @@ export const stillWaiting: Rule<ExcuseId> = {
     const message = `The page was still waiting for ${pending.slice(0, 3).join(", ")}`;
     return [{ message, request, outcome: request && "unknown" }];
   },
-  unless: ["expected-waiting"],
+  isExpected: isExpectedWait,
 };
 
-export const noEffect: Rule<ExcuseId> = {
+export const noEffect: Rule<ExemptionId> = {
   id: "no-effect",
   code: "no_effect",
   strength: "fact",
-  find(hearing) {
-    const [first] = judgedInputs(hearing);
-    if (!first || hearing.failedStep || hearing.pending.length > 0) return [];
-    if (hearing.fromImages) return hearing.regions.length > 0 ? [] : [{ message: "The two images show no change" }];
-    const decisive = decisiveInput(hearing);
+  find(context) {
+    const [first] = judgedInputs(context);
+    if (!first || context.failedStep || context.pending.length > 0) return [];
+    if (context.fromImages) return context.regions.length > 0 ? [] : [{ message: "The two images show no change" }];
+    const decisive = decisiveInput(context);
     const { step, action, target, askedForFile } = decisive ?? first;
-    if (answeredSince(hearing, step) || refusedForm(hearing) || (!decisive && realRegions(hearing).length > 0))
+    if (answeredSince(context, step) || refusedForm(context) || (!decisive && realRegions(context).length > 0))
       return [];
     // Enter has nothing left to do after a search that filters as one types.
-    if (action === "press_key" && step !== first.step && showsResult(hearing)) return [];
+    if (action === "press_key" && step !== first.step && showsResult(context)) return [];
     const [after, selector] = [`after ${action}${target ? ` on ${target.selector}` : ""}`, target?.selector];
     return askedForFile
       ? [{ message: `The page asked for a file ${after}. Use the step upload on it`, selector, outcome: "asks" }]
       : [{ message: `Nothing happened ${after}`, selector }];
   },
-  unless: ["expected-stillness"],
+  isExpected: isExpectedStillness,
 };
 
 /** The browser's own refusal of a form is an effect, though it changes no node. */
-const refusedForm = ({ before, after }: Hearing): boolean =>
+const refusedForm = ({ before, after }: JudgeContext): boolean =>
   after.invalid.some(({ key }) => !before.invalid.some((old) => old.key === key));
 
 const TRUNCATED = {
@@ -62,7 +63,7 @@ const TRUNCATED = {
   frames: `more than ${EVIDENCE_LIMITS.frames} frames`,
 };
 
-export const evidenceCut: Rule<ExcuseId> = {
+export const evidenceCut: Rule<ExemptionId> = {
   id: "evidence-cut",
   code: "evidence_cut",
   strength: "fact",
@@ -75,5 +76,4 @@ export const evidenceCut: Rule<ExcuseId> = {
       .filter(({ answerUnread }) => answerUnread)
       .map((request) => ({ message: `${describeRequest(request, url)}, with more than can be read`, request })),
   ],
-  unless: [],
 };

@@ -1,13 +1,15 @@
 // Rules about a page that waits for an answer.
+
 import type { Challenge, Passage } from "../../contract/evidence.ts";
 import { asksSomething, wordsOf } from "../../lexicon/meaning.ts";
 import { fold } from "../../text/fold.ts";
 import { isSameDialog, nativeKey } from "../expectations/dialog.ts";
 import { quoted } from "../explain/wording.ts";
 import { textChanges } from "../reading/effects.ts";
-import { decisiveInput, isBroughtOn, isNewDocument, startingLook } from "../reading/steps.ts";
+import { decisiveInput, isJudged, isNewDocument, startingLook } from "../reading/steps.ts";
 import { withoutTyping } from "../reading/typing.ts";
-import type { ExcuseId } from "./excuses.ts";
+import type { ExemptionId } from "./exemptions.ts";
+import { isExpectedChallenge, isExpectedDialog, isExpectedQuestion } from "./expected.ts";
 import type { Rule } from "./rule.ts";
 
 const CHALLENGES: Record<Challenge["kind"], string> = {
@@ -16,45 +18,46 @@ const CHALLENGES: Record<Challenge["kind"], string> = {
   login: "The page asks to sign in",
 };
 
-export const challenge: Rule<ExcuseId> = {
+export const challenge: Rule<ExemptionId> = {
   id: "challenge",
   code: "challenge",
   strength: "fact",
-  find(hearing) {
-    const start = startingLook(hearing);
-    return hearing.after.challenges.flatMap(({ kind, selector, key }) => {
-      const [old, opened] = [start, hearing.before].map(({ challenges }) =>
+  find(context) {
+    const start = startingLook(context);
+    return context.after.challenges.flatMap(({ kind, selector, key }) => {
+      const [old, opened] = [start, context.before].map(({ challenges }) =>
         challenges.find((each) => each.kind === kind),
       );
-      const wasAnswered = hearing.inputs.some(
+      const wasAnswered = context.inputs.some(
         ({ typed, target }) => typed !== undefined && target && target.selector === (old ?? opened)?.selector,
       );
       // Answering one and landing on it again is a refusal. A sign-in box on every page of a site is not.
-      if (wasAnswered && (!old || isNewDocument(start, hearing.after)))
+      if (wasAnswered && (!old || isNewDocument(start, context.after)))
         return { message: `${CHALLENGES[kind]} again`, selector, key, outcome: "refused" };
       return old ? [] : { message: CHALLENGES[kind], selector, key, outcome: "asks" };
     });
   },
-  unless: ["password-set", "expected-challenge"],
+  isExpected: isExpectedChallenge,
+  unless: ["stops-nobody"],
 };
 
-export const dismissedDialog: Rule<ExcuseId> = {
+export const dismissedDialog: Rule<ExemptionId> = {
   id: "dismissed-dialog",
   code: "unexpected_dialog",
   strength: "fact",
-  find: (hearing) =>
-    hearing.dialogs
-      .filter((dialog) => isBroughtOn(hearing, dialog) && !dialog.accepted && dialog.kind !== "alert")
+  find: (context) =>
+    context.dialogs
+      .filter((dialog) => isJudged(context, dialog) && !dialog.accepted && dialog.kind !== "alert")
       .map((dialog) => ({
         message: `A native ${dialog.kind} said ${quoted(dialog.text, true)} and was dismissed; set dialogs to "accept" to go on`,
         key: nativeKey(dialog),
         outcome: "asks",
       })),
-  unless: ["expected-dialog"],
+  isExpected: isExpectedDialog,
 };
 
 /** It only tells, and is read as a message too. In a language that the lists lack, nothing else finds it. */
-export const unreadAlert: Rule<ExcuseId> = {
+export const unreadAlert: Rule<ExemptionId> = {
   id: "native-alert",
   code: "unexpected_dialog",
   strength: "declared",
@@ -62,20 +65,20 @@ export const unreadAlert: Rule<ExcuseId> = {
     messages
       .filter(({ tone, text }) => !tone && dialogs.some((dialog) => dialog.text === text && !dialog.accepted))
       .map((said) => ({ message: `A native alert said ${quoted(said.text, true)}`, said, key: nativeKey(said) })),
-  unless: ["expected-dialog"],
+  isExpected: isExpectedDialog,
 };
 
-export const openDialog: Rule<ExcuseId> = {
+export const openDialog: Rule<ExemptionId> = {
   id: "open-dialog",
   code: "unexpected_dialog",
   strength: "fact",
-  find(hearing) {
-    const { after, openings, inputs } = hearing;
+  find(context) {
+    const { after, openings, inputs } = context;
     const isBeingFilled = (key: string) => openings.some((each) => each.key === key) && !inputs.at(-1)?.commits;
     return after.dialogs
       .filter(
         (dialog) =>
-          !startingLook(hearing).dialogs.some((old) => isSameDialog(old, dialog)) && !isBeingFilled(dialog.key),
+          !startingLook(context).dialogs.some((old) => isSameDialog(old, dialog)) && !isBeingFilled(dialog.key),
       )
       .map((dialog) => ({
         message: `A dialog is open: ${quoted(dialog.text)}`,
@@ -85,7 +88,8 @@ export const openDialog: Rule<ExcuseId> = {
         outcome: "asks",
       }));
   },
-  unless: ["expected-dialog", "stops-nobody"],
+  isExpected: isExpectedDialog,
+  unless: ["stops-nobody"],
 };
 
 const ARE_YOU_SURE = /\bare you (?:\w+ )?sure\b|\breally\b|sind sie sicher|wirklich|vraiment|seguro/;
@@ -93,19 +97,19 @@ const ARE_YOU_SURE = /\bare you (?:\w+ )?sure\b|\breally\b|sind sie sicher|wirkl
 const ANSWERS_WITHIN_PX = 300;
 
 /** "Are you sure?" on a page of its own, in a row or in a bubble, where no dialog gives it away. */
-export const openQuestion: Rule<ExcuseId> = {
+export const openQuestion: Rule<ExemptionId> = {
   id: "open-question",
   code: "unexpected_dialog",
   strength: "declared",
-  find(hearing) {
-    const pressed = decisiveInput(hearing);
-    const { appeared } = textChanges(hearing);
-    const [verb] = hearing.writes.length > 0 ? [] : wordsOf(pressed?.target?.label ?? "");
+  find(context) {
+    const pressed = decisiveInput(context);
+    const { appeared } = textChanges(context);
+    const [verb] = context.writes.length > 0 ? [] : wordsOf(pressed?.target?.label ?? "");
     const asksAgain = ({ text, role, dialog }: Passage) =>
       !dialog &&
       role !== "control" &&
       asksSomething(text) &&
-      (ARE_YOU_SURE.test(withoutTyping(hearing, text)) || fold(text).startsWith(`${verb} `));
+      (ARE_YOU_SURE.test(withoutTyping(context, text)) || fold(text).startsWith(`${verb} `));
     const hasAnswer = ({ box: question }: Passage) =>
       appeared.some(
         ({ role, box }) =>
@@ -119,5 +123,5 @@ export const openQuestion: Rule<ExcuseId> = {
         outcome: "asks",
       }));
   },
-  unless: ["expected-next-page"],
+  isExpected: isExpectedQuestion,
 };

@@ -1,5 +1,5 @@
 // Cases that Afterimage is known to get wrong, each cut down to its cause.
-import { isWronglyDoubted, onClick, passes, saveAnswers, wronglyPasses } from "../scenario.ts";
+import { isWronglyDoubted, neverPasses, onClick, passes, saveAnswers, wronglyPasses } from "../scenario.ts";
 
 export const knownLimits = [
   wronglyPasses(
@@ -7,7 +7,7 @@ export const knownLimits = [
     onClick(`await post(); say("Saved")`),
     saveAnswers({ json: { ok: true } }),
   ),
-  wronglyPasses(
+  neverPasses(
     "a failing save that waits six seconds",
     onClick(`say("Saved"); setTimeout(() => post(), 6000)`),
     saveAnswers({ status: 500 }),

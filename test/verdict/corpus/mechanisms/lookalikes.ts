@@ -262,7 +262,7 @@ const bodies = [
   neverPasses(
     "gRPC refuses in its trailer",
     saysSaved(),
-    saveAnswers({ type: "application/grpc-web", html: "\0\0\0\0*grpc-status:7\r\n" }),
+    saveAnswers({ type: "application/grpc-web-text", html: btoa("\x80\0\0\0\x0fgrpc-status:7\r\n") }),
   ),
   neverPasses("gRPC refuses in a header", saysSaved(), saveAnswers({ headers: { "Grpc-Status": "7" } })),
   passes("gRPC agrees", saysSaved(), saveAnswers({ headers: { "Grpc-Status": "0" } })),

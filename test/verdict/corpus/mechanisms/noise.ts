@@ -1,12 +1,23 @@
 // What a page does by itself: it must neither spoil a pass nor stand in for an effect.
-import { click, fill, isCaught, isWronglyDoubted, onClick, passes, type Setting, text } from "../scenario.ts";
+import {
+  click,
+  fill,
+  isCaught,
+  isUncertain,
+  isWronglyDoubted,
+  type Label,
+  onClick,
+  passes,
+  type Setting,
+  text,
+} from "../scenario.ts";
 
 const beside = (noise: string) => onClick(`await post(); await sleep(500); say("Saved")`, noise);
 const also = (script: string) => onClick(`${script}; await post(); say("Saved")`);
 const failing = (path: string, status = 500): Setting => ({ server: { [path]: { status } } });
 const every = (ms: number, script: string) =>
   `<p id=tick>0</p><script>setInterval(async () => { ${script} }, ${ms})</script>`;
-const dead = (name: string, noise: string, more: Setting = {}) =>
+const dead = (name: string, noise: string, more: Setting & Partial<Label> = {}) =>
   isCaught(`a dead button ${name}`, onClick("", noise), "no_effect", { next: "retry", ...more });
 const TICK = "tick.textContent = Date.now()";
 const SPINNER = `<style>@keyframes spin { to { rotate: 1turn } }</style><div class=spinner style="width:30px;height:30px;border-top:4px solid;animation:spin 1s linear infinite"></div>`;
@@ -43,7 +54,7 @@ export const noise = [
     also(`post("/api/events", { event: "save_clicked" })`),
     failing("/api/events"),
   ),
-  passes(
+  isUncertain(
     "a beacon that carries the typing and fails",
     onClick(`navigator.sendBeacon("/analytics", note.value); say("Saved")`, "<input id=note>"),
     { ...failing("/analytics"), steps: [fill("#note", "Weekly plan"), click("#go")] },
@@ -81,11 +92,12 @@ export const noise = [
     "a new table that lists failures",
     also(`add("<table>" + "<tr><td>Nightly build<td style=color:red>Failed".repeat(4) + "</table>")`),
   ),
-  passes(
-    "a countdown that the action starts",
+  isUncertain(
+    "a countdown to undo, with nothing sent",
     onClick(
       `say("Saved"); const left = add("<p></p>"); let n = 60; setInterval(() => (left.textContent = "Undo (" + n-- + ")"), 1000)`,
     ),
+    { timeoutSec: 3, problem: "not_settled" },
   ),
   passes(
     "a form that is emptied and checks itself again",
@@ -122,5 +134,7 @@ export const noise = [
     "with hover and focus styles",
     "<style>#go:hover { background: gold } #go:focus { outline: 4px solid blue }</style>",
   ),
-  dead("that only tells analytics", `<script>go.addEventListener("click", () => post("/analytics/click"))</script>`),
+  dead("that only tells analytics", `<script>go.addEventListener("click", () => post("/analytics/click"))</script>`, {
+    next: "escalate",
+  }),
 ];

@@ -140,9 +140,9 @@ export const timing = [
     problem: "request_failed",
     timeoutSec: 20,
   }),
-  neverPasses("an Undo button that outlasts the wait", undoable(20_000), {
+  passes("an Undo button that outlasts the wait, whose timer is run early", undoable(20_000), {
     expect: [text("Deleted")],
-    problem: "not_settled",
+    timeoutSec: 3,
   }),
   passes("an Undo button after the write", undoable(25_000, "await post()"), { expect: [text("Deleted")] }),
 ];

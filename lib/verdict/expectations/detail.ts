@@ -2,7 +2,7 @@ import type { Look, Passage } from "../../contract/evidence.ts";
 import type { Box } from "../../contract/values.ts";
 
 /** What one expectation's subject turned out to be, before `not` is applied. */
-export interface Finding {
+export interface CheckDetail {
   holds: boolean;
   heldBefore: boolean;
   /** What was found, in words that can follow "but". */

@@ -10,8 +10,10 @@ export interface RealPages extends Disposable {
   origin: string;
 }
 
-/** Serves the apps in `node_modules` on loopback, beside a benchmark's own routes. */
-export async function serveRealPages(own: Hono = new Hono()): Promise<RealPages> {
+const PACKAGES = join(import.meta.dirname, "../../node_modules");
+
+/** Serves the apps in a folder on loopback, beside a benchmark's own routes. */
+export async function serveRealPages(own: Hono = new Hono(), root = PACKAGES): Promise<RealPages> {
   const pages = new Hono()
     .use(async (context, next) => {
       // The pages link to web fonts and social buttons, and nothing here may leave this machine.
@@ -19,7 +21,7 @@ export async function serveRealPages(own: Hono = new Hono()): Promise<RealPages>
       await next();
     })
     .route("/", own)
-    .use(serveStatic({ root: join(import.meta.dirname, "../../node_modules") }));
+    .use(serveStatic({ root }));
   const server = serve({ fetch: pages.fetch, hostname: "127.0.0.1", port: 0, overrideGlobalObjects: false }) as Server;
   await once(server, "listening");
   return {

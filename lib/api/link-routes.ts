@@ -1,10 +1,12 @@
 import { Hono } from "hono";
 import { stillOpens } from "../accounts/accounts.ts";
+import { SWEEP_ID } from "../contract/diagnosis/sweep.ts";
 import { ApiError } from "../contract/errors.ts";
 import { readImage } from "../storage/images.ts";
 import { objectKey } from "../storage/layout.ts";
 import type { Linked, LinkKind, Links } from "../storage/links.ts";
 import { readReport } from "../storage/reports.ts";
+import { sweepStore } from "../storage/sweeps.ts";
 import { deadLinkPage } from "../web/dead-link.ts";
 import { type ApiContext, type ApiEnv, type ApiRuntime, linksFor } from "./context.ts";
 import { servePage } from "./serve-page.ts";
@@ -60,10 +62,14 @@ export function linkRoutes(runtime: ApiRuntime): Hono<ApiEnv> {
     .get(
       "/reports/:token?",
       follow("reports", async (context, { accountId, id }, links) => {
+        context.header("X-Robots-Tag", "noindex");
+        if (SWEEP_ID.test(id)) {
+          const { contactSheet } = await import("../web/report/contact-sheet.ts");
+          return servePage(context, contactSheet(await sweepStore(bucket, links, accountId).read(id), links.base));
+        }
         const report = await readReport(bucket, links, accountId, id);
         if (!report) throw deadLink();
         const { reportPage } = await import("../web/report-page.ts");
-        context.header("X-Robots-Tag", "noindex");
         return servePage(context, reportPage(report, links.base));
       }),
     );

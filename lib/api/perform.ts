@@ -3,6 +3,7 @@ import type { Usage } from "../accounts/meter.ts";
 import { once, type Repeatable } from "../calls/idempotency.ts";
 import { metered, vetted } from "../calls/metered.ts";
 import { type Caller, withIdempotencyKey } from "../calls/runtime.ts";
+import type { SweepRequest } from "../contract/diagnosis/sweep.ts";
 import { ApiError } from "../contract/errors.ts";
 import { LIMITS } from "../contract/limits.ts";
 import { parseRequest } from "../contract/loose.ts";
@@ -12,7 +13,9 @@ import type { Guard } from "../egress/guard.ts";
 import type { JobRuntime } from "../jobs/run.ts";
 import { submitJob } from "../jobs/submit.ts";
 import { runOperation } from "../operations/index.ts";
+import { withPages } from "../operations/sweep.ts";
 import { sortableId } from "../storage/ids.ts";
+import { sweepStore } from "../storage/sweeps.ts";
 import { termsOf } from "./terms.ts";
 
 export interface PerformOptions {
@@ -38,9 +41,11 @@ export async function perform<Name extends OperationName>(
   input: unknown,
   { idempotencyKey, longestSec = LIMITS.syncCallSec, mayAct = true }: PerformOptions = {},
 ): Promise<Performed<AnswerOf<Name> | AcceptedJob> & { request: RequestOf<Name> }> {
-  const { request, warnings, isJob, stepsTotal, timeoutSec, acts } = await vetted(runtime, caller, () => {
-    const { request, warnings } = parseRequest(OPERATIONS[name].request, input);
-    if (request.headed && !(caller.account.id === OPERATOR_ID && runtime.livePages?.mayAttach))
+  const { request, warnings, isJob, stepsTotal, timeoutSec, acts, cost } = await vetted(runtime, caller, async () => {
+    const { request: parsed, warnings } = parseRequest(OPERATIONS[name].request, input);
+    const sweeps = sweepStore(runtime.bucket, caller.links, caller.account.id);
+    const request = name === "sweep" ? await withPages(parsed as SweepRequest, sweeps) : parsed;
+    if ("headed" in request && request.headed && !(caller.account.id === OPERATOR_ID && runtime.livePages?.mayAttach))
       throw new ApiError("forbidden", "headed: is only for the operator's key, on a service that runs on one machine.");
     return { request: request as RequestOf<Name>, warnings, ...termsOf(request, caller.account, mayAct) };
   });
@@ -54,6 +59,7 @@ export async function perform<Name extends OperationName>(
         const answer = await runOperation(name, request, services);
         return { ...answer, warnings: [...warnings, ...answer.warnings] };
       },
+      cost,
     );
   }
 
@@ -61,7 +67,7 @@ export async function perform<Name extends OperationName>(
     const job = { type: name as JobType, request: request as RequestOf<JobType>, warnings };
     await vetted(runtime, caller, () => checkWebhook(runtime.guard, job.request.webhookUrl));
     runtime.requireRoom?.();
-    return submitJob(runtime, caller, { ...job, jobId: `job_${token}`, stepsTotal, timeoutSec });
+    return submitJob(runtime, caller, { ...job, jobId: `job_${token}`, stepsTotal, timeoutSec, cost });
   }
 
   const repeatable = idempotencyKey && {

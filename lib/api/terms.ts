@@ -9,16 +9,18 @@ export interface Terms {
   timeoutSec: number;
   /** Whether the call may change anything on the site. */
   acts: boolean;
+  /** How many calls it counts as. */
+  cost: number;
 }
 
 type Fields = Partial<
-  Pick<RequestOf<"verify">, "setup" | "steps" | "async" | "webhookUrl" | "injectJs" | "totalTimeoutSec">
-> & { click?: string };
+  Pick<RequestOf<"verify">, "session_id" | "setup" | "steps" | "async" | "webhookUrl" | "injectJs" | "totalTimeoutSec">
+> & { click?: string; urls?: string[] };
 
 /** How a request is to be run. Throws if that is more than the account's plan allows. */
 export function termsOf(request: RequestOf<OperationName>, account: Account, mayAct: boolean): Terms {
   const plan = planOf(account);
-  const { setup = [], steps = [], click, injectJs, async, webhookUrl, totalTimeoutSec }: Fields = request;
+  const { setup = [], steps = [], urls, click, injectJs, async, webhookUrl, totalTimeoutSec }: Fields = request;
   const isJob = async === true || webhookUrl !== undefined;
   const stepsTotal = setup.length + steps.length;
   const timeoutSec = totalTimeoutSec ?? LIMITS.syncCallSec;
@@ -38,7 +40,10 @@ export function termsOf(request: RequestOf<OperationName>, account: Account, may
   }
   if (!isJob && timeoutSec > LIMITS.syncCallSec) {
     const message = `a synchronous call has at most ${LIMITS.syncCallSec} s`;
-    throw invalidRequest([{ path: "totalTimeoutSec", message }], "/sequence and /verify take async: true, for longer.");
+    throw invalidRequest(
+      [{ path: "totalTimeoutSec", message }],
+      "/sequence, /verify and /sweep take async: true, for longer.",
+    );
   }
-  return { isJob, stepsTotal, timeoutSec, acts };
+  return { isJob, stepsTotal, timeoutSec, acts, cost: urls?.length ?? 1 };
 }

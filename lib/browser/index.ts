@@ -65,6 +65,8 @@ export function createBrowser({ chromium, guard, livePages }: BrowserSettings): 
       return { outcomes: [], warnings: [] };
     }
     const { live } = task;
+    if (task.log && live?.after === undefined)
+      throw invalidRequest([{ path: "session_id", message: "has no open page, and so no log" }], "/open gives one.");
     const attachment = task.state?.attachment;
     const browser = (task.page.headed ?? task.state?.options?.headed) ? headed : headless;
     const open = () =>

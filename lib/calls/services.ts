@@ -13,6 +13,7 @@ import { type Secrets, secretsInAddresses, secretsOf } from "../secrets/gather.t
 import { hideInError, hideSecrets } from "../secrets/hide.ts";
 import { referenceTo } from "../storage/links.ts";
 import { saveReport } from "../storage/reports.ts";
+import { sweepStore } from "../storage/sweeps.ts";
 import { imageResolver } from "./image-input.ts";
 import { ABANDONED_AFTER_MS, type Caller, outcomeUnknown, type Runtime } from "./runtime.ts";
 import { endSession, openSession, startSession } from "./sessions.ts";
@@ -129,6 +130,7 @@ export async function withServices<Answer>(
       const hidden = hideSecrets(report, [...secrets, ...secretsInAddresses(report)]);
       return saveReport(runtime, links, account.id, { ...hidden, session_id: liveSession });
     },
+    sweeps: sweepStore(bucket, links, account.id),
     openSession: (id) => openSession(runtime, caller, id, deadline.at + ABANDONED_AFTER_MS),
     startSession: async (request, how) =>
       (await startSession(runtime, caller, request, { ...how, disposable: true })).session_id,

@@ -38,6 +38,11 @@ const ARGUMENTS: Record<CommandName, (command: Command) => Command> = {
       .argument("<a>", "an image, a URL or an HTML file; or alone, a request in a JSON or YAML file")
       .argument("[b]", "what to compare it with")
       .option("-o, --out <file>", "save b with the changes boxed, as PNG"),
+  log: (command) => command.argument("<session>").argument("[request]", "a request to show whole, such as r12"),
+  sweep: (command) =>
+    command
+      .argument("[urls...]", "the pages; or alone, a request in a JSON or YAML file")
+      .option("-o, --out <folder>", "save the screenshots here"),
   "find-text": (command) =>
     command.argument("[target]", `an image, ${TARGET}`).argument("[query]", "the words to find"),
 };

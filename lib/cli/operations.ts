@@ -2,10 +2,22 @@ import { join } from "node:path";
 import type { CallOptions, Client } from "../client/client.ts";
 import type { AnswerOf, RequestOf } from "../contract/operations.ts";
 import type { Box } from "../contract/values.ts";
+import { logLines } from "../text/log-lines.ts";
+import { sweepLines } from "../text/sweep-lines.ts";
 import type { Outcome } from "./terminal.ts";
 
 export type CommandName =
-  "open" | "act" | "observe" | "verify" | "screenshot" | "inspect" | "sequence" | "diff" | "find-text";
+  | "open"
+  | "act"
+  | "observe"
+  | "verify"
+  | "screenshot"
+  | "inspect"
+  | "sequence"
+  | "diff"
+  | "find-text"
+  | "log"
+  | "sweep";
 
 export interface Told {
   /** Absent where an answer can neither pass nor fail. */
@@ -31,8 +43,11 @@ const some = (lines: string[]) =>
 const at = ({ x, y, width, height }: Box) => `${width}x${height} at ${x},${y}`;
 const count = (number: number, one: string, many = `${one}s`) => `${number} ${number === 1 ? one : many}`;
 
-const pageLines = ({ url, title = "", outline }: { url: string; title?: string; outline: string }) => [
+type Seen = Pick<AnswerOf<"open">, "url" | "outline" | "problems"> & { title?: string };
+
+const pageLines = ({ url, title = "", outline, problems = [] }: Seen) => [
   `${url}  ${title}`.trimEnd(),
+  ...problems.map(({ code, message }) => `  ! ${code}: ${message}`),
   ...outline.split("\n"),
 ];
 
@@ -143,6 +158,22 @@ export const COMMANDS: { [Name in CommandName]: Operation<Name> } = {
         : [identical ? "Identical." : "No visible difference."],
       files: out ? [{ path: out, id: image.id }] : [],
     }),
+  },
+  log: { call: (client) => client.log, tell: (log) => ({ lines: logLines(log) }) },
+  sweep: {
+    call: (client) => client.sweep,
+    tell({ id, summary, pages, reportUrl }, { since }, out) {
+      const faults = pages.flatMap(({ problems, layout }) => [...problems, ...layout]);
+      const counts = (fault: { new?: boolean }) => since === undefined || fault.new;
+      return {
+        outcome: faults.some(counts) || pages.some(({ image }) => !image) ? "fail" : "pass",
+        lines: [summary, ...sweepLines(pages), `Sweep: ${id}`],
+        files: pages.flatMap(({ image, width }, index) =>
+          out && image ? { path: join(out, `${index + 1}-${width}.png`), id: image.id } : [],
+        ),
+        link: reportUrl,
+      };
+    },
   },
   "find-text": {
     call: (client) => client.findText,

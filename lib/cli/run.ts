@@ -4,6 +4,7 @@ import { createClient } from "../client/client.ts";
 import { AfterimageError } from "../client/errors.ts";
 import { LIMITS } from "../contract/limits.ts";
 import type { AnswerOf, RequestOf } from "../contract/operations.ts";
+import { jobType } from "../contract/resources/jobs.ts";
 import { type Secrets, secretsInAddresses } from "../secrets/gather.ts";
 import { hideInError, hideSecrets } from "../secrets/hide.ts";
 import { tellUpdate } from "./baselines.ts";
@@ -38,7 +39,8 @@ export async function run<Name extends CommandName>(name: Name, args: string[], 
   const fields = { ...shorthands(name, args, given, flags), ...given };
   const sessionId = args[0]?.startsWith("ses_") ? args[0] : given.session_id;
   const env = [...(flags.env ?? []), ...((sessionId ? readNote(String(sessionId))?.env : undefined) ?? [])];
-  const targets = name === "verify" && args.length > 0 ? args : [name === "diff" && args[1] ? undefined : args[0]];
+  const isInFields = (name === "diff" && args[1]) || (name === "sweep" && args[0] && kindOf(args[0]) === "url");
+  const targets = name === "verify" && args.length > 0 ? args : [isInFields ? undefined : args[0]];
   const calls: Prepared<Name>[] = [];
   const variables = variablesFrom({ ...flags, env }, process.env);
   const secrets = secretsIn(variables);
@@ -83,13 +85,17 @@ const hidden = (error: unknown, secrets: Secrets): unknown =>
     : hideInError(error, secrets);
 
 const isInSession = (name: CommandName, calls: { request: object }[]): boolean =>
-  name === "open" || calls.some(({ request }) => "session_id" in request);
+  name === "open" || calls.some(({ request }) => "session_id" in request || "since" in request);
 
 /** The fields that a command's arguments and short flags stand for. */
 function shorthands(name: CommandName, [first = "", ...rest]: string[], given: Fields, flags: RunFlags): Fields {
   const [second] = rest;
   if (name === "diff" && second) return { ...side("a", first), ...side("b", second) };
   if ((name === "find-text" || name === "observe") && second) return { query: second };
+  if (name === "log" && second) return { id: second };
+  if (name === "sweep" && first && kindOf(first) === "url") return { urls: [first, ...rest] };
+  if (name === "sweep" && second)
+    throw mistake("Give URLs, or one request file.", "For a session's sign-in, give --session-id.");
   if (name === "screenshot") {
     const format = /\.(png|jpe?g|webp)$/i.exec(flags.out ?? "")?.[1];
     return format ? { format } : {};
@@ -189,7 +195,8 @@ async function perform<Name extends CommandName>(
 }
 
 function asJobIfLong<Name extends CommandName>(name: Name, request: RequestOf<Name>): RequestOf<Name> {
-  const isLong = (name === "verify" || name === "sequence") && (request.totalTimeoutSec ?? 0) > LIMITS.syncCallSec;
+  const isLong =
+    jobType.safeParse(name).success && ((request as RequestOf<"verify">).totalTimeoutSec ?? 0) > LIMITS.syncCallSec;
   return isLong ? { ...request, async: true } : request;
 }
 

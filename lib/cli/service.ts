@@ -37,7 +37,10 @@ export function existingService(flags: ServiceFlags): Service | undefined {
 export function requireService(flags: ServiceFlags): Service {
   const service = existingService(flags);
   if (service) return service;
-  throw mistake("A session needs a running server.", "Start one with afterimage serve, or name one with --server.");
+  throw mistake(
+    "A session, or a sweep to compare with, needs a running server.",
+    "Start one with afterimage serve, or name one with --server.",
+  );
 }
 
 /** On a free port and a folder of its own, so that any number can run beside each other and beside `serve`. */

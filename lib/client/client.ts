@@ -90,6 +90,8 @@ export function createClient(connection: Connection): Client {
     diff: operation("diff"),
     waitForChange: operation("wait-for-change"),
     findText: operation("find-text"),
+    log: operation("log"),
+    sweep: operation("sweep"),
     uploadImage: (bytes, options) => metered("/images", bytes, options),
     startJob: (type, request, options) => metered(`/${type}`, { ...request, async: true }, options),
     waitForJob: (id, options) => waitForJob(connection, id, options),

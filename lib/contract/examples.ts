@@ -62,6 +62,9 @@ export function operationExamples(base: string): Examples {
         value: { url: `${url}?fault=slow`, steps: [save], mode: "text", text: "Settings saved" },
       },
     },
+    // It needs the id of an open page.
+    log: {},
+    sweep: { pages: { summary: "Layout faults on a phone and a desktop", value: { urls: [url] } } },
     "find-text": { label: { summary: "Where some words are", value: { url, query: "weekly digest" } } },
   };
 }

@@ -9,6 +9,8 @@ import { openAnswer, openRequest } from "./browsing/open.ts";
 import { sequenceAnswer, sequenceRequest } from "./browsing/sequence.ts";
 import { verifyAnswer, verifyRequest } from "./browsing/verify.ts";
 import { waitForChangeAnswer, waitForChangeRequest } from "./browsing/wait-for-change.ts";
+import { logAnswer, logRequest } from "./diagnosis/log.ts";
+import { sweepAnswer, sweepRequest } from "./diagnosis/sweep.ts";
 
 /** The metered operations, by their path under `/api/v1`. Routes, OpenAPI, MCP and the client derive from this. */
 export const OPERATIONS = {
@@ -27,6 +29,8 @@ export const OPERATIONS = {
     answer: waitForChangeAnswer,
   },
   "find-text": { summary: "Find text on a page or in an image", request: findTextRequest, answer: findTextAnswer },
+  log: { summary: "Read an open page's console and requests", request: logRequest, answer: logAnswer },
+  sweep: { summary: "Find what is broken, and what an edit changed", request: sweepRequest, answer: sweepAnswer },
 } as const;
 
 export type OperationName = keyof typeof OPERATIONS;

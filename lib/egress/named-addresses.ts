@@ -4,11 +4,12 @@ import type { BrowserTask } from "../contract/workers/browser-task.ts";
 import { DOCUMENT_ORIGIN } from "./proxy.ts";
 
 /** The addresses that the caller itself chose for a task. Its own HTML counts as one on loopback. */
-export function namedAddresses({ page, steps, state, verify }: BrowserTask): string[] {
+export function namedAddresses({ page, steps, state, verify, sweep }: BrowserTask): string[] {
   const [first] = steps;
   const resumed = first?.action === "navigate" && URL.canParse(first.url) ? undefined : state?.url;
   const start = page.html === undefined ? (page.url ?? resumed) : DOCUMENT_ORIGIN;
   const named = [start, verify?.recheck?.url, ...steps.flatMap(inStep), ...inExpectations(verify?.expect ?? [])];
+  named.push(...new Set(sweep?.targets.map(({ url }) => url)));
   return named.filter((url) => url !== undefined);
 }
 

@@ -2,6 +2,7 @@
 export const agent: string;
 export const clipboard: string;
 export const consent: string;
+export const diagnosis: string;
 export const guestHooks: string;
 export const hooks: string;
 export const variables: string;

@@ -25,3 +25,5 @@ export const REF = /^(?:\[?(?:aria-)?ref\s*=\s*["'[]?|\[|@)?e(\d{1,9})["']?\]?$/
 export const INPUT = "__afterimageInput";
 /** The binding through which the agent tells Node what a secret field holds. */
 export const SECRET = "__afterimageSecret";
+/** The layout checks, once they have been loaded. */
+export const DIAGNOSIS = "__afterimageDiagnosis";

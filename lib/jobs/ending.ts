@@ -35,7 +35,8 @@ export async function endJob(stores: JobStores, job: Job, ending: Ending): Promi
 
 export function endingOf(outcome: JobOutcome): Ending {
   const { workMs } = outcome;
-  const steps = "output" in outcome ? outcome.output.step_results : outcome.failure.step_results;
+  const ended = "output" in outcome ? outcome.output : outcome.failure;
+  const steps = "step_results" in ended ? ended.step_results : undefined;
   const stepsDone = steps?.filter(({ status }) => status !== "skipped").length;
   if ("failure" in outcome) {
     const { code, error, hint } = outcome.failure;

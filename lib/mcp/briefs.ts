@@ -1,5 +1,7 @@
 import type { StepResult } from "../contract/browsing/sequence.ts";
 import type { AnswerOf } from "../contract/operations.ts";
+import { logLines } from "../text/log-lines.ts";
+import { findingLines, sweepLines } from "../text/sweep-lines.ts";
 import { type Brief, briefInspection, briefStep, capped, named, unlessEmpty } from "./brief.ts";
 import { briefAct, briefObserve, briefOpen } from "./page-briefs.ts";
 import type { TOOLS } from "./tools.ts";
@@ -44,6 +46,13 @@ export const BRIEFS: { [Name in ToolOperation]: (answer: AnswerOf<Name>) => Brie
       : { label: "The page afterwards, with changes in red", image: images.highlighted, focus: changes.regions };
     return { facts, pictures: passed ? [] : [picture] };
   },
+  log: (log) => ({ facts: { warnings: unlessEmpty(log.warnings), outline: logLines(log).join("\n") } }),
+  sweep({ id, summary, pages, reportUrl, warnings }) {
+    const telling = pages.filter((page) => page.image && findingLines(page).length > 0);
+    const images = telling.map(({ url, width, image }) => `${image?.id}: ${url} at ${width}`);
+    const outline = sweepLines(pages).join("\n");
+    return { facts: { id, summary, images: unlessEmpty(images), reportUrl, warnings: unlessEmpty(warnings), outline } };
+  },
   screenshot: ({ image, data, content_type, httpStatusCode, metadata, warnings }) => ({
     facts: { image: named(image), httpStatusCode, metadata, warnings },
     pictures: [{ label: "Screenshot", image, inline: { data, content_type } }],
@@ -66,9 +75,10 @@ export const BRIEFS: { [Name in ToolOperation]: (answer: AnswerOf<Name>) => Brie
         image ? [{ label: name, image, inline: { data, content_type } }] : [],
       ),
   }),
-  "wait-for-change": ({ image, step_results, regions, duration_ms: _, ...watched }) => ({
+  "wait-for-change": ({ image, step_results, regions, problems = [], duration_ms: _, ...watched }) => ({
     facts: {
       ...watched,
+      problems: unlessEmpty(problems),
       ...capped({ regions }),
       image: named(image),
       step_results: unlessEmpty(step_results.map(briefStep)),

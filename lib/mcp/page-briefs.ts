@@ -7,12 +7,21 @@ import { type Brief, briefStep, unlessEmpty } from "./brief.ts";
 
 const ifFailing = (status = 200): number | undefined => (status >= 400 ? status : undefined);
 
-export const briefOpen = ({ session_id, url, title, httpStatusCode, warnings, outline }: OpenAnswer): Brief => ({
+export const briefOpen = ({
+  session_id,
+  url,
+  title,
+  httpStatusCode,
+  problems = [],
+  warnings,
+  outline,
+}: OpenAnswer): Brief => ({
   facts: {
     session_id,
     url,
     title,
     httpStatusCode: ifFailing(httpStatusCode),
+    problems: unlessEmpty(problems),
     warnings: unlessEmpty(warnings),
     outline,
   },
@@ -20,9 +29,10 @@ export const briefOpen = ({ session_id, url, title, httpStatusCode, warnings, ou
 
 export function briefObserve({ url, title, metadata, warnings, outline, screenshot, ...asked }: ObserveAnswer): Brief {
   const { content, console } = asked;
+  const problems = unlessEmpty(asked.problems ?? []);
   const httpStatusCode = ifFailing(metadata.httpStatusCode);
   return {
-    facts: { url, title, httpStatusCode, content, console, warnings: unlessEmpty(warnings), outline },
+    facts: { url, title, httpStatusCode, problems, content, console, warnings: unlessEmpty(warnings), outline },
     pictures: screenshot && [{ label: "Screenshot", image: screenshot.image }],
   };
 }

@@ -44,8 +44,6 @@ const tool = <Name extends OperationName>(
   more: Pick<Advertised, "spelledOut" | "needed"> = {},
 ) => ({ operation, description, shown, more });
 
-const SCREEN = ["width", "height", "dialogs", "blockBanners"] as const;
-
 export const TOOLS = {
   open: tool(
     "open",
@@ -85,36 +83,48 @@ export const TOOLS = {
       "mask",
       "before",
       "after",
-      ...SCREEN,
+      "width",
+      "dialogs",
       "cookies",
     ],
+  ),
+  log: tool("log", "The open page's console and requests; with id, what one request sent and got.", [
+    "session_id",
+    "level",
+    "id",
+  ]),
+  sweep: tool(
+    "sweep",
+    "Check pages for errors and layout faults. Sweep before a code edit, and after it with since, to learn which " +
+      "elements and styles changed.",
+    ["urls", "widths", "since", "session_id"],
   ),
   screenshot: tool(
     "screenshot",
     "See a page. Keep the image id: before a code edit, it is the baseline for wait_for_change and screen_diff.",
-    ["url", "html", "session_id", "fullPage", "selector", "width", "height", "darkMode", "blockBanners"],
+    ["url", "html", "session_id", "fullPage", "selector", "width", "height", "darkMode"],
   ),
   inspect: tool(
     "inspect",
     "List a page's buttons, fields, links and alerts, each with a selector that matches it alone, for verify.",
-    ["url", "html", "session_id", "query", "limit", "includeConsole"],
+    ["url", "html", "session_id", "query"],
   ),
   sequence: tool(
     "sequence",
     "Run steps in one page and get each one's result, with no verdict. It stops at a failed step.",
-    ["url", "html", "session_id", "steps", ...SCREEN],
+    ["url", "html", "session_id", "steps"],
   ),
   wait_for_change: tool(
     "wait-for-change",
     "Wait until a page changes, stops changing (settle) or shows text, in place of sleeping. After a code edit, give " +
-      "since. It answers with the changed regions and the last frame's id, for screen_diff, find_text or view_image.",
+      "since. It answers with the changed regions and the last frame's id.",
     ["url", "session_id", "steps", "mode", "text", "gone", "since", "selector", "timeoutSec"],
   ),
   screen_diff: tool(
     "diff",
     "Compare two images (a, b) or pages (url_a, url_b), in any mix. It lists what changed, and shows b with each " +
       "change boxed in red.",
-    ["a", "b", "url_a", "url_b", "fullPage", "threshold"],
+    ["a", "b", "url_a", "url_b", "fullPage"],
   ),
   find_text: tool(
     "find-text",
@@ -142,6 +152,8 @@ export const HINTS: Record<ToolName, typeof ACTS> = {
   observe: LOOKS,
   close: { readOnlyHint: false, destructiveHint: false, openWorldHint: false },
   verify: ACTS,
+  log: LOOKS,
+  sweep: LOOKS,
   screenshot: LOOKS,
   inspect: LOOKS,
   sequence: ACTS,

@@ -3,11 +3,12 @@ import { act } from "./act.ts";
 import type { Browsed } from "./browse.ts";
 import { diff } from "./diff.ts";
 import { findText } from "./find-text.ts";
-import { inspect, observe, pdf, screenshot, waitForChange } from "./one-page.ts";
+import { inspect, log, observe, pdf, screenshot, waitForChange } from "./one-page.ts";
 import { open } from "./open.ts";
 import { askingThePerson } from "./person.ts";
 import { sequence } from "./sequence.ts";
 import type { Services } from "./services.ts";
+import { sweep } from "./sweep.ts";
 import { verify } from "./verify.ts";
 
 const RUN: { [Name in OperationName]: (request: RequestOf<Name>, services: Services) => Promise<AnswerOf<Name>> } = {
@@ -22,6 +23,8 @@ const RUN: { [Name in OperationName]: (request: RequestOf<Name>, services: Servi
   diff,
   "wait-for-change": waitForChange,
   "find-text": findText,
+  log,
+  sweep,
 };
 
 /** The one path that HTTP, jobs and MCP share. */

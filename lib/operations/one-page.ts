@@ -2,10 +2,12 @@
 import type { PdfAnswer, PdfRequest, ScreenshotAnswer, ScreenshotRequest } from "../contract/browsing/capture.ts";
 import type { InspectAnswer, InspectRequest } from "../contract/browsing/inspect.ts";
 import type { ObserveAnswer, ObserveRequest } from "../contract/browsing/observe.ts";
+import { pageOptions } from "../contract/browsing/page-options.ts";
 import type { WaitForChangeAnswer, WaitForChangeRequest } from "../contract/browsing/wait-for-change.ts";
+import type { LogAnswer, LogRequest } from "../contract/diagnosis/log.ts";
 import { ApiError } from "../contract/errors.ts";
 import { LIMITS } from "../contract/limits.ts";
-import { afterSteps, browseOnce } from "./browse.ts";
+import { afterSteps, browse, browseOnce } from "./browse.ts";
 import { completeSteps } from "./products.ts";
 import type { Services } from "./services.ts";
 import { stepFrom } from "./step-from.ts";
@@ -66,9 +68,17 @@ export async function observe(request: ObserveRequest, services: Services): Prom
   return {
     ...browsed.product.observation,
     screenshot: image && { base64: image.data ?? "", format, image: services.images.reference(image) },
+    problems: browsed.problems,
     warnings: browsed.warnings,
     duration_ms: Date.now() - startedAt,
   };
+}
+
+export async function log({ session_id, ...query }: LogRequest, services: Services): Promise<LogAnswer> {
+  const startedAt = Date.now();
+  const { log, warnings } = await browse(pageOptions.parse({ session_id }), { steps: [], log: query }, services);
+  if (!log) throw new ApiError("internal", "The browser gave no log.");
+  return { ...log, warnings, duration_ms: Date.now() - startedAt };
 }
 
 export async function waitForChange(request: WaitForChangeRequest, services: Services): Promise<WaitForChangeAnswer> {
@@ -84,6 +94,7 @@ export async function waitForChange(request: WaitForChangeRequest, services: Ser
     ...watched,
     image: services.images.reference(watched.image),
     step_results: step_results.slice(0, steps.length),
+    problems: browsed.problems,
     warnings,
     duration_ms: Date.now() - startedAt,
   };

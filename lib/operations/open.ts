@@ -21,7 +21,7 @@ export async function open(request: OpenRequest, services: Services): Promise<Op
   const session_id = request.session_id ?? (await services.startSession(sessionRequest.parse(starting), { opensTab }));
   try {
     const step = stepFrom("observe", { ...request, maxElements: 0 });
-    const { product, warnings, httpStatusCode } = await browseOnce(
+    const { product, problems, warnings, httpStatusCode } = await browseOnce(
       { ...request, session_id, ...(startsWithStorage && { authState: { cookies } }) },
       step,
       ["observation"],
@@ -35,6 +35,7 @@ export async function open(request: OpenRequest, services: Services): Promise<Op
       outline,
       truncated,
       httpStatusCode,
+      problems,
       warnings,
       duration_ms: Date.now() - startedAt,
     };

@@ -7,6 +7,7 @@ import type { BrowserResult, BrowserTask } from "../contract/workers/browser-tas
 import type { VisionResult, VisionTaskName, VisionTasks } from "../contract/workers/vision-task.ts";
 import type { ImageSource, StoredImage } from "../contract/workers/work.ts";
 import type { Secrets } from "../secrets/gather.ts";
+import type { SweepStore } from "../storage/sweeps.ts";
 
 /**
  * What one call of one account works with. HTTP, jobs and MCP all hand this to the same operations. The call's
@@ -31,6 +32,8 @@ export interface Services {
   secrets(): Secrets;
   /** Stores a report, lists it in the history, and answers with its id and its signed link. */
   saveReport(report: Report): Promise<{ reportId: string; reportUrl: string }>;
+  /** The account's own. It stores what it is given, secrets and all. */
+  sweeps: SweepStore;
   /** Holds a session for the rest of the call: `not_found` if it is not this account's, `in_progress` if it is held. */
   openSession(id: string): Promise<OpenSession>;
   /** Answers with the id of a session that gives way to a new one, once its page has gone. */

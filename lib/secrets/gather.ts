@@ -47,6 +47,7 @@ export function secretsOf(
     ...[...[...storage, ...newStorage].flatMap(storagePairs), ...newCookies].flatMap((pair) => inStored(...pair)),
     ...[databasesIn(page.authState), state?.indexedDB, result?.state?.indexedDB].flatMap(inDatabases),
     ...secretsInAddresses([page.url, page.headers, state?.url, steps, verify?.expect, verify?.recheck]),
+    ...secretsInAddresses(task.sweep?.targets.map(({ url }) => url)),
   ]);
 }
 
@@ -59,6 +60,36 @@ export function secretsForLog(task: BrowserTask): Secrets {
 export function secretsInAddresses(value: unknown): Secrets {
   if (typeof value === "string") return distinct([...inUserInfo(value), ...inParameters(value)]);
   return typeof value === "object" && value !== null ? distinct(Object.values(value).flatMap(secretsInAddresses)) : [];
+}
+
+export const isCredentialHeader = (name: string): boolean =>
+  HEADER_NAME.test(name) && !/^(?:www-authenticate|sec-|:)|idempotency/i.test(name);
+
+export const secretsInHeaders = (headers: Record<string, string>): Secrets =>
+  distinct(Object.entries(headers).flatMap(([name, value]) => (isCredentialHeader(name) ? inHeader(name, value) : [])));
+
+/** `name: value` and its like, as JSON, forms, markup and a console write them. */
+const NAMED_VALUES = [
+  /([\w.-]{1,60})\]?["']?\s{0,3}[:=]\s{0,3}(?:"((?:[^"\\]|\\.){1,2000})"|([^\s"'&,;<>[\]{}]{1,2000}))/g,
+  /\bname="([^"]{1,60})"(?:[^<>]{0,100}? (?:value|content)="([^"]{1,2000})"|\r\n\r\n(.{1,2000}))/g,
+];
+const BY_SHAPE = /\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*|(?<=\bBearer )[\w.+/=~-]{16,}/g;
+
+/** What a server or a log says under the name `password` is mostly a complaint about one, so only what `wasSent` counts. */
+export function secretsInText(text: string, { wasSent = false } = {}): Secrets {
+  const named = NAMED_VALUES.flatMap((pattern) => [...text.matchAll(pattern)]).flatMap(
+    ([, name = "", quoted, bare]) => {
+      const value = quoted ?? bare ?? "";
+      const isPassword = PASSWORD_NAME.test(name);
+      const isTold = isPassword ? wasSent || /^\S*[^\p{L}\s_.]\S*$/u.test(value) : !/\s/.test(value);
+      return isTold && isNamedSecret(name.replace(/[cx]srf$/i, "token"), value) ? value : [];
+    },
+  );
+  return distinct([
+    ...named,
+    ...(text.match(BY_SHAPE) ?? []),
+    ...secretsInAddresses(wasSent ? "" : text.match(/https?:\S+/g)),
+  ]);
 }
 
 const distinct = (secrets: string[]): Secrets => [

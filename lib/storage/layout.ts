@@ -14,6 +14,7 @@ export const AREAS = {
   files: { keptForSec: KEPT_FOR_SEC.file, writtenByWorkers: true },
   pinned: { keptForSec: undefined, writtenByWorkers: false },
   reports: { keptForSec: KEPT_FOR_SEC.report, writtenByWorkers: false },
+  sweeps: { keptForSec: KEPT_FOR_SEC.report, writtenByWorkers: false },
   /** A job's request, removed when the job ends. */
   requests: { keptForSec: 2 * DAY, writtenByWorkers: false },
   /** A job's answer. */

@@ -28,6 +28,7 @@ const SHOWS = {
   "sequence/save": { summary: has("3 of 3 steps") },
   "diff/pages": { headline: "They differ", pictures: ["What changed", "A", "B"] },
   "wait-for-change/slow": { summary: has("matched") },
+  "sweep/pages": { summary: has("No fault was found"), links: has("contact sheet") },
   "find-text/label": { findings: has("weekly digest") },
 };
 const EXAMPLES = Object.entries(operationExamples("")).flatMap(([route, examples]) =>

@@ -22,6 +22,7 @@ import { keepAnswers } from "../record/recorder.ts";
 import { judgesInterval, type Mark } from "../record/since-mark.ts";
 import { type Call, callOn } from "../steps/call.ts";
 import { carryOut } from "../tasks/carry-out.ts";
+import { readLog } from "../tasks/diagnosis/log.ts";
 import { settingsOf } from "../tasks/prepare.ts";
 import { Handover, markPage, turnPage } from "./handover.ts";
 import type { LivePage } from "./holder.ts";
@@ -126,6 +127,7 @@ function livePageOf(context: BorrowedContext, attachment: Attachment): LivePage 
     close: () => context[Symbol.asyncDispose](),
     async work(task, workspace) {
       if (page.broken.aborted) throw pageLost(page.broken.reason.message);
+      if (task.log) return readLog(callOn(context, task, workspace), task.log, [...secrets]);
       page.nextRef = Math.max(page.nextRef, task.state?.nextRef ?? 0);
       const refusal = refusalOf(task);
       const result = refusal

@@ -13,6 +13,7 @@ import { keepAnswers } from "../record/recorder.ts";
 import { judgesInterval } from "../record/since-mark.ts";
 import { type Call, callOn } from "../steps/call.ts";
 import { carryOut } from "../tasks/carry-out.ts";
+import { readLog } from "../tasks/diagnosis/log.ts";
 import { settingsOf } from "../tasks/prepare.ts";
 import { Handover, turnPage } from "./handover.ts";
 import type { LivePage } from "./holder.ts";
@@ -108,6 +109,7 @@ export function ownLivePage(
     lost: page.broken,
     close,
     async work(task, workspace) {
+      if (task.log) return readLog(callOn(context, task, workspace), task.log, secrets);
       const call = await begin(task, workspace);
       const result = await carryOut(call);
       const nothingRan = result.outcomes.every(({ status }) => status === "skipped");

@@ -8,6 +8,7 @@ import type { Connection, Protocol, Session } from "../cdp/session.ts";
 import { BUFFERS, inLowerCase, noteResponse, type Open, readAnswer } from "./answers.ts";
 import { begin, end, hashOf, typingIn } from "./exchange.ts";
 import type { Exchange, Journal } from "./journal.ts";
+import { logRequest } from "./log/requests.ts";
 import { followScripts, isAmbientStack } from "./page-events.ts";
 import { pairRelays, type Relays } from "./relays.ts";
 import { followSockets } from "./sockets.ts";
@@ -150,7 +151,9 @@ function followRequests(
     };
     const exchange = begin(recorded, journal);
     const write = isWrite(exchange) ? undefined : hop && isWrite(hop.exchange) ? hop : hop?.write;
-    open.set(requestId, { exchange, request: sent, write });
+    const opened = { exchange, request: sent, write };
+    open.set(requestId, opened);
+    logRequest(journal, { open: opened, session, requestId });
     relays.note(exchange, timestamp, isRelay);
   });
   session.on("Network.responseReceived", ({ requestId, response }) => {

@@ -9,14 +9,19 @@ import { withoutTypedSecrets } from "../../secrets/saved-state.ts";
 import { pictureOfFailure } from "../capture/failure-picture.ts";
 import { isGone } from "../cdp/commands.ts";
 import { readState } from "../open/identity.ts";
+import { requestsOf } from "../page/log/requests.ts";
 import { StepFailure } from "../page/visit.ts";
 import { type Call, closesAfter } from "../steps/call.ts";
 import { rest, restBeforeLeaving } from "../steps/rest.ts";
 import { reportOn, runSteps, skipped } from "../steps/run.ts";
+import { standingProblem } from "./diagnosis/standing.ts";
+import { sweepPages } from "./diagnosis/sweep.ts";
 import { filmSteps } from "./filming.ts";
 import { ownSteps } from "./own-steps.ts";
 import { openSource, prepareContext } from "./prepare.ts";
 import { gatherEvidence } from "./verify.ts";
+
+const LOOKS = /^(?:observe|wait_for_change)$/;
 
 export async function carryOut(call: Call): Promise<BrowserResult> {
   const { task, page, context } = call;
@@ -29,6 +34,8 @@ export async function carryOut(call: Call): Promise<BrowserResult> {
   }));
   call.baseline?.frames?.[Symbol.dispose]();
   reportOn(call, outcomes);
+  const [input] = task.steps.length > 0 ? page.journal.inputs : [];
+  if (input) requestsOf(page.journal).actedAt = input.at;
   for (const address of context.proxy.refused)
     page.journal.warn("blocked_address", `The page was not allowed to reach ${address}.`);
   if (context.proxy.overLimit())
@@ -48,9 +55,10 @@ export async function carryOut(call: Call): Promise<BrowserResult> {
 async function browse(
   call: Call,
   outcomes: StepOutcome[],
-): Promise<Pick<BrowserResult, "gathered" | "failurePicture" | "recording">> {
+): Promise<Pick<BrowserResult, "gathered" | "swept" | "problems" | "failurePicture" | "recording">> {
   const { task } = call;
   await prepareContext(call);
+  if (task.sweep) return { swept: await sweepPages(call, task.sweep) };
   if (task.verify)
     return { gathered: await gatherEvidence(ownSteps(call, task.verify.setupSteps, outcomes), task.verify) };
   await openSource(call);
@@ -59,6 +67,8 @@ async function browse(
   // A request that the last step began would be cut off with the context.
   if (!failed) await (closesAfter(call) ? restBeforeLeaving : rest)(call);
   const recording = await film?.end();
+  if (!failed && LOOKS.test(task.steps.at(-1)?.action ?? ""))
+    return { recording, problems: [(await standingProblem(call)) ?? []].flat() };
   if (!failed || !task.pictureFailure) return { recording };
   return { recording, failurePicture: await pictureOfFailure(call, call.workspace, failed) };
 }

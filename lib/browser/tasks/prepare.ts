@@ -54,12 +54,13 @@ function setUp(call: Call, target: string): Promise<unknown> {
 }
 
 /** The address whose origin gets the caller's headers and cookies. `here` is where a live page stands. */
-export function targetOf({ page, state, steps }: BrowserTask, here?: string): string {
+export function targetOf({ page, state, steps, sweep }: BrowserTask, here?: string): string {
   if (page.html !== undefined) return DOCUMENT_ORIGIN;
   const [firstUrl] = steps.flatMap((step) =>
     step.action === "navigate" && step.url.startsWith("http") ? step.url : [],
   );
-  const target = page.url ?? (opensElsewhere(steps) ? firstUrl : (here ?? state?.url ?? firstUrl));
+  const target =
+    page.url ?? sweep?.targets[0]?.url ?? (opensElsewhere(steps) ? firstUrl : (here ?? state?.url ?? firstUrl));
   if (target) return target;
   const why = state ? ", since this session has not been to a page yet" : " before a path can be followed";
   throw invalidRequest([{ path: "url", message: `is required${why}` }]);

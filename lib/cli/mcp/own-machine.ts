@@ -43,7 +43,7 @@ export class OwnMachine {
 
   async call({ name, input, signal, roots }: ToolCall): Promise<CallToolResult> {
     const send = (given: Fields) => forward(this.#service, { name, arguments: given }, signal);
-    if (name === "view_image") return send(input);
+    if (name === "view_image" || name === "log") return send(input);
     if (name === "close") return this.#close(input, send);
     const { workingFolder } = this.#settings;
     const own = await foldersOf([workingFolder]);
@@ -79,7 +79,8 @@ export class OwnMachine {
     const { profile } = this.#settings;
     const given = fieldOf(request, "session_id");
     if (given !== undefined) return this.#keeping(String(given).trim(), await send(request));
-    const opensSite = isGiven(request, "url", "url_a", "url_b", "steps", "setup") && !isGiven(request, "html");
+    const opensSite =
+      (name === "sweep" || isGiven(request, "url", "url_a", "url_b", "steps", "setup")) && !isGiven(request, "html");
     if (profile === undefined || !opensSite) return { result: await send(request), warnings: [] };
     if (isGiven(request, "authState")) throw mistake("authState: does not go with --profile, which gives its own.");
     const { authState, use } = signInFrom(profile, fieldOf(request, "url") ?? fieldOf(request, "url_a"));

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { standingProblems } from "../diagnosis/problems.ts";
 import { answerFields, imageReference, selector } from "../values.ts";
 import { inspection } from "./inspect.ts";
 import { checkSource, pageFields } from "./page-options.ts";
@@ -66,6 +67,7 @@ export type Observation = z.infer<typeof observation>;
 
 export const observeAnswer = observation.extend({
   screenshot: z.object({ base64: z.string(), format: z.string(), image: imageReference }).optional(),
+  problems: standingProblems,
   ...answerFields,
 });
 export type ObserveAnswer = z.infer<typeof observeAnswer>;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { standingProblems } from "../diagnosis/problems.ts";
 import { sessionRequest } from "../resources/sessions.ts";
 import { answerFields } from "../values.ts";
 import { observation, observeFields } from "./observe.ts";
@@ -21,7 +22,10 @@ export const openRequest = z
   });
 export type OpenRequest = z.output<typeof openRequest>;
 
-export const openAnswer = observation
-  .pick({ url: true, title: true, outline: true, truncated: true })
-  .extend({ session_id: z.string(), httpStatusCode: z.number().optional(), ...answerFields });
+export const openAnswer = observation.pick({ url: true, title: true, outline: true, truncated: true }).extend({
+  session_id: z.string(),
+  httpStatusCode: z.number().optional(),
+  problems: standingProblems,
+  ...answerFields,
+});
 export type OpenAnswer = z.infer<typeof openAnswer>;

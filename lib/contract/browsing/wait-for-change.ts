@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { standingProblems } from "../diagnosis/problems.ts";
 import { answerFields, imageReference } from "../values.ts";
 import { region } from "./diff.ts";
 import { pageFields } from "./page-options.ts";
@@ -22,5 +23,9 @@ export const watched = z.object({
 });
 export type Watched = z.infer<typeof watched>;
 
-export const waitForChangeAnswer = watched.extend({ step_results: z.array(stepResult), ...answerFields });
+export const waitForChangeAnswer = watched.extend({
+  step_results: z.array(stepResult),
+  problems: standingProblems,
+  ...answerFields,
+});
 export type WaitForChangeAnswer = z.infer<typeof waitForChangeAnswer>;

@@ -1,11 +1,12 @@
 import { z } from "zod";
 import { sequenceAnswer, stepResult } from "../browsing/sequence.ts";
 import { judgement, verifyAnswer } from "../browsing/verify.ts";
+import { sweepAnswer } from "../diagnosis/sweep.ts";
 import { ERROR_STATUS, type ErrorCode } from "../errors.ts";
 import { warning } from "../values.ts";
 import { nextCursor } from "./accounts.ts";
 
-export const jobType = z.enum(["sequence", "verify"]);
+export const jobType = z.enum(["sequence", "verify", "sweep"]);
 export type JobType = z.infer<typeof jobType>;
 
 export const jobStatus = z.enum(["queued", "processing", "completed", "failed", "cancelled"]);
@@ -45,7 +46,10 @@ export const jobSummary = z.object({
 export type JobSummary = z.infer<typeof jobSummary>;
 
 export const jobAnswer = jobSummary.extend({
-  output: z.union([sequenceAnswer, verifyAnswer]).optional().describe("The answer a synchronous call would give."),
+  output: z
+    .union([sequenceAnswer, verifyAnswer, sweepAnswer])
+    .optional()
+    .describe("The answer a synchronous call would give."),
   step_results: z.array(stepResult).optional().describe("Of a job that failed after a step ran."),
 });
 export type JobAnswer = z.infer<typeof jobAnswer>;

@@ -9,11 +9,14 @@ import { stepResult } from "../browsing/sequence.ts";
 import type { Step } from "../browsing/steps.ts";
 import type { Allowance } from "../browsing/verify.ts";
 import { watched } from "../browsing/wait-for-change.ts";
+import { type LogQuery, pageLog } from "../diagnosis/log.ts";
+import { standingProblems } from "../diagnosis/problems.ts";
 import { ERROR_STATUS, type ErrorCode } from "../errors.ts";
 import { evidence, recheckEvidence } from "../evidence.ts";
 import { type SavedState, savedState } from "../resources/saved-state.ts";
 import type { LiveTerms } from "../resources/sessions.ts";
 import { anyBox, warning } from "../values.ts";
+import { examined, type Sweep } from "./sweep-task.ts";
 import { type ImageSource, storedImage } from "./work.ts";
 
 /** Every page route is one of these: open a page, run steps, and bring back pixels and facts. */
@@ -35,6 +38,10 @@ export interface BrowserTask {
   observeAfterEachStep?: boolean;
   /** Gather evidence round the steps. */
   verify?: Verification;
+  /** In place of steps. */
+  sweep?: Sweep;
+  /** In place of everything else: read a live page's log. */
+  log?: LogQuery;
 }
 
 export interface PageClosing {
@@ -101,6 +108,10 @@ export const browserResult = z.object({
   failurePicture: storedImage.optional(),
   recording: storedImage.optional(),
   gathered: gathered.optional(),
+  swept: z.array(examined).optional(),
+  log: pageLog.optional(),
+  /** Where the last step looked at the page. */
+  problems: standingProblems,
   state: savedState.optional(),
   /** What the page's secret fields have held. */
   typedSecrets: z.array(z.string()).readonly().optional(),

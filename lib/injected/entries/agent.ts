@@ -14,6 +14,7 @@ import { mark } from "../changes/mark.ts";
 import { ambientBoxes, finishTransitions, followMotion, skipShortAnimations } from "../changes/motion.ts";
 import { nextFrame } from "../changes/next-frame.ts";
 import { openWork } from "../changes/open-work.ts";
+import { breakdown } from "../diagnosis/breakdown.ts";
 import { addedSinceMark, idOf } from "../dom/handles.ts";
 import { extent, screenEdges, scrollToElement, scrollToPoint } from "../dom/scrolling.ts";
 import { hearInput } from "../guest/input.ts";
@@ -173,6 +174,7 @@ const agent = {
   hearInput,
   leavePage,
   standing,
+  breakdown,
 };
 
 export type Agent = typeof agent;

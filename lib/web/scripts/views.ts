@@ -5,6 +5,8 @@ import type { StepResult } from "../../contract/browsing/sequence.ts";
 import type { AnswerOf, OperationName } from "../../contract/operations.ts";
 import type { JobAnswer } from "../../contract/resources/jobs.ts";
 import type { ImageReference } from "../../contract/values.ts";
+import { logLines } from "../../text/log-lines.ts";
+import { findingLines } from "../../text/sweep-lines.ts";
 import {
   checkRow,
   counted,
@@ -120,6 +122,17 @@ const VIEWS: { [Name in OperationName]: (answer: AnswerOf<Name>) => View } = {
       rows: [...step_results.map(stepRow), ...regions.map(regionRow)],
       pictures: [["The last frame", image]],
     }),
+  log: (log) => done(`${counted(log.console.length, "console line")}.`, { outline: logLines(log).join("\n") }),
+  sweep({ id, summary, reportUrl, pages }) {
+    const hasFaults = pages.some(({ problems, layout }) => problems.length + layout.length > 0);
+    return done(summary, {
+      ...(hasFaults && { tone: "fail", headline: "Faults were found" }),
+      aside: `To see what an edit changes, sweep again with since: ${id}`,
+      links: [{ text: "Open the contact sheet", href: reportUrl }],
+      rows: pages.flatMap((page) => findingLines(page).map((line) => plain(`${page.width} px`, line, page.url))),
+      pictures: pages.map(({ url, width, image }) => [`${url} at ${width} px`, image]),
+    });
+  },
   "find-text": ({ matchCount, matches }) =>
     done(`Matches: ${matchCount}.`, {
       rows: matches.map(({ source, text, x, y, selector }) => plain(source, text, dotted(`at ${x}, ${y}`, selector))),
@@ -128,7 +141,9 @@ const VIEWS: { [Name in OperationName]: (answer: AnswerOf<Name>) => View } = {
 
 export function viewOf<Name extends OperationName>(route: Name, answer: AnswerOf<Name>): View {
   const view = VIEWS[route](answer);
-  return { ...view, rows: [...answer.warnings.map(warningRow), ...(view.rows ?? [])] };
+  const standing = "problems" in answer && !("checks" in answer) ? (answer.problems ?? []) : [];
+  const broken = standing.map(({ code, message }): Row => ({ tone: "fail", label: spaced(code), text: message }));
+  return { ...view, rows: [...broken, ...answer.warnings.map(warningRow), ...(view.rows ?? [])] };
 }
 
 export function jobView({ id, status, progress }: Pick<JobAnswer, "id" | "status"> & Partial<JobAnswer>): View {

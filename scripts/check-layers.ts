@@ -29,7 +29,7 @@ const LAYERS: Record<string, string[]> = {
     "steps",
     "borrow",
     "expect",
-    "record open outline",
+    "record open outline gate",
     "read",
     "capture",
     "banners",

@@ -15,16 +15,26 @@ export interface Terms {
 
 type Fields = Partial<
   Pick<RequestOf<"verify">, "session_id" | "setup" | "steps" | "async" | "webhookUrl" | "injectJs" | "totalTimeoutSec">
-> & { click?: string; urls?: string[] };
+> & { click?: string; release?: string; urls?: string[] };
 
 /** How a request is to be run. Throws if that is more than the account's plan allows. */
 export function termsOf(request: RequestOf<OperationName>, account: Account, mayAct: boolean): Terms {
   const plan = planOf(account);
-  const { setup = [], steps = [], urls, click, injectJs, async, webhookUrl, totalTimeoutSec }: Fields = request;
+  const {
+    setup = [],
+    steps = [],
+    urls,
+    click,
+    release,
+    injectJs,
+    async,
+    webhookUrl,
+    totalTimeoutSec,
+  }: Fields = request;
   const isJob = async === true || webhookUrl !== undefined;
   const stepsTotal = setup.length + steps.length;
   const timeoutSec = totalTimeoutSec ?? LIMITS.syncCallSec;
-  const acts = stepsTotal > 0 || click !== undefined || injectJs !== undefined;
+  const acts = stepsTotal > 0 || (click ?? injectJs ?? release) !== undefined;
   if (acts && !mayAct) {
     const path = click === undefined ? (injectJs === undefined ? "steps" : "injectJs") : "click";
     const hint = "Use act or sequence, with click, evaluate and screenshot steps.";

@@ -127,7 +127,9 @@ export async function withServices<Answer>(
     secrets: () => secrets,
     // A report opens without a key, so it also loses the tokens that the site put in its own addresses.
     saveReport(report) {
-      const hidden = hideSecrets(report, [...secrets, ...secretsInAddresses(report)]);
+      // A report's link needs no key.
+      const requests = report.requests.map(({ body: _, ...request }) => request);
+      const hidden = hideSecrets({ ...report, requests }, [...secrets, ...secretsInAddresses(report)]);
       return saveReport(runtime, links, account.id, { ...hidden, session_id: liveSession });
     },
     sweeps: sweepStore(bucket, links, account.id),

@@ -48,13 +48,16 @@ export async function startSession(
   { disposable = false, opensTab = false } = {},
 ): Promise<SessionAnswer> {
   const { account } = caller;
-  const { live, idleSec, cdpUrl, tab, cookies = [], authState, ...screen } = request;
+  const { live, idleSec, cdpUrl, tab, cookies = [], authState, writes, ...screen } = request;
   checkAttachment(runtime, account, request);
   const isLive =
     (cdpUrl === undefined ? live : true) ?? (await withLatestDefaults(runtime.table, account)).liveSessions;
   if (isLive) requireLivePages(runtime, "live");
   else if (idleSec !== undefined) throw invalidRequest([{ path: "idleSec", message: "is only read with live: true" }]);
+  else if (writes === "hold")
+    throw invalidRequest([{ path: "writes", message: "can hold a write only with live: true" }]);
   const state: SavedState = {
+    writes,
     cookies: [...(authState?.cookies ?? []), ...cookies],
     screen,
     localStorage: authState?.localStorage ?? [],

@@ -59,6 +59,7 @@ const EXITS_AS: Record<AnswerOf<"act">["outcome"], Outcome> = {
   refused: "fail",
   nothing: "fail",
   unknown: "uncertain",
+  held: "uncertain",
 };
 
 export const COMMANDS: { [Name in CommandName]: Operation<Name> } = {

@@ -140,6 +140,10 @@ const pageRequest = z.object({
   ending: ending.optional(),
   /** The body was past a limit. */
   answerUnread: flag,
+  /** What we did to it: it was kept from the server, met a `fault`, or was answered by a `mock`. */
+  gate: z.enum(["held", "blocked", "spoiled", "mocked"]).optional(),
+  /** The start of the body of one that is held or blocked. */
+  body: z.string().optional(),
   /** A service worker made up its answer. */
   answeredLocally: flag,
   /** The id of the request by which a service worker passed it on. */

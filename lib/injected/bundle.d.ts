@@ -6,3 +6,4 @@ export const diagnosis: string;
 export const guestHooks: string;
 export const hooks: string;
 export const variables: string;
+export const workerGate: string;

@@ -36,6 +36,7 @@ export interface Questions {
   /** False if there is none. */
   runNextTimer(run: EarlyRun): boolean;
   noteCopying(): void;
+  gateAction(): void;
   /** The document's scripts ran before ours, so it may have timers that are in no report. */
   joinedLate(): boolean;
   /** The stores that the action has written to. */

@@ -13,6 +13,10 @@ export const SOCKET_SEND = "__afterimageSocketSend";
 export const CLIPBOARD = "__afterimageClipboard";
 /** A function of this name is on the stack of whatever the page does by itself. */
 export const AMBIENT_FRAME = "afterimageAmbient";
+/** The same for the work of an action whose writes were blocked or held. */
+export const GATED_FRAME = "afterimageGated";
+/** The event by which Node tells a document or a worker what becomes of a socket's message. */
+export const GATE_EVENT = "afterimage:gate";
 /** Separates the parts of a selector at a shadow root or a frame. */
 export const INTO = " >>> ";
 /** Starts a selector that looks only in the top document, outside its shadow roots and frames. */

@@ -18,7 +18,7 @@ export interface Failure {
 
 export interface Ending {
   /** `unknown` is for a failure that leaves open what the server did, and for an answer that does not say. */
-  state: "accepted" | "refused" | "unknown" | "pending";
+  state: "accepted" | "refused" | "unknown" | "pending" | "held" | "blocked";
   failure?: Failure;
   /** Something came back, and it was no failure. */
   isAnswered: boolean;
@@ -28,6 +28,10 @@ const BROKEN_CONNECTION = /^net::ERR_(?:INVALID_HTTP|EMPTY_RESP|CONNECTION|TUNNE
 
 export function endingOf(request: PageRequest): Ending {
   const { ending, status, endedAt, heardBack } = request;
+  const { gate } = request;
+  // A page may give up a write that is held.
+  if (gate === "held" || gate === "blocked")
+    return { state: endedAt === undefined ? gate : "blocked", isAnswered: false };
   const failure = failureOf(request);
   if (failure) return { state: failure.isRefusal ? "refused" : "unknown", failure, isAnswered: false };
   const isAnswered = status !== undefined || ending !== undefined || !!heardBack;

@@ -38,6 +38,7 @@ export function ledgerOf<Request extends PageRequest>(facts: Facts<Request>): Le
 }
 
 function kindOf(request: PageRequest, atLoad: PageRequest[], all: PageRequest[]): Classified["kind"] {
+  if (request.gate === "held" || request.gate === "blocked") return "write";
   if (!isForData(request)) return "asset";
   if (isRead(request) || wasOnlyHandshake(request, all)) return "read";
   // Many apps read by POST. What a page asks as it loads changes nothing, and does not when it is asked again.
@@ -53,3 +54,5 @@ export const isCaused = ({ cause }: Entry): boolean => cause !== "background" &&
 
 /** A write that says nothing for the action, even where it is accepted. If it fails, it still speaks against it. */
 export const mayOnlyMeasure = ({ telemetry, carries }: Entry): boolean => telemetry === "clear" && !carries;
+
+export const isStopped = ({ state }: Entry): boolean => state === "held" || state === "blocked";

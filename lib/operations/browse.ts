@@ -9,15 +9,21 @@ import { resolveImages } from "./image-inputs.ts";
 import { documentOf } from "./markdown.ts";
 import type { Services } from "./services.ts";
 import { hideInScriptResults, withVariables } from "./variables.ts";
+import { checkWriteMode } from "./write-mode.ts";
 
 export interface Browsed extends BrowserResult {
   /** The task as it was sent, with its image references resolved. */
   task: BrowserTask;
 }
 
+interface Asked extends PageOptions, Pick<BrowserTask, "release"> {
+  /** Its `writes` is to hold for the rest of its session. */
+  bindsSession?: boolean;
+}
+
 /** `ownSteps` is how many of the steps are the caller's; the rest are how we carry out the route. */
 export async function browse(
-  request: PageOptions,
+  request: Asked,
   plan: Omit<BrowserTask, "page">,
   services: Services,
   ownSteps = plan.steps.length,
@@ -27,7 +33,10 @@ export async function browse(
   if (markdown !== undefined) page.html = await documentOf(markdown);
   const resolved = withVariables({ ...(await resolveImages(plan, services, ownSteps)), page });
   await using session = page.session_id ? await services.openSession(page.session_id) : undefined;
-  const task = { ...resolved, state: session?.state, live: session?.live };
+  const task = { ...resolved, release: request.release, state: session?.state, live: session?.live };
+  checkWriteMode(task);
+  if (request.bindsSession && task.state && !task.state.attachment)
+    task.state.writes = page.writes ?? task.state.writes;
   const result = await services.browser(task).catch(async (error: unknown) => {
     if (error instanceof ApiError && error.code === "page_lost") await session?.lose();
     throw error;
@@ -88,7 +97,7 @@ export function stepResults({ task }: Browsed, outcomes: StepOutcome[]): StepRes
 
 /** Runs a route that is one step on one page. That step's failure is the call's. */
 export async function browseOnce<Kind extends Product["kind"]>(
-  request: PageOptions,
+  request: Asked,
   step: Step,
   kinds: Kind[],
   services: Services,

@@ -17,12 +17,18 @@ export async function open(request: OpenRequest, services: Services): Promise<Op
   const { cookies, ...storage } = request.authState ?? {};
   // A person takes longer than a model.
   const idleSec = request.headed ? LIMITS.longestIdleSec : undefined;
-  const starting = { idleSec, ...terms, live: true, ...(startsWithStorage && { authState: storage }) };
+  const starting = {
+    idleSec,
+    ...terms,
+    live: true,
+    ...(request.writes && { writes: request.writes }),
+    ...(startsWithStorage && { authState: storage }),
+  };
   const session_id = request.session_id ?? (await services.startSession(sessionRequest.parse(starting), { opensTab }));
   try {
     const step = stepFrom("observe", { ...request, maxElements: 0 });
     const { product, problems, warnings, httpStatusCode } = await browseOnce(
-      { ...request, session_id, ...(startsWithStorage && { authState: { cookies } }) },
+      { ...request, session_id, bindsSession: true, ...(startsWithStorage && { authState: { cookies } }) },
       step,
       ["observation"],
       services,

@@ -1,4 +1,5 @@
 // Evidence in, verdict out. Pure, so the same evidence always gets the same verdict.
+
 import type { Case, Judgement } from "../contract/browsing/verify.ts";
 import { analyse } from "./analysis.ts";
 import { contextOf, type JudgeContext } from "./context.ts";
@@ -12,6 +13,7 @@ import { isSafeToRetry } from "./retry.ts";
 import { applyRules, notesAmong, problemsAmong } from "./rules/index.ts";
 import type { RuleFinding } from "./rules/rule.ts";
 import { lateFailuresOf } from "./rules/writes.ts";
+import { stoppedWrites } from "./stopped.ts";
 
 /** These say that something is not known, and not that it went wrong. */
 const ONLY_DOUBT = ["evidence_cut", "unconfirmed_write"];
@@ -20,14 +22,18 @@ const ONLY_DOUBT = ["evidence_cut", "unconfirmed_write"];
 export function judge(given: Case, without: string[] = []): Judgement {
   const { expect, comparison, failedStep, mask = [], allow = [], recheck, wantsNoVerdict, ...evidence } = given;
   const context = contextOf(analyse(evidence, comparison?.regions, failedStep), expect);
-  const findings = applyRules(context, allow, without);
+  const stopped = stoppedWrites(context);
+  const findings = applyRules(context, allow, without).filter(
+    ({ rule }) => stopped.length === 0 || rule.code === "step_failed",
+  );
   const lasting = recheck && readRecheck(recheck, context);
   const found = recheck && lasting?.result === "lasted" ? exemptByRecheck(findings, recheck.expect, context) : findings;
 
   const counted = found.filter(({ exemption }) => !exemption);
   const holds = context.checks.every(({ passed }) => passed);
   const doubt = holds && expect.length > 0 ? doubtAbout(context) : undefined;
-  const verdict = verdictOf(context, counted, doubt, lasting);
+  const verdict =
+    stopped.length > 0 && counted.length === 0 ? "uncertain" : verdictOf(context, counted, doubt, lasting);
   const basis = verdict !== "pass" ? undefined : lasting ? "reloaded" : basisOf(context);
   const seen = outcomeOf(context, found, lasting?.result !== "lasted" && (!holds || !!doubt));
   const outcome =

@@ -1,4 +1,5 @@
 // What the steps did, with or without an expectation.
+
 import type { Judgement } from "../contract/browsing/verify.ts";
 import { endpointOf } from "../evidence/requests.ts";
 import { mayOnlyMeasure } from "../ledger/ledger.ts";
@@ -9,6 +10,7 @@ import { isAccepted } from "./reading/requests.ts";
 import { decisiveInput, judgedInputs } from "./reading/steps.ts";
 import { isActive } from "./rules/index.ts";
 import type { RuleFinding } from "./rules/rule.ts";
+import { stoppedWrites } from "./stopped.ts";
 
 /** `isDoubted`: the expectations do not hold, or prove nothing. */
 export function outcomeOf(context: JudgeContext, found: RuleFinding[], isDoubted: boolean): Judgement["outcome"] {
@@ -21,6 +23,7 @@ export function outcomeOf(context: JudgeContext, found: RuleFinding[], isDoubted
   const means = (outcome: RuleFinding["outcome"], code?: string) =>
     telling.some((each) => each.outcome === outcome && (!code || each.rule.code === code));
 
+  if (stoppedWrites(context).length > 0) return "held";
   if (means("unknown")) return "unknown";
   if (means("asks", "challenge")) return "asks";
   if (means("refused")) return "refused";

@@ -16,6 +16,7 @@ const NEIGHBOURS = 6;
 
 export function basisOf({ writes, after, downloads }: JudgeContext): Judgement["basis"] {
   const accepted = writes.filter(isAccepted);
+  if (accepted.some(({ gate }) => gate === "mocked")) return "screen";
   if (accepted.some(({ answeredLocally }) => !answeredLocally)) return "server";
   return accepted.length + after.stored.length + downloads.length > 0 ? "browser" : "screen";
 }

@@ -5,7 +5,7 @@ import type { Expectation } from "../contract/browsing/expectations.ts";
 import type { Allowance, Check } from "../contract/browsing/verify.ts";
 import type { Evidence } from "../contract/evidence.ts";
 import { isOnSocket } from "../evidence/requests.ts";
-import { offersUndo } from "../lexicon/undo.ts";
+import { offersUndo } from "../lexicon/controls.ts";
 import { analyse } from "./analysis.ts";
 import { contextOf, type JudgeContext } from "./context.ts";
 import { checkAll } from "./expectations/checks.ts";
@@ -17,6 +17,7 @@ import { decisiveInput } from "./reading/steps.ts";
 import { applyRules } from "./rules/index.ts";
 import type { RuleFinding } from "./rules/rule.ts";
 import { isUnconfirmed } from "./rules/writes.ts";
+import { stoppedWrites } from "./stopped.ts";
 
 export interface Progress {
   checks: Check[];
@@ -56,6 +57,7 @@ export function assess(
 }
 
 function hasFailed(context: JudgeContext, counted: RuleFinding[]): boolean {
+  if (stoppedWrites(context).length > 0) return true;
   if (context.pending.length > 0 || context.stepCount === 0) return false;
   if (context.checks.some(({ passed, expectation }) => !passed && mayAskForError(expectation, context))) return false;
   return counted.some(

@@ -28,6 +28,7 @@ export const NEXT: Record<Judgement["next"], string> = {
 };
 
 export const OUTCOMES: Record<Judgement["outcome"], string> = {
+  held: "A write was kept from the server.",
   accepted: "The site took a write.",
   changed: "The page changed, and no write left.",
   asks: "The page waits for an answer.",
@@ -37,6 +38,7 @@ export const OUTCOMES: Record<Judgement["outcome"], string> = {
 };
 
 const OUTCOME_TONES: Record<Judgement["outcome"], Tone> = {
+  held: "uncertain",
   accepted: "quiet",
   changed: "quiet",
   asks: "uncertain",

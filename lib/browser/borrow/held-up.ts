@@ -2,7 +2,7 @@
 
 import { deadlineAt } from "../../contract/deadline.ts";
 import { awaitExpectations, type Ending, type Wanted } from "../expect/await-expectations.ts";
-import { isHeldUp } from "../page/tab.ts";
+import { isHeldUp, waitsForRelease } from "../page/tab.ts";
 import { holds, type Visit } from "../page/visit.ts";
 import { evidenceOf, type Recording } from "../record/recorder.ts";
 import { pendingOutside } from "../settle/settle.ts";
@@ -16,9 +16,16 @@ export async function awaitUnlessHeldUp(visit: Visit, recording: Recording, want
   const calledOff = new AbortController();
   const bounded = { ...visit, deadline: deadlineAt(deadline.at, AbortSignal.any([deadline.signal, calledOff.signal])) };
 
+  const isHeld = () => waitsForRelease(page.journal);
+
   async function giveUp(): Promise<Ending> {
-    do await holds(bounded, Number.POSITIVE_INFINITY, () => Date.now() >= wanted.until && isHeldUp(page.tab));
-    while (await holds(bounded, Date.now() + GRACE_MS, () => !isHeldUp(page.tab)));
+    do
+      await holds(
+        bounded,
+        Number.POSITIVE_INFINITY,
+        () => isHeld() || (Date.now() >= wanted.until && isHeldUp(page.tab)),
+      );
+    while (!isHeld() && (await holds(bounded, Date.now() + GRACE_MS, () => !isHeldUp(page.tab))));
     const pending = page.tab.openDialog ? [page.tab.openDialog] : pendingOutside(visit).map(({ what }) => what);
     const evidence = evidenceOf(page.journal, recording, structuredClone(recording.before), pending);
     const shot = wanted.screen && { image: wanted.screen, masked: [], unmatched: [] };

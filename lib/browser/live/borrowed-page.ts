@@ -39,6 +39,8 @@ const CHANGE_THE_BROWSER = [
   "cookies",
   "authState",
   "html",
+  "writes",
+  "fault",
 ];
 
 async function chooseTab(link: Link, { cdpUrl, tab, targetId, opensTab }: Attachment, { signal }: Deadline) {

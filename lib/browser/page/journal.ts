@@ -6,6 +6,10 @@ import { leastTelling } from "../../evidence/overflow.ts";
 
 /** A request as the browser follows it; evidence keeps only the `PageRequest` part. */
 export interface Exchange extends PageRequest {
+  /** DevTools' own id. */
+  networkId?: string;
+  /** An action whose writes were blocked or held caused it. */
+  isOfGatedAction?: boolean;
   frameId?: string;
   loaderId?: string;
   /** Bytes of its body so far. */
@@ -39,6 +43,8 @@ export interface Journal extends Entries {
   /** The lists that have lost an entry that could have told something. */
   overflowed: Set<keyof Entries>;
   openSockets: Set<string>;
+  /** The writes that wait for a release. */
+  held: Set<Exchange>;
   /** The writes of earlier calls whose end nobody has been told. */
   untold: Exchange[];
   warnings: Warning[];
@@ -69,6 +75,7 @@ export function openJournal(): Journal {
     ...blank(),
     inFlight: new Set(),
     openSockets: new Set(),
+    held: new Set(),
     untold: [],
     requestsBegun: 0,
     startingWorkers: 0,

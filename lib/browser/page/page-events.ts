@@ -141,8 +141,10 @@ function formatted(values: Protocol.Runtime.RemoteObject[]): string {
   return [values[0]?.type === "string" ? first.replace(/%[sdifoOc]/g, fill) : first, ...rest].join(" ");
 }
 
-export const isAmbientStack = (stack?: Stack): boolean =>
-  stack?.callFrames.some(({ functionName }) => functionName.endsWith(AMBIENT_FRAME)) === true;
+export const isAmbientStack = (stack?: Stack): boolean => hasFrame(AMBIENT_FRAME, stack);
+
+export const hasFrame = (name: string, stack?: Stack): boolean =>
+  stack?.callFrames.some(({ functionName }) => functionName.endsWith(name)) === true;
 
 function textOf({
   value,

@@ -4,7 +4,7 @@ import type { Protocol } from "../cdp/session.ts";
 import type { Tab } from "./tab.ts";
 
 /** `answers` sees responses, and the others requests. Only a request that was paused can be signed in. */
-type Purpose = "interception" | "answers" | "sign-in";
+type Purpose = "interception" | "answers" | "sign-in" | "gate";
 
 export interface Pausing {
   patterns: Protocol.Fetch.RequestPattern[];

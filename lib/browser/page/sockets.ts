@@ -21,36 +21,41 @@ const REFUSAL_WITHIN_MS = 5000;
 const TEXT_OPCODE = 1;
 const announcement = z.object({
   ambient: z.boolean(),
+  /** The gate's question, which sends nothing yet. */
+  asks: z.undefined().optional(),
   lost: z.object({ url: z.string(), text: z.string().optional() }).optional(),
 });
 
 const frameOf = ({ opcode, payloadData }: Protocol.Network.WebSocketFrame): Frame =>
   opcode === TEXT_OPCODE ? payloadData : Buffer.from(payloadData, "base64");
 
+/** Leaves out keep-alives, presence and the like. */
+export function recordMessages(url: string, frame: Frame, ambient: boolean, journal: Journal): Socket["sent"] {
+  const text = String(frame);
+  return messagesIn(url, frame)
+    .filter(({ isControl }) => !isControl)
+    .map((message) => {
+      const request = {
+        step: journal.step,
+        method: "SEND",
+        url,
+        type: "WebSocket",
+        operation: message.name,
+        onlyReads: message.isRead || undefined,
+        bodyHash: hashOf(text),
+        carries: typingIn(text, journal),
+        ambient: ambient || undefined,
+        startedAt: Date.now(),
+      };
+      return { exchange: begin(request, journal), message };
+    });
+}
+
 export function followSockets(session: Session, journal: Journal, page: { url: string }): void {
   const sockets = new Map<string, Socket>();
   let isNextAmbient = false;
 
-  function record(url: string, frame: Frame, ambient: boolean): Socket["sent"] {
-    const text = String(frame);
-    return messagesIn(url, frame)
-      .filter(({ isControl }) => !isControl)
-      .map((message) => {
-        const request = {
-          step: journal.step,
-          method: "SEND",
-          url,
-          type: "WebSocket",
-          operation: message.name,
-          onlyReads: message.isRead || undefined,
-          bodyHash: hashOf(text),
-          carries: typingIn(text, journal),
-          ambient: ambient || undefined,
-          startedAt: Date.now(),
-        };
-        return { exchange: begin(request, journal), message };
-      });
-  }
+  const record = (url: string, frame: Frame, ambient: boolean) => recordMessages(url, frame, ambient, journal);
 
   session.on("Runtime.bindingCalled", ({ name, payload }) => {
     const { ambient = false, lost } = (name === SOCKET_SEND && announcement.safeParse(jsonIn(payload)).data) || {};

@@ -47,6 +47,9 @@ const NAVIGATION_STARTS_WITHIN_MS = 500;
 
 export const isNavigating = (tab: Tab): boolean => tab.navigatingUntil > Date.now();
 
+/** A form's write is held, and with it the navigation. The page answers nothing until that is released. */
+export const waitsForRelease = ({ held }: Journal): boolean => held.values().some(({ topLevel }) => topLevel);
+
 /** The page answers nothing until its dialog has been answered, or its next document has come. */
 export const isHeldUp = (tab: Tab): boolean => tab.openDialog !== undefined || isNavigating(tab);
 

@@ -1,7 +1,7 @@
 // Records each request that a page or its workers make, and how it ended.
 import { EVIDENCE_LIMITS } from "../../contract/evidence-limits.ts";
 import { isWrite } from "../../evidence/requests.ts";
-import { SOCKET_SEND } from "../../injected/names.ts";
+import { GATED_FRAME, SOCKET_SEND } from "../../injected/names.ts";
 import { operationOf } from "../../protocols/index.ts";
 import { inBackground } from "../cdp/commands.ts";
 import type { Connection, Protocol, Session } from "../cdp/session.ts";
@@ -9,7 +9,7 @@ import { BUFFERS, inLowerCase, noteResponse, type Open, readAnswer } from "./ans
 import { begin, end, hashOf, typingIn } from "./exchange.ts";
 import type { Exchange, Journal } from "./journal.ts";
 import { logRequest } from "./log/requests.ts";
-import { followScripts, isAmbientStack } from "./page-events.ts";
+import { followScripts, hasFrame, isAmbientStack } from "./page-events.ts";
 import { pairRelays, type Relays } from "./relays.ts";
 import { followSockets } from "./sockets.ts";
 import type { Tab } from "./tab.ts";
@@ -146,6 +146,8 @@ function followRequests(
       tracker: isTracker(request.url, tab.url) || undefined,
       topLevel: (type === "Document" && frameId === tab.id) || undefined,
       startedAt: Date.now(),
+      networkId: requestId,
+      isOfGatedAction: hasFrame(GATED_FRAME, initiator.stack),
       frameId,
       loaderId,
     };
@@ -190,7 +192,7 @@ function followRequests(
 }
 
 /** Without its files, which Chromium does not hand out. */
-function bodyOf({ postDataEntries }: Protocol.Network.Request): Buffer | undefined {
+export function bodyOf({ postDataEntries }: Protocol.Network.Request): Buffer | undefined {
   const parts = postDataEntries?.flatMap(({ bytes }) => (bytes ? Buffer.from(bytes, "base64") : [])) ?? [];
   return parts.length > 0 ? Buffer.concat(parts) : undefined;
 }

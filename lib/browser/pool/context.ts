@@ -2,6 +2,7 @@ import { type ContextGuard, contextGuard } from "../../egress/context-guard.ts";
 import type { Guard } from "../../egress/guard.ts";
 import { type EgressProxy, startProxy } from "../../egress/proxy.ts";
 import { unlessGone } from "../cdp/commands.ts";
+import { whenDetached } from "../cdp/puppeteer.ts";
 import type { Connection, Protocol, Session } from "../cdp/session.ts";
 import { OURS, type Owner } from "../page/owner.ts";
 import { Page } from "../page/page.ts";
@@ -16,6 +17,9 @@ export interface ContextVisit extends Visit {
 
 const through = ({ url }: EgressProxy) => ({ proxyServer: url, proxyBypassList: "<-loopback>" });
 
+const contexts = new WeakMap<Connection, Set<Context>>();
+export const contextsOf = (connection: Connection): Set<Context> => contexts.get(connection) ?? new Set();
+
 /** A browser context with its own proxy: all that one caller may touch. It is never given to another. */
 export class Context implements AsyncDisposable {
   readonly id: string;
@@ -23,6 +27,12 @@ export class Context implements AsyncDisposable {
   readonly proxy: EgressProxy;
   readonly guard: ContextGuard;
   readonly page: Page;
+  /** Whose each tab, frame and worker is that it has ever had. A request may outlive its frame. */
+  readonly sources = new Map<string, Page>();
+  readonly workers = new Map<Session, string>();
+  onWorker?: (worker: Session) => void;
+  /** Runs once nothing can leave any more. */
+  onDisposed?: () => void;
   #side: Page | undefined;
 
   static async create(connection: Connection, shared: Guard): Promise<Context> {
@@ -43,6 +53,7 @@ export class Context implements AsyncDisposable {
     this.proxy = proxy;
     this.guard = guard;
     this.page = new Page(connection, owner);
+    contexts.set(connection, contextsOf(connection).add(this));
   }
 
   async openFirstTab(page: Page = this.page, browserContextId = this.id): Promise<void> {
@@ -93,11 +104,28 @@ export class Context implements AsyncDisposable {
   }
 
   /** Hands a new tab to the page that opened it. A shared worker belongs to no tab, and goes to the one in use. */
-  adopt({ targetId, openerId, type }: Protocol.Target.TargetInfo, session: Session): void {
+  adopt(target: Protocol.Target.TargetInfo, session: Session): void {
+    const { targetId, openerId, type } = target;
     const side = this.#side;
     const isSides = openerId ? side?.tabs.some(({ id }) => id === openerId) : side?.tabs.length === 0;
-    if (type === "shared_worker") (side?.tab ?? this.page.tab).followWorker?.(session);
-    else (side && isSides ? side : this.page).adopt(targetId, session);
+    const page = side && (isSides || type === "shared_worker") ? side : this.page;
+    this.#noteSource(target, session, page);
+    if (type === "shared_worker") page.tab.followWorker?.(session);
+    else page.adopt(targetId, session);
+  }
+
+  /** This listens first, so a worker is set up before it is told to run. */
+  #noteSource({ targetId, type }: Protocol.Target.TargetInfo, session: Session, page: Page): void {
+    this.sources.set(targetId, page);
+    session.on("Page.frameAttached", ({ frameId }) => this.sources.set(frameId, page));
+    session.on("Target.attachedToTarget", ({ sessionId, targetInfo }) => {
+      const child = this.connection.session(sessionId);
+      if (child) this.#noteSource(targetInfo, child, page);
+    });
+    if (!type.endsWith("worker")) return;
+    this.workers.set(session, type);
+    whenDetached(session, () => this.workers.delete(session));
+    this.onWorker?.(session);
   }
 
   forget(targetId: string): void {
@@ -115,5 +143,7 @@ export class Context implements AsyncDisposable {
     this.break("The call has ended.");
     await this.proxy[Symbol.asyncDispose]();
     await unlessGone(this.connection.send("Target.disposeBrowserContext", { browserContextId: this.id }));
+    contextsOf(this.connection).delete(this);
+    this.onDisposed?.();
   }
 }

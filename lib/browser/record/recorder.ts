@@ -81,7 +81,8 @@ export function evidenceOf(
   after: Look,
   pending: string[],
 ): Evidence {
-  const { requests, navigations, exceptions, dialogs, downloads, sightings, openings, inputs } = journal;
+  const { navigations, exceptions, dialogs, downloads, sightings, openings, inputs } = journal;
+  const requests = [...new Set([...journal.requests, ...journal.held])];
   return {
     version: EVIDENCE_VERSION,
     dropped: [...journal.overflowed].filter((list) => list !== "console"),

@@ -34,6 +34,7 @@ export function pendingRequest(request: Request, moment: Moment): Pending | unde
   const { now, actionAt = 0, pageUrl } = moment;
   const { cause, startedAt, reading, method, url } = request;
   if (startedAt < actionAt || cause === "background" || (cause === "incidental" && request.telemetry)) return undefined;
+  if (request.gate === "held") return undefined;
   const longest = mayOnlyMeasure(request) ? BUDGET.background : Number.POSITIVE_INFINITY;
   const budget = reading ? longest : Math.min(longest, budgetFor(request, moment));
   return now - startedAt < budget
@@ -77,13 +78,15 @@ export interface Waiting {
   /** Leave timers to run: the caller wants to see them change the page. */
   ignoreTimers?: boolean;
   hasRequests: boolean;
+  /** A write waits for its release, and so may the page's spinner. */
+  isHeld?: boolean;
   sinceWorkerMs: number;
 }
 
 export function pendingInDocument(page: Activity, waiting: Waiting): Pending[] {
   const soft = (what: string, holds: boolean): Pending[] => (holds ? [{ what, decisive: false }] : []);
   const { waitedMs, afterAction, ignoreTimers, sinceWorkerMs } = waiting;
-  const busy = page.acting || isLoadingBehindSpinner(page, waiting) ? page.busy : [];
+  const busy = !waiting.isHeld && (page.acting || isLoadingBehindSpinner(page, waiting)) ? page.busy : [];
   return [
     ...busy.map((element) => ({ what: `the busy indicator ${element}`, decisive: true })),
     ...soft("a timer", !ignoreTimers && page.timers.some((dueInMs) => dueInMs < horizon(page))),

@@ -6,7 +6,7 @@ import { LATE, unlessGone, within } from "../cdp/commands.ts";
 import { inEveryFrame } from "../page/frames.ts";
 import type { Exchange } from "../page/journal.ts";
 import { ledgerNow } from "../page/ledger.ts";
-import { isNavigating } from "../page/tab.ts";
+import { isNavigating, waitsForRelease } from "../page/tab.ts";
 import type { Visit } from "../page/visit.ts";
 import { BUDGET } from "./budgets.ts";
 import { ANIMATION, type Pending, pendingInDocument, pendingRequest, type Waiting } from "./pending.ts";
@@ -29,6 +29,7 @@ export async function settle(visit: Visit, until: number, ignoreTimers = false):
   const startedAt = Date.now();
   for (;;) {
     deadline.signal.throwIfAborted();
+    if (waitsForRelease(page.journal)) return { pending: [], keepsMoving: false };
     const last = Date.now() >= until;
     const outside = pendingOutside(visit);
     const canAsk = !isNavigating(page.tab) && (outside.length === 0 || last);
@@ -38,6 +39,7 @@ export async function settle(visit: Visit, until: number, ignoreTimers = false):
       waitedMs: Date.now() - startedAt,
       afterAction: page.journal.actionAt !== undefined,
       ignoreTimers,
+      isHeld: page.journal.held.size > 0,
       hasRequests: page.journal.inFlight.size > 0,
       sinceWorkerMs: page.journal.startingWorkers > 0 ? 0 : Date.now() - page.journal.workerActiveAt,
     };
@@ -108,7 +110,7 @@ export async function beginAction(visit: Visit): Promise<void> {
 
 /** Lets go of a page that will not finish, since nothing can be read or drawn while a navigation or a style sheet hangs. */
 export async function stopIfStuck({ page: { tab, journal } }: Visit): Promise<void> {
-  if (!tab.owner.mayInterrupt) return;
+  if (!tab.owner.mayInterrupt || waitsForRelease(journal)) return;
   const blocking = [...journal.inFlight].some(({ type }) => type === "Stylesheet");
   if (!isNavigating(tab) && (tab.parsedAt || !tab.url.startsWith("http")) && !blocking) return;
   await unlessGone(tab.session.send("Page.stopLoading"));

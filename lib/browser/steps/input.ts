@@ -1,4 +1,5 @@
 import type { Input } from "../../contract/evidence.ts";
+import { setGate } from "../gate/control.ts";
 import { watchLinkAnswers } from "../page/downloads/links.ts";
 import { reread } from "../page/frames.ts";
 import { closeLastInput } from "../record/recorder.ts";
@@ -15,6 +16,7 @@ export async function beforeInput(call: Call, input: Omit<Input, "domChanged" | 
   await reread(call, () => takeBaseline(call, input.step));
   if (call.task.verify || call.baseline) await closeLastInput(call);
   if (call.lookahead.expectsDownload) await watchLinkAnswers(call.page);
+  await setGate(call, input.step);
   call.deadline.signal.throwIfAborted();
   journal.step = input.step;
   journal.add("inputs", {

@@ -1,7 +1,7 @@
 // The waits between steps.
 
 import { dismissBanners } from "../banners/banners.ts";
-import { isNavigating } from "../page/tab.ts";
+import { isNavigating, waitsForRelease } from "../page/tab.ts";
 import { holds } from "../page/visit.ts";
 import { finishOpenWork } from "../settle/open-work.ts";
 import { listPending, pendingOutside, settle, stopIfStuck } from "../settle/settle.ts";
@@ -17,13 +17,15 @@ const LONGEST_REST_MS = 5000;
 /** Long enough for an ordinary save, and short enough to go on to press Cancel on a slow one. */
 const BETWEEN_ACTIONS_MS = 1500;
 
+const hasArrived = ({ page }: Call): boolean => !isNavigating(page.tab) || waitsForRelease(page.journal);
+
 export async function waitBefore(call: Call, waits: Waits): Promise<void> {
   const { page } = call;
   if (waits === "until done") await rest(call);
   else if (waits === "until saved") await restBeforeLeaving(call);
   else if (waits === "for itself") call.inputPending = false;
   else if (call.inputPending) {
-    await holds(call, Date.now() + call.options.navigationTimeout, () => !isNavigating(page.tab) && !page.isOpeningTab);
+    await holds(call, Date.now() + call.options.navigationTimeout, () => hasArrived(call) && !page.isOpeningTab);
     // A new page is a load: its controls do nothing until its scripts have run.
     if (page.tab.arrivedAt >= (call.lastInputAt ?? 0)) await rest(call);
     else if (page.journal.inputs.at(-1)?.commits)
@@ -45,7 +47,8 @@ export async function rest(call: Call): Promise<void> {
   if (!call.inputPending) return;
   const { page } = call;
   call.inputPending = false;
-  await holds(call, Date.now() + call.options.navigationTimeout, () => !isNavigating(page.tab));
+  await holds(call, Date.now() + call.options.navigationTimeout, () => hasArrived(call));
+  if (waitsForRelease(page.journal)) return;
   const { pending } = await settle(call, Date.now() + LONGEST_REST_MS, call.options.waitUntil !== "auto");
   if (page.tab.error)
     page.journal.warn("navigation_failed", `A step led to a page that could not be opened (${page.tab.error}).`);

@@ -8,6 +8,7 @@ import type { StepOutcome } from "../../contract/workers/browser-task.ts";
 import type { Workspace } from "../../contract/workers/work.ts";
 import { observe } from "../outline/observe.ts";
 import { keepFile } from "../page/downloads/files.ts";
+import { waitsForRelease } from "../page/tab.ts";
 import { StepFailure } from "../page/visit.ts";
 import type { Call } from "./call.ts";
 import { rest, type Waits, waitBefore } from "./rest.ts";
@@ -37,6 +38,7 @@ export async function runSteps(
     reportOn(call, outcomes);
     Object.assign(outcome, { status: "error", code: "interrupted", url: page.tab.url });
     try {
+      if (waitsForRelease(page.journal)) throw new StepFailure("write_held", "The page waits for a form that is held");
       Object.assign(outcome, await onceUnambiguous(call, index, () => run(step, call, index)), {
         status: "ok",
         code: undefined,

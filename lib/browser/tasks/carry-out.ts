@@ -8,8 +8,10 @@ import { hideInError } from "../../secrets/hide.ts";
 import { withoutTypedSecrets } from "../../secrets/saved-state.ts";
 import { pictureOfFailure } from "../capture/failure-picture.ts";
 import { isGone } from "../cdp/commands.ts";
+import { prepareGate, release, tellOfWrites } from "../gate/control.ts";
 import { readState } from "../open/identity.ts";
 import { requestsOf } from "../page/log/requests.ts";
+import { waitsForRelease } from "../page/tab.ts";
 import { StepFailure } from "../page/visit.ts";
 import { type Call, closesAfter } from "../steps/call.ts";
 import { rest, restBeforeLeaving } from "../steps/rest.ts";
@@ -46,7 +48,10 @@ export async function carryOut(call: Call): Promise<BrowserResult> {
     httpStatusCode: page.tab.status,
   };
   const staysOpen = task.live !== undefined;
-  const read = task.state && (await readState(call, task.state, staysOpen));
+  const hasStoppedWrite = tellOfWrites(call, "gathered" in made ? made.gathered : undefined);
+  const seen = task.state && (await readState(call, task.state, staysOpen));
+  // The page may have queued the write, and the session's next page would send it.
+  const read = hasStoppedWrite && task.state && seen ? { ...task.state, url: seen.url, cookies: seen.cookies } : seen;
   const typedSecrets = page.secrets.list();
   const state = read && withoutTypedSecrets(read, typedSecrets, staysOpen);
   return { ...result, state, typedSecrets, warnings: [...page.journal.warnings] };
@@ -57,7 +62,11 @@ async function browse(
   outcomes: StepOutcome[],
 ): Promise<Pick<BrowserResult, "gathered" | "swept" | "problems" | "failurePicture" | "recording">> {
   const { task } = call;
+  // A page whose form is held can be asked nothing. Otherwise a mistake in the call is found before anything is sent.
+  const releasesFirst = waitsForRelease(call.page.journal);
+  await (releasesFirst ? release(call) : prepareGate(call));
   await prepareContext(call);
+  if (!releasesFirst) await release(call);
   if (task.sweep) return { swept: await sweepPages(call, task.sweep) };
   if (task.verify)
     return { gathered: await gatherEvidence(ownSteps(call, task.verify.setupSteps, outcomes), task.verify) };

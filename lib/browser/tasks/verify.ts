@@ -13,6 +13,7 @@ import { type Shot, shoot } from "../capture/shoot.ts";
 import { inBackground } from "../cdp/commands.ts";
 import { awaitExpectations } from "../expect/await-expectations.ts";
 import { openAfterSteps, openBeforeSteps, type Recheck } from "../expect/fresh-page.ts";
+import { hasGate } from "../gate/control.ts";
 import { outlineOf } from "../outline/outline.ts";
 import { reread } from "../page/frames.ts";
 import { inspect } from "../read/inspect.ts";
@@ -124,12 +125,17 @@ async function conclude(
     once: failed,
     afterwards: closesAfter(call) ? ("closes" as const) : ("stays" as const),
   };
-  const awaitEnding = call.page.owner.mayInterrupt ? awaitExpectations : awaitUnlessHeldUp;
+  const awaitEnding = call.page.owner.mayInterrupt && !hasGate(call.context) ? awaitExpectations : awaitUnlessHeldUp;
   const { evidence, shot, compared, isHeldUp } = await awaitEnding(call, recording, wanted);
   const filmed = await film?.end();
   const latest = Date.now() + spareMs(call);
   const until = Math.min(latest, Date.now() + (failed ? 0 : timeoutSec * 1000));
-  const again = !fresh || isHeldUp ? undefined : await openAfterSteps(call, fresh, evidence, { until, latest });
+  const again =
+    !fresh ||
+    isHeldUp ||
+    (evidence.requests.some(({ gate }) => gate === "held" || gate === "blocked") && !call.options.fault)
+      ? undefined
+      : await openAfterSteps(call, fresh, evidence, { until, latest });
 
   return {
     evidence,

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { checkVerification, verifyAnswer, verifyFields } from "./verify.ts";
+import { release } from "./writes.ts";
 
 /** `/verify` with `observe`, which takes pictures only where it needs them or is asked to. */
 export const actRequest = verifyFields
@@ -13,8 +14,19 @@ export const actRequest = verifyFields
     async: true,
     webhookUrl: true,
   })
-  .extend({ images: z.boolean().optional().describe("Also take pictures.") })
-  .superRefine(checkVerification);
+  .extend({ images: z.boolean().optional().describe("Also take pictures."), release: release.optional() })
+  .superRefine((request, context) => {
+    checkVerification(request, context);
+    const { session_id, url, html, markdown, setup, steps } = request;
+    const goesOn =
+      session_id !== undefined && (url ?? html ?? markdown) === undefined && setup.length + steps.length === 0;
+    if (request.release && !goesOn)
+      context.addIssue({
+        code: "custom",
+        path: ["release"],
+        message: "takes a session_id, and no steps or page to open",
+      });
+  });
 export type ActRequest = z.output<typeof actRequest>;
 
 export const actAnswer = verifyAnswer

@@ -3,6 +3,7 @@ import { LIMITS } from "../limits.ts";
 import { database } from "../resources/stored-databases.ts";
 import { httpUrl, milliseconds, selector } from "../values.ts";
 import { DEVICES } from "./devices.ts";
+import { fault, mock, writes } from "./writes.ts";
 
 const TOKEN = /^[!#$%&'*+.^_`|~\w-]+$/;
 const headerValue = z
@@ -183,6 +184,9 @@ export const browsingFields = {
     .optional()
     .describe("Parts of URLs; * is a wildcard."),
   blockResources: z.array(z.enum(RESOURCE_TYPES)).optional().describe("fetch and xhr each block both."),
+  mock: z.array(mock).max(100).optional().describe("Answers requests in place of the server. The first that fits."),
+  writes: writes.optional(),
+  fault: fault.optional(),
   hideSelectors: z.array(selector).max(200).optional().describe("Hidden, also when they appear later."),
   injectCss: z.string().optional().describe("For the top document of every page. @import is not followed."),
   injectJs: z.string().optional().describe("Runs once a page has loaded, and again after navigate, reload and back."),

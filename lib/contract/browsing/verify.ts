@@ -161,10 +161,11 @@ const listedRequest = z.object({
   method: z.string(),
   url: z.string().describe("Without its query."),
   operation: z.string().optional().describe("Where many share an address: a GraphQL operation, an RPC method."),
-  state: z.enum(["accepted", "refused", "unknown", "pending"]).optional().describe("Of a write."),
+  state: z.enum(["accepted", "refused", "unknown", "pending", "held", "blocked"]).optional().describe("Of a write."),
   status: z.number().optional(),
   error: z.string().optional(),
   said: z.string().optional().describe("For one that failed: what the server said."),
+  body: z.string().optional().describe("For one that is held or blocked: what it would send, with secrets hidden."),
   ms: z.number(),
 });
 
@@ -196,7 +197,7 @@ export const judgement = z.object({
     .optional()
     .describe("What a pass rests on: a recheck, an accepted write, something stored, or the screen alone."),
   outcome: z
-    .enum(["accepted", "changed", "asks", "refused", "unknown", "nothing"])
+    .enum(["accepted", "changed", "asks", "refused", "unknown", "nothing", "held"])
     .describe("What the steps did. unknown: a write was sent, and may have been saved."),
   next: z.enum(["done", "retry", "escalate"]).describe("retry only where nothing can have been submitted."),
   summary: z.string(),

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { browsingFields, cookies, screenFields } from "../browsing/page-options.ts";
+import { writes } from "../browsing/writes.ts";
 import { database } from "./stored-databases.ts";
 
 const storage = z.array(
@@ -23,6 +24,7 @@ export const lastingOptions = z.object(browsingFields).pick({
   blockChats: true,
   blockRequests: true,
   blockResources: true,
+  mock: true,
   hideSelectors: true,
   injectCss: true,
   bypassCSP: true,
@@ -38,6 +40,8 @@ export const savedState = z.object({
   localStorage: storage,
   sessionStorage: storage,
   indexedDB: z.array(z.object({ origin: z.string(), databases: z.array(database) })).optional(),
+  /** Holds for every call of the session. */
+  writes: writes.optional(),
   /** Live sessions only, like the rest. */
   options: lastingOptions.optional(),
   /** The origin that the headers among `options` were given for. */

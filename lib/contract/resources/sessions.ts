@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { authState, cookieObject, cookies, screenFields } from "../browsing/page-options.ts";
+import { writes } from "../browsing/writes.ts";
 import { ApiError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
 import { database } from "./stored-databases.ts";
@@ -34,6 +35,7 @@ export const sessionRequest = z.object({
     .max(2000)
     .optional()
     .describe("With cdpUrl: part of a tab's URL or title. By default the newest."),
+  writes: writes.optional().describe("Holds for every write of the session. No call can ask for less."),
   cookies: cookies.optional(),
   authState: authState.optional(),
   ...screenFields,

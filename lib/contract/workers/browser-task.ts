@@ -9,6 +9,7 @@ import { stepResult } from "../browsing/sequence.ts";
 import type { Step } from "../browsing/steps.ts";
 import type { Allowance } from "../browsing/verify.ts";
 import { watched } from "../browsing/wait-for-change.ts";
+import type { Release } from "../browsing/writes.ts";
 import { type LogQuery, pageLog } from "../diagnosis/log.ts";
 import { standingProblems } from "../diagnosis/problems.ts";
 import { ERROR_STATUS, type ErrorCode } from "../errors.ts";
@@ -33,6 +34,8 @@ export interface BrowserTask {
   live?: LiveTerms;
   /** Take a picture, with the error across it, when a step fails. */
   pictureFailure?: boolean;
+  /** Ends the wait of the page's held writes, before anything else. */
+  release?: Release;
   /** Film the steps. */
   record?: boolean;
   observeAfterEachStep?: boolean;

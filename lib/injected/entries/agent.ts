@@ -14,6 +14,7 @@ import { mark } from "../changes/mark.ts";
 import { ambientBoxes, finishTransitions, followMotion, skipShortAnimations } from "../changes/motion.ts";
 import { nextFrame } from "../changes/next-frame.ts";
 import { openWork } from "../changes/open-work.ts";
+import { ask } from "../channel.ts";
 import { breakdown } from "../diagnosis/breakdown.ts";
 import { addedSinceMark, idOf } from "../dom/handles.ts";
 import { extent, screenEdges, scrollToElement, scrollToPoint } from "../dom/scrolling.ts";
@@ -118,6 +119,7 @@ const agent = {
   standingOfFrame,
   giveFiles,
   openWork,
+  gateAction: () => ask("gateAction"),
   hideCaret,
   holdStill,
   idOf,

@@ -1,7 +1,7 @@
 // Runs in the page's own world before its scripts, for the few facts that no other world can see.
 import { answer } from "../channel.ts";
 import { followCanvases } from "../main-world/canvases.ts";
-import { beginAction, currentEpoch, followInput, nameCause } from "../main-world/cause.ts";
+import { beginAction, currentEpoch, followInput, gateAction, nameCause } from "../main-world/cause.ts";
 import { followElements, listClickable } from "../main-world/elements.ts";
 import { beginDescent, endDescent, followIntersections, letHide } from "../main-world/intersections.ts";
 import { followMessages } from "../main-world/messages.ts";
@@ -30,7 +30,9 @@ followIntersections();
 followResizes();
 followPickers();
 
-ration(console, ["log", "info", "debug", "warn", "error", "trace", "dir", "table"], MOST_CONSOLE_LINES);
+ration(console, ["log", "info", "debug", "trace", "dir", "table"], MOST_CONSOLE_LINES);
+ration(console, ["warn"], MOST_CONSOLE_LINES);
+ration(console, ["error"], MOST_CONSOLE_LINES);
 ration(window, ["alert", "confirm", "prompt"], MOST_DIALOGS);
 ration(window, ["open"], MOST_WINDOWS);
 
@@ -39,6 +41,7 @@ answer("knowsAnswer", knowsAnswer);
 answer("timers", reportTimers);
 answer("runNextTimer", runNextTimer);
 answer("noteCopying", noteCopying);
+answer("gateAction", gateAction);
 answer("stored", storesWritten);
 answer("beginAction", () => {
   beginAction();

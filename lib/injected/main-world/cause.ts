@@ -1,5 +1,5 @@
 import type { CauseName, LoopEffect } from "../channel.ts";
-import { AMBIENT_FRAME } from "../names.ts";
+import { AMBIENT_FRAME, GATED_FRAME } from "../names.ts";
 import { listenFirst } from "./wrap.ts";
 
 /** What set off the code that is running. It is handed down through timers, requests and messages. */
@@ -97,11 +97,22 @@ export function enterForOneTask(cause: Cause): void {
   });
 }
 
-const marked = { [AMBIENT_FRAME]: (work: () => unknown) => work() };
+const gatedEpochs: Record<number, true> = Object.create(null);
 
-/** Runs ambient work under a known name, which shows in the stacks of its requests and exceptions. */
-export function runUnder(cause: Cause, work: () => unknown): unknown {
-  return isAmbient(cause) ? marked[AMBIENT_FRAME](work) : work();
+/** The writes of this action must not reach the server unasked, however late they are sent. */
+export function gateAction(): void {
+  gatedEpochs[epoch] = true;
+}
+
+export const isGated = (cause: Cause): boolean => cause.epoch in gatedEpochs;
+
+type Work = () => unknown;
+const marked = { [AMBIENT_FRAME]: (work: Work) => work(), [GATED_FRAME]: (work: Work) => work() };
+
+/** Runs ambient or gated work under a known name, which shows in the stacks of its requests and exceptions. */
+export function runUnder(cause: Cause, work: Work): unknown {
+  const run = isGated(cause) ? () => marked[GATED_FRAME](work) : work;
+  return isAmbient(cause) ? marked[AMBIENT_FRAME](run) : run();
 }
 
 export function followInput(): void {

@@ -1,5 +1,6 @@
 import { SOCKET_SEND } from "../names.ts";
-import { type Cause, currentCause, enter, isAmbient, lastInputAt, now, runUnder } from "./cause.ts";
+import { type Cause, currentCause, enter, isAmbient, isGated, lastInputAt, now, runUnder } from "./cause.ts";
+import { type Asking, gateSockets } from "./socket-gate.ts";
 import { apply, listenFirst, wrap, wrapConstructor } from "./wrap.ts";
 
 const andThen = Promise.prototype.then;
@@ -50,9 +51,16 @@ export function followRequests(): void {
     return send(call);
   });
   wrap(Navigator.prototype, "sendBeacon", send);
-  wrap(WebSocket.prototype, "send", (call, [data], socket) => {
-    announce(socket as WebSocket, data);
-    return send(call);
+  const throughGate = gateSockets();
+  wrap(WebSocket.prototype, "send", (call, [data], self) => {
+    const [socket, cause] = [self as WebSocket, currentCause()];
+    const ambient = isAmbient(cause);
+    const sendNow = (copy: unknown) => {
+      announce(socket, copy, ambient);
+      return call([copy]);
+    };
+    const ask = (asks: Asking) => toNode?.(stringify({ ambient, gated: isGated(cause), asks }));
+    return send(() => throughGate(socket, data, sendNow, ask));
   });
   wrapConstructor(window, "WebSocket", followStream);
   wrapConstructor(window, "EventSource", followStream);
@@ -74,8 +82,7 @@ function send(call: () => unknown): unknown {
 }
 
 /** DevTools gives no stack for a socket's message, and says nothing of one that a closed socket throws away. */
-function announce({ readyState, url, CONNECTING, OPEN }: WebSocket, data: unknown): void {
-  const ambient = isAmbient(currentCause());
+function announce({ readyState, url, CONNECTING, OPEN }: WebSocket, data: unknown, ambient: boolean): void {
   if (readyState === CONNECTING || (readyState === OPEN && !ambient)) return;
   const text = typeof data === "string" ? data.slice(0, LONGEST_MESSAGE) : undefined;
   toNode?.(stringify({ ambient, lost: readyState === OPEN ? undefined : { url, text } }));

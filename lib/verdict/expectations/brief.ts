@@ -36,6 +36,7 @@ export function briefMessages(analysis: Analysis, match: Matcher, within?: strin
 function isMessage(sighting: Sighting, analysis: Analysis, match: Matcher): boolean {
   if (movedOn(sighting, analysis) || wasPartOfQuestion(sighting, analysis)) return false;
   const pageWords = withoutTyping(analysis, sighting.text);
+  if (wasRolledBack(sighting, analysis)) return false;
   if (isAnnounced(sighting) || saysSuccess(pageWords)) return true;
   const onlyTyped =
     match(pageWords).length === 0 && analysis.inputs.some(({ typed }) => typed && match(typed).length > 0);
@@ -47,6 +48,14 @@ function isMessage(sighting: Sighting, analysis: Analysis, match: Matcher): bool
   );
   return !onlyTyped && !reverted && !undoneByStep;
 }
+
+/** It was drawn ahead of the answer, after which the page put the earlier text back. */
+const wasRolledBack = ({ key, optimistic }: Sighting, { writes, before, after }: Analysis): boolean =>
+  !!optimistic &&
+  writes.length > 0 &&
+  after.passages.some(
+    (now) => now.key === key && !now.optimistic && before.passages.some((old) => signature(old) === signature(now)),
+  );
 
 /** The same line now stands there with another value: "4 items" is "3 items" again. */
 function movedOn({ key, box, text, role }: Sighting, { after }: Analysis): boolean {

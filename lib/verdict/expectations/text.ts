@@ -8,7 +8,7 @@ import { quoted } from "../explain/wording.ts";
 import { textChanges } from "../reading/effects.ts";
 import { requestsSince } from "../reading/requests.ts";
 import { added, hasSteps, isNewDocument, seen } from "../reading/steps.ts";
-import { ECHO, isEcho } from "../reading/typing.ts";
+import { ECHO, isEcho, onlyRepeatsTyping, withoutTyping } from "../reading/typing.ts";
 import { briefMessages } from "./brief.ts";
 import type { CheckDetail } from "./detail.ts";
 import { asksForError, messageHolding } from "./errors.ts";
@@ -87,11 +87,20 @@ function doubtAboutText(
     return span ? passage.text.slice(span.start, span.end) : text;
   };
   if (passages.every((passage) => isEcho(analysis, passage, phraseIn(passage), within))) return ECHO;
+  if (passages.every((passage) => onlyQuotesTyping(passage, phraseIn(passage), analysis)))
+    return "The expected text is only what was typed, quoted in a sentence that does not confirm it";
   // An older poll may well bring the result, but only of something that the steps sent.
   const acted = hasSteps(analysis) && analysis.inputs.some(({ step }) => step >= analysis.firstStep);
   if (acted && passages.every(({ ambient }) => ambient) && requestsSince(analysis, analysis.firstStep).length === 0)
     return "The expected text is in a part of the page that changes by itself, and the steps sent nothing";
   return undefined;
+}
+
+/** "Upgrade your plan to add Night shift", where a row would be the typing with a word or two beside it. */
+function onlyQuotesTyping(passage: Passage, phrase: string, analysis: Analysis): boolean {
+  const said = messageHolding(passage, analysis);
+  if (!said || said.tone || analysis.messages.length > 1 || !onlyRepeatsTyping(analysis, phrase)) return false;
+  return analysis.writes.length > 0 && /^\s*(?:\p{L}+ ){4}/u.test(withoutTyping(analysis, passage.text));
 }
 
 function instead(analysis: Analysis, match: Matcher, denial: Passage | undefined, within?: string): string {

@@ -13,8 +13,17 @@ export function listRequests(
   found: RuleFinding[],
 ): Judgement["requests"] {
   const failed = found.flatMap(({ request }) => request ?? []);
+  const blocked = requests.filter(({ state, step }) => state === "blocked" && step >= 0);
   const kept = new Set(
-    [...new Set([...writes.filter(({ failure }) => failure), ...failed, ...writes])].slice(0, MOST_REQUESTS),
+    [
+      ...new Set([
+        ...requests.filter(({ state }) => state === "held"),
+        ...writes.filter(({ failure }) => failure),
+        ...failed,
+        ...writes,
+        ...blocked,
+      ]),
+    ].slice(0, MOST_REQUESTS),
   );
   return requests
     .filter((request) => kept.has(request))
@@ -31,6 +40,7 @@ export function listRequests(
         status,
         error: failure && !isOnlyStatus ? describeEnding(request) : undefined,
         said: failure?.said,
+        body: request.body,
         ms: (endedAt ?? now) - startedAt,
       };
     });

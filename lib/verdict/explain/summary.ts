@@ -12,6 +12,7 @@ import { requestsSince } from "../reading/requests.ts";
 import { decisiveInput } from "../reading/steps.ts";
 import type { RecheckResult } from "../recheck.ts";
 import type { RuleFinding } from "../rules/rule.ts";
+import { describeStopped, stoppedWrites } from "../stopped.ts";
 import { describeFailure, describeRequest, quoted, sentence } from "./wording.ts";
 
 interface Ruling extends Pick<Judgement, "verdict" | "outcome" | "basis"> {
@@ -28,6 +29,10 @@ const MOST_MESSAGES = 2;
 export function summarise(context: JudgeContext, ruling: Ruling): string {
   const { before, after, fromImages } = context;
   const { counted, doubt, lasting } = ruling;
+  const stopped = describeStopped(context, stoppedWrites(context));
+  const late = ruling.late.slice(0, MOST_MESSAGES).map(({ message }) => message);
+  if (ruling.outcome === "held")
+    return [...stopped, ...counted.map(({ message }) => message), ...late].map(sentence).join(" ");
   const write = decidingWrite(context, counted);
   const causes = causesAmong(
     counted.filter(({ request, rule }) => !write || request !== write || rule.code !== "request_failed"),
@@ -56,7 +61,8 @@ export function summarise(context: JudgeContext, ruling: Ruling): string {
     lasting && describeRecheck(lasting, before.url),
     ...advice(context, ruling),
     fromImages && "Only two images were judged: the network was not seen",
-    ...ruling.late.slice(0, MOST_MESSAGES).map(({ message }) => message),
+    ...late,
+    context.requests.some(({ state }) => state === "held") && stopped.at(-1),
   ];
   return parts.flatMap((part) => (part ? [sentence(part)] : [])).join(" ");
 }
@@ -149,11 +155,14 @@ function advice(
   const isLocal = claimsUnsentSave(context) || (keptNothing(context) && requestsSince(context, firstStep).length === 0);
   const holds = !context.failedStep && checks.length > 0 && checks.every(({ passed }) => passed);
   const isBlind = checks.length === 0 && counted.length === 0 && !lasting;
+  const { writes } = context;
+  const isSimulated = writes.length > 0 && writes.every(({ gate }) => gate !== undefined);
   const hasActed = !context.fromImages && decisiveInput(context) !== undefined;
   const kept =
     downloads.length > 0 ? "downloaded" : after.stored.includes("clipboard") ? "copied" : "stored in the browser";
   return [
     outcome === "unknown" &&
+      !isSimulated &&
       !lasting &&
       "The write may have been saved: check before you send it again, or use recheck",
     verdict !== "pass" && counted.length > 0 && isSignedOut && !wasSigningIn && "The user seems to be signed out",
@@ -164,8 +173,8 @@ function advice(
       hasActed &&
       (isLocal
         ? "Nothing was sent or stored"
-        : basis === "screen" && "Only the screen shows it: no write was accepted"),
-    isBlind && BLIND[outcome],
+        : basis === "screen" && "Only the screen shows it: no server accepted a write"),
+    isBlind && !isSimulated && BLIND[outcome],
     isBlind && !wantsNoVerdict && "Give an expectation to get a pass",
   ];
 }
@@ -173,6 +182,7 @@ function advice(
 const BLIND: Record<Judgement["outcome"], string> = {
   accepted: "The server accepted the write",
   changed: "The page changed. No request was sent to save anything",
+  held: "No write was sent",
   asks: "The page waits for an answer",
   refused: "The page refused",
   unknown: "No problem was found",

@@ -28,12 +28,15 @@ export function describeEnding(
 ): string {
   const said = failure?.said && clipped(failure.said.replace(/\.$/, ""), 200);
   if (failure) return said && !known?.(said) ? `${failure.how}: ${said}` : failure.how;
+  if (state === "held" || state === "blocked") return `was ${state}`;
   if (status) return `answered ${status}`;
   return ending || state === "accepted" ? "was answered" : `had no answer${endedAt ? "" : " yet"}`;
 }
 
+const STAND_INS: Record<string, string> = { mocked: ", which was mocked,", spoiled: ", under the fault," };
+
 export const describeRequest = (request: Entry, pageUrl: string, known?: (said: string) => boolean): string =>
-  `${nameRequest(request, pageUrl)} ${describeEnding(request, known)}`;
+  `${nameRequest(request, pageUrl)}${STAND_INS[request.gate ?? ""] ?? ""} ${describeEnding(request, known)}`;
 
 export const requestOf = ({ link }: Download, { requests }: Entered): Entry | undefined =>
   requests.findLast(({ type, url }) => type === "Download" && url === link);

@@ -3,6 +3,7 @@
 import type { Passage } from "../../contract/evidence.ts";
 import { isAnnounced, looksBad, looksGood } from "../../evidence/passages.ts";
 import { isWrite, pathOf } from "../../evidence/requests.ts";
+import { offersRetry } from "../../lexicon/controls.ts";
 import { asksSomething, confirms, confirmsOutright, isSentence, saysFailure } from "../../lexicon/meaning.ts";
 import { newText } from "./new-text.ts";
 import type { Entered } from "./requests.ts";
@@ -67,7 +68,18 @@ export function messagesIn(evidence: Entered): Message[] {
   const groups = [lasting, brief].flatMap((list) => [
     ...Map.groupBy(list, ({ message, key }) => message ?? key).values(),
   ]);
-  return [...groups, ...alerts.map(({ text }) => [nativeAlert(text)])].flatMap(read);
+  const messages = [...groups, ...alerts.map(({ text }) => [nativeAlert(text)])].flatMap(read);
+  // A page offers to try again what has failed, whatever else it says or leaves unsaid.
+  const isUnexplained = wrote && !isReplaced && messages.every(({ tone }) => tone !== "error");
+  const retries = lasting.filter(({ role, text }) => isUnexplained && role === "control" && offersRetry(text));
+  const offered = (button: Passage): Message => ({
+    text: button.text,
+    selector: button.selector,
+    passages: [button],
+    shape: "box",
+    tone: "failure words",
+  });
+  return [...messages, ...retries.map(offered)];
 }
 
 /** A form's own answer, and the same page again after a write, are the same view with a few lines more. */

@@ -1,7 +1,7 @@
 // Why something that a rule found may be no problem, by what else happened.
 
 import { isAboutState } from "../../contract/browsing/verify.ts";
-import type { Exception } from "../../contract/evidence.ts";
+import type { Exception, Passage } from "../../contract/evidence.ts";
 import { endingOf } from "../../ledger/ending.ts";
 import { type Entry, isCaused } from "../../ledger/ledger.ts";
 import { asksSomething, confirms, saysFailure } from "../../lexicon/meaning.ts";
@@ -17,6 +17,7 @@ import { isOfReplacedTry, replacementOf } from "./retries.ts";
 import type { Exemption, Finding } from "./rule.ts";
 
 const SOON_AFTER_MS = 1000;
+const SAME_MOMENT_MS = 300;
 const ABOUT_FETCHING = /fetch|network|JSON|status|HTTP|\b[45]\d\d\b/i;
 const CONSENT = /^(?=.*(?:cookie|consent|gdpr|datenschutz))(?=.*(?:accept|agree|allow|akzept|got it|\bok\b))/is;
 
@@ -66,8 +67,8 @@ function isThrownAnyway({ message, at }: Exception, context: JudgeContext): bool
   if (context.exceptions.some((old) => old.message === message && (old.ambient || !isJudged(context, old))))
     return true;
   const isNoise = (request: Entry) => !isCaused(request) || isExpectedError({ message, request }, context);
-  const justFailed = ({ kind, failure, endedAt = at }: Entry) =>
-    kind !== "asset" && failure && Math.abs(at - endedAt) < SOON_AFTER_MS;
+  const justFailed = ({ kind, failure, state, endedAt = at }: Entry) =>
+    kind !== "asset" && (failure || state === "blocked") && Math.abs(at - endedAt) < SOON_AFTER_MS;
   return ABOUT_FETCHING.test(message) && context.requests.some((request) => justFailed(request) && isNoise(request));
 }
 
@@ -111,13 +112,19 @@ const isExpectedText = (said: Message, context: JudgeContext): boolean =>
   );
 
 /** A fresh expectation and an accepted write agree, and weigh more than this message does. */
-function isOutweighed(said: Message, { checks, writes, messages, after }: JudgeContext): boolean {
+function isOutweighed(said: Message, context: JudgeContext): boolean {
+  const { checks, writes, messages, before, after } = context;
   const fresh = checks.filter(isFresh);
   if (fresh.length === 0 || !checks.every(({ passed }) => passed) || !writes.some(isAccepted)) return false;
   // A message that holds the expected text is no agreement.
   if (checks.some(({ detail }) => detail.passages?.some((each) => said.passages.includes(each)))) return false;
   const { tone, shape, seenAt, text } = said;
   if (tone === "failure words" && (shape !== "line" || seenAt !== undefined)) return false;
+  const shownAt = (passages: Passage[] = []) =>
+    context.sightings.find((seen) => passages.some((each) => each.text === seen.text))?.at ?? Number.NaN;
+  // What the same page goes on to say is its later word, as when a job that was accepted fails.
+  const isLater = fresh.every(({ detail }) => shownAt(said.passages) > shownAt(detail.passages) + SAME_MOMENT_MS);
+  if (isLater && !isNewDocument(before, after)) return false;
   const praise = messages.filter((each) => each.tone === "success");
   if (praise.some((each) => each.shape !== "line")) return true;
   // An address or a status says nothing of what the page shows.

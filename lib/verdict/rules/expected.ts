@@ -71,9 +71,9 @@ export const isExpectedStatus: Test = ({ request }, context) =>
       endedAsExpected(expectation, request, context.requests),
   );
 
-/** An expected "Wrong password" does not make a crash behind it fine. */
+/** An expected "Wrong password" does not make a crash behind it fine, unless the call asked for that fault. */
 export const isExpectedError: Test = ({ request }, context) =>
-  (!request || !!request.failure?.isRefusal) && expectsRefusal(context);
+  (!request || !!request.failure?.isRefusal || request.gate === "spoiled") && expectsRefusal(context);
 
 export const isExpectedFailure: Test = (...given) => isExpectedStatus(...given) || isExpectedError(...given);
 

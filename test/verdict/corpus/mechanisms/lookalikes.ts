@@ -13,7 +13,6 @@ import {
   saveAnswers,
   text,
   url,
-  wronglyPasses,
 } from "../scenario.ts";
 
 const markedError = (words: string) => `add("<p class=error style=color:#c00>${words}</p>")`;
@@ -110,11 +109,8 @@ const expectedErrors = [
       expect: [element(".badge-danger")],
     },
   ),
-  ...[
-    { labelled: neverPasses, words: "Night shift is already in the list" },
-    { labelled: wronglyPasses, words: "Upgrade your plan to add Night shift" },
-  ].map(({ labelled, words }) =>
-    labelled(`the typing is quoted in: ${words}`, onClick(`await post(); say("${words}")`, "<input id=shift>"), {
+  ...["Night shift is already in the list", "Upgrade your plan to add Night shift"].map((words) =>
+    neverPasses(`the typing is quoted in: ${words}`, onClick(`await post(); say("${words}")`, "<input id=shift>"), {
       steps: [fill("#shift", "Night shift"), click("#go")],
       expect: [text("Night shift")],
     }),
@@ -239,7 +235,7 @@ const restyled = [
     `hint.style.color = "#c00"`,
     "<p id=hint style=color:transparent>Could not save the shift</p>",
   ),
-  addsRow(wronglyPasses, "the button turns into Retry", `go.textContent = "Retry"`),
+  addsRow(neverPasses, "the button turns into Retry", `go.textContent = "Retry"`),
   addsRow(passes, "a label turns red", `hint.style.color = "#c00"`, "<p id=hint>Add to favourites</p>"),
   landsOn(passes, "the next page's fields are red by design", `<input style="border:2px solid #d00">`),
 ];

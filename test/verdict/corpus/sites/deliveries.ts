@@ -14,7 +14,6 @@ import {
   type Scenario,
   text,
   url,
-  wronglyPasses,
 } from "../scenario.ts";
 
 const PHONE = { viewportDevice: "iPhone 13" };
@@ -291,7 +290,7 @@ export const deliveries: Scenario[] = [
     },
     expect: [url("/orders/*/status")],
   }),
-  wronglyPasses(
+  neverPasses(
     "ride is requested and no driver takes it",
     ride(`await post("/api/rides"); out.innerHTML = "<h2>Ride requested</h2><p id=phase>Looking for a driver…</p>"; let trip;
     do { await sleep(600); trip = await (await fetch("/api/rides/6")).json() } while (trip.status === "searching");

@@ -14,7 +14,6 @@ import {
   type Scenario,
   text,
   url,
-  wronglyPasses,
 } from "../scenario.ts";
 
 const menu = `<table width=100% bgcolor=#dde><tr><td><b>Gateway GX-200</b><td>Status<td>Wireless<td>Firewall<td>Error log</table>`;
@@ -273,7 +272,7 @@ export const homes: Scenario[] = [
       expect: [element("#ssid", { value: "Attic" })],
     },
   ),
-  wronglyPasses(
+  neverPasses(
     "lock is listed although its pairing times out",
     hub(
       "Add device",
@@ -317,7 +316,7 @@ export const homes: Scenario[] = [
       expect: [text("Hall lamp: Off")],
     },
   ),
-  wronglyPasses(
+  neverPasses(
     "print job is sent and then jams",
     printer(
       "Print test page",

@@ -15,7 +15,6 @@ import {
   type Scenario,
   text,
   url,
-  wronglyPasses,
 } from "../scenario.ts";
 
 const top = `<header><b>Swapyard</b> <nav><a href=/browse>Browse</a> · <a href=/sell>Sell</a> · <a href=/inbox>Inbox</a></nav></header>`;
@@ -293,7 +292,7 @@ export const markets: Scenario[] = [
       expect: [request("/api/applications", { method: "POST" })],
     },
   ),
-  wronglyPasses(
+  neverPasses(
     "saved search button quietly flips back",
     flats(`go.textContent = "Search saved";
     const r = await (await post("/api/saved-searches")).json(); if (!r.id) go.textContent = "Save search"`),

@@ -3,3 +3,8 @@ const UNDO =
 
 /** An Undo button, alone or at the end of its message. */
 export const offersUndo = (text: string): boolean => UNDO.test(text);
+
+const RETRY =
+  /^\W*(?:retry|try again|erneut versuchen|réessayer|reintentar|riprova|tentar novamente|opnieuw proberen|повторить|重试|再試行|다시 시도)\W*$/iu;
+
+export const offersRetry = (label: string): boolean => RETRY.test(label);

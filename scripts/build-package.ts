@@ -4,13 +4,14 @@ import { basename, join } from "node:path";
 import { build, type Plugin } from "esbuild";
 import { buildInjected } from "./build-injected.ts";
 import { copyFonts } from "./bundle/fonts.ts";
+import { buildLibraries } from "./bundle/libraries.ts";
 import { addTesseract } from "./bundle/packages.ts";
 
 const root = join(import.meta.dirname, "..");
 const outdir = join(root, "dist/package");
 
 /** Large packages of which little is used. */
-const BUNDLED = ["@duckduckgo/autoconsent", "third-party-web", "core-js"];
+const BUNDLED = ["@duckduckgo/autoconsent", "third-party-web"];
 
 /** A program that is started by its path has a `.js` name once it is built. */
 const builtNames: Plugin = {
@@ -41,22 +42,7 @@ await build({
   splitting: true,
   plugins: [builtNames],
 });
-// Apart from the command's, so that no chunk of the server's is shared with them.
-await build({
-  ...bundling,
-  entryPoints: ["playwright", "playwright-test", "puppeteer"].map((name) => `lib/own-browser/${name}.ts`),
-  platform: "node",
-  target: "node20",
-  splitting: true,
-  banner: { js: 'import "./older-node.cjs";' },
-});
-await build({
-  ...bundling,
-  entryPoints: ["lib/own-browser/older-node.cjs"],
-  platform: "node",
-  format: "cjs",
-  outExtension: { ".js": ".cjs" },
-});
+await buildLibraries(join(outdir, "libraries"));
 await build({ ...bundling, entryPoints: { client: "lib/client/index.ts" }, platform: "neutral", target: "es2023" });
 execFileSync(process.execPath, [join(root, "node_modules/typescript/bin/tsc"), "-p", join(root, "lib/client")], {
   stdio: ["ignore", 2, 2],

@@ -1,5 +1,5 @@
-// Installs the package in an empty folder, as a user would, and puts it to work.
-// With no argument it installs what `npm pack` makes. With one, such as a git URL, it installs that.
+// Installs the package and the slim one in empty folders, as a user would, and puts them to work.
+// With no argument it installs what `npm pack` makes. With a git URL, it installs from there.
 import assert from "node:assert/strict";
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
@@ -11,34 +11,33 @@ import { createInterface } from "node:readline";
 import { isolatedLaunchOptions } from "../bench/rig/peers.ts";
 
 const LARGEST_INSTALL_MB = 300;
+const LARGEST_SLIM_INSTALL_MB = 40;
+const SLIM = "lib/own-browser/slim";
 
 const root = join(import.meta.dirname, "..");
 const folder = mkdtempSync(join(tmpdir(), "afterimage-package-"));
+const slimFolder = mkdtempSync(join(tmpdir(), "afterimage-slim-"));
 const command = join(folder, "node_modules/.bin/afterimage");
 const env = { ...process.env, AFTERIMAGE_URL: "", AFTERIMAGE_API_KEY: "", AFTERIMAGE_DATA_DIR: "" };
 
-const write = (name: string, text: string) => writeFileSync(join(folder, name), text);
+const write = (name: string, text: string, cwd = folder) => writeFileSync(join(cwd, name), text);
 const npm = (cwd: string, ...args: string[]) => execFileSync("npm", args, { cwd, stdio: ["ignore", "ignore", 2] });
 
-function check(what: string, program: string, args: string[], status: number, output: RegExp): void {
-  const ran = spawnSync(program, args, { cwd: folder, env, encoding: "utf8", timeout: 180_000 });
+function check(what: string, program: string, args: string[], status: number, output: RegExp, cwd = folder): void {
+  const ran = spawnSync(program, args, { cwd, env, encoding: "utf8", timeout: 180_000 });
   assert.equal(ran.status, status, `${what}: ${ran.error ?? ""}${ran.stdout}${ran.stderr}`);
   assert.match(ran.stdout, output, what);
   console.log(`ok  ${what}`);
 }
 
-function install(spec: string | undefined): void {
-  if (!spec) npm(root, "pack", "--loglevel=error", "--pack-destination", folder);
-  const source = spec ?? `./${readdirSync(folder)[0]}`;
-  write("package.json", '{ "private": true, "type": "module" }');
-  npm(folder, "install", "--no-audit", "--no-fund", "--loglevel=error", ...(spec ? ["--allow-git=root"] : []), source);
-}
-
-function checkSize(): void {
-  const megabytes =
-    Number.parseInt(execFileSync("du", ["-sk", "node_modules"], { cwd: folder, encoding: "utf8" }), 10) / 1024;
-  assert.ok(megabytes < LARGEST_INSTALL_MB, `The install is ${Math.round(megabytes)} MB.`);
-  console.log(`ok  the install is ${Math.round(megabytes)} MB`);
+function install(cwd: string, packageFolder: string, gitUrl: string | undefined, largestMb: number): void {
+  if (!gitUrl) npm(join(root, packageFolder), "pack", "--loglevel=error", "--pack-destination", cwd);
+  const source = gitUrl ? ["--allow-git=root", gitUrl] : [`./${readdirSync(cwd)[0]}`];
+  write("package.json", '{ "private": true, "type": "module" }', cwd);
+  npm(cwd, "install", "--no-audit", "--no-fund", "--loglevel=error", ...source);
+  const megabytes = Number.parseInt(execFileSync("du", ["-sk", "node_modules"], { cwd, encoding: "utf8" }), 10) / 1024;
+  assert.ok(megabytes < largestMb, `The install of ${packageFolder} is ${Math.round(megabytes)} MB.`);
+  console.log(`ok  the install of ${packageFolder} is ${Math.round(megabytes)} MB`);
 }
 
 function checkAlone(): void {
@@ -73,9 +72,13 @@ const ONLY_THE_LIBRARY = `
   for (const name of ["playwright", "puppeteer"]) console.log(Object.keys(await import("afterimage/" + name)).join());`;
 
 /** The README's example as it is written, and then on a page whose save fails: once by the matcher, once by the fixture. */
-async function checkInPlaywright(baseURL: string): Promise<void> {
-  write("imports.js", ONLY_THE_LIBRARY);
-  check(
+async function checkInPlaywright(baseURL: string, cwd: string): Promise<void> {
+  const writeHere = (name: string, text: string) => write(name, text, cwd);
+  const checkHere = (what: string, program: string, args: string[], status: number, output: RegExp) =>
+    check(what, program, args, status, output, cwd);
+
+  writeHere("imports.js", ONLY_THE_LIBRARY);
+  checkHere(
     "the libraries load nothing of the service",
     process.execPath,
     ["imports.js"],
@@ -84,41 +87,41 @@ async function checkInPlaywright(baseURL: string): Promise<void> {
   );
 
   const { version } = createRequire(import.meta.url)("@playwright/test/package.json");
-  npm(
-    folder,
-    "install",
-    "--no-audit",
-    "--no-fund",
-    "--loglevel=error",
-    `@playwright/test@${version}`,
-    "@types/node@24",
-  );
+  npm(cwd, "install", "--no-audit", "--no-fund", "--loglevel=error", `@playwright/test@${version}`, "@types/node@24");
   // As `npm init playwright` leaves it: CommonJS.
-  write("package.json", '{ "private": true }');
+  writeHere("package.json", '{ "private": true }');
   const use = { baseURL, launchOptions: await isolatedLaunchOptions() };
-  write(
+  writeHere(
     "playwright.config.ts",
     `export default ${JSON.stringify({ use, workers: 1, timeout: 120_000, reporter: "list" })}`,
   );
   const readme = readFileSync(join(root, "README.md"), "utf8");
   const example = /```ts\n([^`]*afterimage\/playwright[^`]*)```/.exec(readme)?.[1] ?? "";
   const failing = example.replace('"/demo"', '"/demo?fault=silent"');
-  write("readme.spec.ts", example);
-  write("matcher.spec.ts", failing);
-  write("fixture.spec.ts", failing.replace(/ {2}const result.*toHaveWorked\(\);/s, PLAIN_TEST));
-  const playwright = join(folder, "node_modules/.bin/playwright");
-  check("the README's example passes", playwright, ["test", "readme"], 0, /1 passed/);
-  check(
+  writeHere("readme.spec.ts", example);
+  writeHere("matcher.spec.ts", failing);
+  writeHere("fixture.spec.ts", failing.replace(/ {2}const result.*toHaveWorked\(\);/s, PLAIN_TEST));
+  const playwright = join(cwd, "node_modules/.bin/playwright");
+  checkHere("the README's example passes", playwright, ["test", "readme"], 0, /1 passed/);
+  // Both packages have the same libraries.
+  if (cwd !== slimFolder) return;
+  checkHere(
     "the matcher fails, with its report",
     playwright,
     ["test", "matcher"],
     1,
     /uncertain: .*500.*Afterimage report/s,
   );
-  check("the fixture fails a green test", playwright, ["test", "fixture"], 1, /assertions held, but:\s+POST .*500/);
+  checkHere(
+    "the fixture fails a green test",
+    playwright,
+    ["test", "fixture"],
+    1,
+    /assertions held, but:\s+fixture.*click .* POST .*500/,
+  );
   // The Node that runs npm may be older than the checkout's own.
   const theirNode = process.env.npm_node_execpath ?? process.execPath;
-  check(`all three do so on ${theirNode}`, theirNode, [playwright, "test"], 1, /500.*2 failed.*1 passed/s);
+  checkHere(`all three do so on ${theirNode}`, theirNode, [playwright, "test"], 1, /500.*2 failed.*1 passed/s);
   const strictly = [
     "--noEmit",
     "--strict",
@@ -130,7 +133,7 @@ async function checkInPlaywright(baseURL: string): Promise<void> {
     "node",
     "readme.spec.ts",
   ];
-  check("the example has types", join(root, "node_modules/.bin/tsc"), strictly, 0, /^$/);
+  checkHere("the example has types", join(root, "node_modules/.bin/tsc"), strictly, 0, /^$/);
 }
 
 const PLAIN_TEST = 'await page.click("#save"); await expect(page.getByText("Settings saved")).toBeVisible();';
@@ -161,7 +164,7 @@ async function checkServing(): Promise<void> {
     check("the client runs", process.execPath, ["use.ts"], 0, /^pass/);
     const strictly = ["--noEmit", "--strict", "--module", "nodenext", "--target", "es2024", "use.ts"];
     check("the client has types", join(root, "node_modules/.bin/tsc"), strictly, 0, /^$/);
-    await checkInPlaywright(baseUrl ?? "");
+    for (const cwd of [folder, slimFolder]) await checkInPlaywright(baseUrl ?? "", cwd);
   } finally {
     server.kill();
     await exited;
@@ -169,11 +172,12 @@ async function checkServing(): Promise<void> {
 }
 
 try {
-  install(process.argv[2]);
-  checkSize();
+  const url = process.argv[2];
+  install(folder, ".", url, LARGEST_INSTALL_MB);
+  install(slimFolder, SLIM, url && `${url}${url.includes("#") ? "::" : "#"}path:${SLIM}`, LARGEST_SLIM_INSTALL_MB);
   checkAlone();
   checkMcpConfig();
   await checkServing();
 } finally {
-  rmSync(folder, { recursive: true, force: true });
+  for (const each of [folder, slimFolder]) rmSync(each, { recursive: true, force: true });
 }

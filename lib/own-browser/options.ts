@@ -2,7 +2,6 @@
 import type { z } from "zod";
 import type { Expectation, ExpectationOf } from "../contract/browsing/expectations.ts";
 import {
-  type Allowance,
   type Check,
   checkRecheckExpectations,
   type VerifyAnswer,
@@ -52,9 +51,6 @@ export interface VerifyResult
   /** The report, as one HTML document with its pictures inside. */
   report(): string;
 }
-
-export const allowFrom = (options: unknown): Allowance[] =>
-  parseRequest(ownFields.pick({ allow: true }), options).request.allow ?? [];
 
 export function requestFrom({ setup: _, ...options }: VerifyOptions): VerifyRequest {
   const expect = [options.expect ?? []]

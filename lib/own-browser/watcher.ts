@@ -8,7 +8,7 @@ import { deadlineAt } from "../contract/deadline.ts";
 import { ApiError, invalidRequest } from "../contract/errors.ts";
 import type { Driver } from "./drivers.ts";
 import { requestFrom, type VerifyOptions, type VerifyResult, type Watch } from "./options.ts";
-import { type Memory, verifyIn } from "./verify.ts";
+import type { Memory } from "./verify.ts";
 
 /** A DevTools session of Playwright's or Puppeteer's. Their types differ, and their behaviour does not. */
 type TheirSession = Session & { detach(): Promise<void> };
@@ -98,6 +98,8 @@ export async function verifyWith(driver: Driver, action: () => unknown, options:
   try {
     const memory = memories.get(driver.page) ?? {};
     memories.set(driver.page, memory);
+    // It brings the image libraries, which a page that is only listened to does not need.
+    const { verifyIn } = await import("./verify.ts");
     await using share = await stayIn(driver);
     return await inTurn(share.context, () =>
       verifyIn(share.context, request, { action, setup: options.setup }, memory),
@@ -107,22 +109,23 @@ export async function verifyWith(driver: Driver, action: () => unknown, options:
   }
 }
 
+export function startAfresh({ page: { journal }, listener }: BorrowedContext): void {
+  const { actionAt } = journal;
+  listener.stop();
+  turnPage(journal);
+  journal.actionAt = actionAt;
+}
+
 /** A page that is watched has a past, and goes on afterwards. */
 async function inTurn<T>(context: BorrowedContext, verify: () => Promise<T>): Promise<T> {
-  const { page, listener } = context;
-  const startAfresh = () => {
-    const { actionAt } = page.journal;
-    listener.stop();
-    turnPage(page.journal);
-    page.journal.actionAt = actionAt;
-  };
+  const { page } = context;
   interruptions.get(context)?.begin();
   await Promise.all(page.tabs.filter(({ id }) => id !== context.tabId).map((popup) => context.release(popup)));
-  startAfresh();
+  startAfresh(context);
   try {
     return await verify();
   } finally {
-    startAfresh();
+    startAfresh(context);
     interruptions.get(context)?.end();
   }
 }

@@ -4,8 +4,6 @@ import sharp from "sharp";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { WebSocketServer } from "ws";
 import { isolatedLaunchOptions } from "../../bench/rig/peers.ts";
-import { playwrightDriver } from "../../lib/own-browser/drivers.ts";
-import { guardWith } from "../../lib/own-browser/guard.ts";
 import { verify, watch } from "../../lib/own-browser/playwright.ts";
 import { verify as verifyInPuppeteer } from "../../lib/own-browser/puppeteer.ts";
 import { startSite } from "../support/site.ts";
@@ -282,25 +280,6 @@ test("a watched page is judged afresh each time, and its failing poll is nobody'
   );
   expect((await press(page)).verdict).toBe("uncertain");
   expect((await press(page, { expect: [{ type: "text", text: "Saved 2" }] })).verdict).toBe("pass");
-});
-
-test("the guard of a test finds what failed outside verify, also late, unless it is allowed", async () => {
-  const page = await open();
-  await using guard = await guardWith(playwrightDriver(page));
-  await page.goto(site.page(button("fetch('/late/reply?status=502&ms=700', { method: 'PUT' }); fetch('/missing')")));
-  await page.click("button");
-  await page.evaluate(`document.querySelector("button").onclick = () => ${post(500)}`);
-  expect((await press(page, {})).verdict).toBe("fail");
-  await page.waitForResponse(/late/, { timeout: 1000 }).catch(() => {});
-  await page.goto(site.page(button("missing()")));
-  await page.click("button");
-  await page.evaluate("0");
-  const found = async (allow) => [...new Set((await guard.problems(allow)).map(({ message }) => message))];
-  expect(await found([])).toEqual([
-    expect.stringMatching(/^PUT .*502/),
-    expect.stringContaining("missing is not defined"),
-  ]);
-  expect(await found([{ url: "/late/*" }, { rule: "script-error" }])).toEqual([]);
 });
 
 test("the report is one file, with its pictures inside", async () => {

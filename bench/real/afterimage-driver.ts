@@ -1,7 +1,7 @@
 // Cases through /verify, on the service of this checkout.
 import type { SequenceAnswer } from "../../lib/contract/browsing/sequence.ts";
 import { type Caller, startService } from "../rig/service.ts";
-import type { Case } from "./app.ts";
+import type { Case, SignIn } from "./app.ts";
 import { CONDITIONS, type Condition } from "./conditions.ts";
 import type { Driver, Exchange } from "./driver.ts";
 import { type Answer, scoreAfterimage } from "./score.ts";
@@ -13,13 +13,7 @@ export async function startAfterimage({ evidence }: { evidence: boolean }): Prom
     conditions: CONDITIONS,
     score: scoreAfterimage,
     async openSession(origin, signIn) {
-      const { session_id } = await service.json<{ session_id: string }>("/sessions", {});
-      if (signIn) {
-        const request = { session_id, url: origin + signIn.path, steps: signIn.steps };
-        const { step_results } = await service.json<SequenceAnswer>("/sequence", request);
-        const failed = step_results.find(({ status }) => status !== "ok");
-        if (failed) throw new Error(`Could not sign in: ${failed.error}`);
-      }
+      const session_id = await signedIn(service, origin, signIn);
       return {
         attempt: (task, condition) =>
           verify(service, { session_id, evidence: evidence || undefined, ...requestFor(origin, task, condition) }),
@@ -32,7 +26,18 @@ export async function startAfterimage({ evidence }: { evidence: boolean }): Prom
   };
 }
 
-function requestFor(origin: string, task: Case, { nothingExpected, rechecked }: Condition): object {
+/** Answers with the id of a new session. */
+export async function signedIn(service: Caller, origin: string, signIn?: SignIn, live = false): Promise<string> {
+  const { session_id } = await service.json<{ session_id: string }>("/sessions", { live });
+  if (!signIn) return session_id;
+  const request = { session_id, url: origin + signIn.path, steps: signIn.steps };
+  const { step_results } = await service.json<SequenceAnswer>("/sequence", request);
+  const failed = step_results.find(({ status }) => status !== "ok");
+  if (failed) throw new Error(`Could not sign in: ${failed.error}`);
+  return session_id;
+}
+
+export function requestFor(origin: string, task: Case, { nothingExpected, rechecked }: Condition): object {
   const { path, dialogs, setup, steps, expect, recheck } = task;
   return {
     url: origin + path,

@@ -14,6 +14,9 @@ export interface Options {
   skipInstall: boolean;
   playwright: boolean;
   speed: boolean;
+  writes: boolean;
+  /** A folder for the screenshot of each run of an audit. */
+  audit?: string;
   /** Holds a folder for each installed app. */
   installed: string;
 }
@@ -28,6 +31,8 @@ export function readOptions(): Options {
       "skip-install": { type: "boolean", default: false },
       playwright: { type: "boolean", default: false },
       speed: { type: "boolean", default: false },
+      writes: { type: "boolean", default: false },
+      audit: { type: "string" },
     },
   });
   const unknown = positionals.find((name) => !Object.hasOwn(APPS, name));
@@ -40,6 +45,8 @@ export function readOptions(): Options {
     skipInstall: values["skip-install"],
     playwright: values.playwright,
     speed: values.speed,
+    writes: values.writes,
+    audit: values.audit,
     installed: resolve(process.env.REAL_APPS_DIR ?? join(tmpdir(), "afterimage-real-apps")),
   };
 }

@@ -1,7 +1,9 @@
 import { Hono } from "hono";
 import { stillOpens } from "../accounts/accounts.ts";
+import { AUDIT_ID } from "../contract/diagnosis/audit.ts";
 import { SWEEP_ID } from "../contract/diagnosis/sweep.ts";
 import { ApiError } from "../contract/errors.ts";
+import { readAudit } from "../storage/audits.ts";
 import { readImage } from "../storage/images.ts";
 import { objectKey } from "../storage/layout.ts";
 import type { Linked, LinkKind, Links } from "../storage/links.ts";
@@ -66,6 +68,12 @@ export function linkRoutes(runtime: ApiRuntime): Hono<ApiEnv> {
         if (SWEEP_ID.test(id)) {
           const { contactSheet } = await import("../web/report/contact-sheet.ts");
           return servePage(context, contactSheet(await sweepStore(bucket, links, accountId).read(id), links.base));
+        }
+        if (AUDIT_ID.test(id)) {
+          const audit = await readAudit(bucket, links, accountId, id);
+          if (!audit) throw deadLink();
+          const { auditSheet } = await import("../web/report/audit-sheet.ts");
+          return servePage(context, auditSheet(audit, links.base));
         }
         const report = await readReport(bucket, links, accountId, id);
         if (!report) throw deadLink();

@@ -15,7 +15,7 @@ export interface Terms {
 
 type Fields = Partial<
   Pick<RequestOf<"verify">, "session_id" | "setup" | "steps" | "async" | "webhookUrl" | "injectJs" | "totalTimeoutSec">
-> & { click?: string; release?: string; urls?: string[] };
+> & { click?: string; release?: string; urls?: string[]; faults?: string[] };
 
 /** How a request is to be run. Throws if that is more than the account's plan allows. */
 export function termsOf(request: RequestOf<OperationName>, account: Account, mayAct: boolean): Terms {
@@ -24,6 +24,7 @@ export function termsOf(request: RequestOf<OperationName>, account: Account, may
     setup = [],
     steps = [],
     urls,
+    faults,
     click,
     release,
     injectJs,
@@ -52,8 +53,8 @@ export function termsOf(request: RequestOf<OperationName>, account: Account, may
     const message = `a synchronous call has at most ${LIMITS.syncCallSec} s`;
     throw invalidRequest(
       [{ path: "totalTimeoutSec", message }],
-      "/sequence, /verify and /sweep take async: true, for longer.",
+      "/sequence, /verify, /sweep and /audit take async: true, for longer.",
     );
   }
-  return { isJob, stepsTotal, timeoutSec, acts, cost: urls?.length ?? 1 };
+  return { isJob, stepsTotal, timeoutSec, acts, cost: (urls ?? faults)?.length ?? 1 };
 }

@@ -11,6 +11,7 @@ import { createInvoker } from "../invocation/invoker.ts";
 import type { Services } from "../operations/services.ts";
 import { type Secrets, secretsInAddresses, secretsOf } from "../secrets/gather.ts";
 import { hideInError, hideSecrets } from "../secrets/hide.ts";
+import { saveAudit } from "../storage/audits.ts";
 import { referenceTo } from "../storage/links.ts";
 import { saveReport } from "../storage/reports.ts";
 import { sweepStore } from "../storage/sweeps.ts";
@@ -128,10 +129,12 @@ export async function withServices<Answer>(
     // A report opens without a key, so it also loses the tokens that the site put in its own addresses.
     saveReport(report) {
       // A report's link needs no key.
-      const requests = report.requests.map(({ body: _, ...request }) => request);
+      const requests = report.requests.map(({ body: _, query: __, ...request }) => request);
       const hidden = hideSecrets({ ...report, requests }, [...secrets, ...secretsInAddresses(report)]);
       return saveReport(runtime, links, account.id, { ...hidden, session_id: liveSession });
     },
+    saveAudit: (found) =>
+      saveAudit(bucket, links, account.id, hideSecrets(found, [...secrets, ...secretsInAddresses(found)])),
     sweeps: sweepStore(bucket, links, account.id),
     openSession: (id) => openSession(runtime, caller, id, deadline.at + ABANDONED_AFTER_MS),
     startSession: async (request, how) =>

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { Command, CommanderError } from "commander";
+import { Command, CommanderError, Option } from "commander";
 import { VERSION } from "../contract/version.ts";
 import { addAccountCommands } from "./account-commands.ts";
 import { collect, serviceOptions } from "./flags.ts";
@@ -26,6 +26,9 @@ serviceOptions(program.command("mcp"))
   .option("--profile <name>", "keep sign-ins from run to run, under this name")
   .option("--env <name[@host]>", "let the model type this variable by its name, and only on that host", collect)
   .option("--dir <folder>", "the working folder, for uploads, downloads and screenshots")
+  .addOption(
+    new Option("--writes <mode>", "put each write to you before it is sent, or send none").choices(["hold", "block"]),
+  )
   .option("--print-config", "print an MCP client's configuration for this command, with absolute paths")
   .action(async (flags) =>
     flags.printConfig

@@ -43,6 +43,12 @@ const ARGUMENTS: Record<CommandName, (command: Command) => Command> = {
     command
       .argument("[urls...]", "the pages; or alone, a request in a JSON or YAML file")
       .option("-o, --out <folder>", "save the screenshots here"),
+  audit: (command) =>
+    command
+      .argument("[target]", TARGET)
+      .option("--click <selector>", "click this: short for --steps", collect)
+      .option("--text <text>", "a success shows this text: short for --expect", collect)
+      .option("-o, --out <folder>", "save the screenshots here"),
   "find-text": (command) =>
     command.argument("[target]", `an image, ${TARGET}`).argument("[query]", "the words to find"),
 };

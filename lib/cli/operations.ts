@@ -4,6 +4,7 @@ import type { AnswerOf, RequestOf } from "../contract/operations.ts";
 import type { Box } from "../contract/values.ts";
 import { logLines } from "../text/log-lines.ts";
 import { sweepLines } from "../text/sweep-lines.ts";
+import { unsentAmong, writeLines } from "../text/write-lines.ts";
 import type { Outcome } from "./terminal.ts";
 
 export type CommandName =
@@ -17,7 +18,8 @@ export type CommandName =
   | "diff"
   | "find-text"
   | "log"
-  | "sweep";
+  | "sweep"
+  | "audit";
 
 export interface Told {
   /** Absent where an answer can neither pass nor fail. */
@@ -51,6 +53,9 @@ const pageLines = ({ url, title = "", outline, problems = [] }: Seen) => [
   ...outline.split("\n"),
 ];
 
+const unsentLines = (requests: AnswerOf<"act">["requests"]) =>
+  writeLines(unsentAmong(requests)).map((line) => `  ${line}`);
+
 /** Without a verdict, so that `act … && act …` stops where a person would. */
 const EXITS_AS: Record<AnswerOf<"act">["outcome"], Outcome> = {
   accepted: "pass",
@@ -69,11 +74,12 @@ export const COMMANDS: { [Name in CommandName]: Operation<Name> } = {
   },
   act: {
     call: (client) => client.act,
-    tell: ({ verdict, next, outcome, summary, problems, step_results, url, outline, reportUrl }) => ({
+    tell: ({ verdict, next, outcome, summary, problems, requests, step_results, url, outline, reportUrl }) => ({
       outcome: verdict,
       exitsAs: problems.some(({ code }) => code === "step_failed") ? "fail" : EXITS_AS[outcome],
       lines: [
         `${outcome}: ${summary}`,
+        ...unsentLines(requests),
         ...(next && next !== "done" ? [`Next: ${next}`] : []),
         ...step_results.flatMap(({ action, result }) =>
           result === undefined ? [] : `  ${action}: ${JSON.stringify(result)}`,
@@ -86,13 +92,14 @@ export const COMMANDS: { [Name in CommandName]: Operation<Name> } = {
   observe: { call: (client) => client.observe, tell: (page) => ({ lines: pageLines(page) }) },
   verify: {
     call: (client) => client.verify,
-    tell({ verdict, next, summary, checks, problems, notes, changes, images, reportUrl, question }, _, out) {
+    tell({ verdict, next, summary, checks, problems, notes, requests, changes, images, reportUrl, question }, _, out) {
       const diffs = checks.flatMap(({ image }, index) => (image ? [[`baseline-diff-${index}`, image] as const] : []));
       const pictures = [...Object.entries(images), ...diffs];
       return {
         outcome: verdict,
         lines: [
           summary,
+          ...unsentLines(requests),
           ...checks.map(({ passed, expectation, actual }) => `  ${passed ? "✓" : "✗"} ${expectation.type}: ${actual}`),
           ...problems.map(({ code, message }) => `  ! ${code}: ${message}`),
           ...notes.map(({ message, reason }) => `  · ${message}. ${reason}`),
@@ -172,6 +179,21 @@ export const COMMANDS: { [Name in CommandName]: Operation<Name> } = {
         files: pages.flatMap(({ image, width }, index) =>
           out && image ? { path: join(out, `${index + 1}-${width}.png`), id: image.id } : [],
         ),
+        link: reportUrl,
+      };
+    },
+  },
+  audit: {
+    call: (client) => client.audit,
+    tell({ summary, results, reportUrl }, _, out) {
+      const found = results.flatMap(({ findings }) => findings);
+      return {
+        outcome: found.length === 0 ? "pass" : found.every((each) => each === "no_write") ? "uncertain" : "fail",
+        lines: [
+          summary,
+          ...results.map(({ fault, findings, summary }) => `  ${findings.length > 0 ? "✗" : "✓"} ${fault}: ${summary}`),
+        ],
+        files: out ? results.map(({ fault, image }) => ({ path: join(out, `${fault}.png`), id: image.id })) : [],
         link: reportUrl,
       };
     },

@@ -92,6 +92,7 @@ export function createClient(connection: Connection): Client {
     findText: operation("find-text"),
     log: operation("log"),
     sweep: operation("sweep"),
+    audit: operation("audit"),
     uploadImage: (bytes, options) => metered("/images", bytes, options),
     startJob: (type, request, options) => metered(`/${type}`, { ...request, async: true }, options),
     waitForJob: (id, options) => waitForJob(connection, id, options),

@@ -142,8 +142,9 @@ const pageRequest = z.object({
   answerUnread: flag,
   /** What we did to it: it was kept from the server, met a `fault`, or was answered by a `mock`. */
   gate: z.enum(["held", "blocked", "spoiled", "mocked"]).optional(),
-  /** The start of the body of one that is held or blocked. */
+  /** The start of the body, and the query, of one that is held or blocked. */
   body: z.string().optional(),
+  query: z.string().optional(),
   /** A service worker made up its answer. */
   answeredLocally: flag,
   /** The id of the request by which a service worker passed it on. */
@@ -266,6 +267,8 @@ export const evidence = happenings.extend({
   endedAt: z.number(),
   /** What the page was still doing when the wait ended. */
   pending: z.array(z.string()),
+  /** In an audit: the busy indicators that the steps left on show. */
+  busy: z.array(z.string()).optional(),
   /** The looks were read from a caller's images by OCR, which misses words. */
   fromImages: flag,
   /** For each `looksLike`, by its index among the expectations. */

@@ -12,7 +12,7 @@ type Examples = { [Name in OperationName]: Record<string, Example<InputOf<Name>>
 export function operationExamples(base: string): Examples {
   const url = `${base}/demo`;
   const save = { action: "click", selector: "#save" } as const;
-  const saveOn = (page: string): InputOf<"verify"> => ({
+  const saveOn = (page: string): Pick<InputOf<"verify">, "url" | "steps" | "expect"> => ({
     url: page,
     steps: [save],
     expect: [{ type: "text", text: "Settings saved" }],
@@ -43,7 +43,10 @@ export function operationExamples(base: string): Examples {
       filmed: { summary: "A slow save, on film", value: { ...saveOn(`${url}?fault=slow`), record: true } },
       job: { summary: "A save as a job", value: { ...saveOn(url), async: true, totalTimeoutSec: 90 } },
     },
-    open: { page: { summary: "A page to work on, step by step", value: { url, idleSec: 120 } } },
+    open: {
+      page: { summary: "A page to work on, step by step", value: { url, idleSec: 120 } },
+      held: { summary: "A page whose writes wait for you", value: { url, idleSec: 120, writes: "hold" } },
+    },
     act: { save: { summary: "Act, and see what is new", value: { url, steps: [save] } } },
     observe: { outline: { summary: "A page as a model should read it", value: { url } } },
     screenshot: { phone: { summary: "A screenshot on a phone", value: { url, viewportDevice: "iphone_se" } } },
@@ -65,6 +68,12 @@ export function operationExamples(base: string): Examples {
     // It needs the id of an open page.
     log: {},
     sweep: { pages: { summary: "Layout faults on a phone and a desktop", value: { urls: [url] } } },
+    audit: {
+      silent: {
+        summary: "A page that hides a failed save",
+        value: { ...saveOn(`${url}?fault=silent`), faults: ["500", "drop"], timeoutSec: 1 },
+      },
+    },
     "find-text": { label: { summary: "Where some words are", value: { url, query: "weekly digest" } } },
   };
 }

@@ -52,6 +52,7 @@ function tidy(schema: z.core.$ZodType, value: unknown, path: PropertyKey[], read
     return typeof value === "number" || typeof value === "boolean" ? String(value) : value;
   if (schema instanceof z.ZodBoolean && typeof value !== "object")
     return BOOLEANS.get(String(value).trim().toLowerCase()) ?? value;
+  if (schema instanceof z.ZodEnum && typeof value === "number") return String(value);
   if (typeof value !== "string") return value;
   if (schema instanceof z.ZodNumber) return DECIMAL.test(value.trim()) ? Number(value) : value;
   if (schema instanceof z.ZodEnum) return schema.options.find((option) => sameChoice(option, value)) ?? value;

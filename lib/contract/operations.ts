@@ -9,6 +9,7 @@ import { openAnswer, openRequest } from "./browsing/open.ts";
 import { sequenceAnswer, sequenceRequest } from "./browsing/sequence.ts";
 import { verifyAnswer, verifyRequest } from "./browsing/verify.ts";
 import { waitForChangeAnswer, waitForChangeRequest } from "./browsing/wait-for-change.ts";
+import { auditAnswer, auditRequest } from "./diagnosis/audit.ts";
 import { logAnswer, logRequest } from "./diagnosis/log.ts";
 import { sweepAnswer, sweepRequest } from "./diagnosis/sweep.ts";
 
@@ -31,6 +32,7 @@ export const OPERATIONS = {
   "find-text": { summary: "Find text on a page or in an image", request: findTextRequest, answer: findTextAnswer },
   log: { summary: "Read an open page's console and requests", request: logRequest, answer: logAnswer },
   sweep: { summary: "Find what is broken, and what an edit changed", request: sweepRequest, answer: sweepAnswer },
+  audit: { summary: "See what a page does when its write fails", request: auditRequest, answer: auditAnswer },
 } as const;
 
 export type OperationName = keyof typeof OPERATIONS;

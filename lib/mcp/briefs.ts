@@ -53,6 +53,14 @@ export const BRIEFS: { [Name in ToolOperation]: (answer: AnswerOf<Name>) => Brie
     const outline = sweepLines(pages).join("\n");
     return { facts: { id, summary, images: unlessEmpty(images), reportUrl, warnings: unlessEmpty(warnings), outline } };
   },
+  audit: ({ summary, results, reportUrl, warnings }) => ({
+    facts: {
+      summary,
+      results: results.map(({ fault, findings, summary, image }) => ({ fault, findings, summary, image: image.id })),
+      reportUrl,
+      warnings: unlessEmpty(warnings),
+    },
+  }),
   screenshot: ({ image, data, content_type, httpStatusCode, metadata, warnings }) => ({
     facts: { image: named(image), httpStatusCode, metadata, warnings },
     pictures: [{ label: "Screenshot", image, inline: { data, content_type } }],

@@ -27,7 +27,9 @@ export function inputSchema(
   const properties = fields.map(({ name, schema }): [string, JsonSchema] => {
     const items = LISTS[name]?.(spelledOut.includes(name));
     const { description = "" } = schema;
-    const said = { description: explained.has(description) ? undefined : schema.description };
+    const said = {
+      description: explained.has(description) || SELF_EVIDENT.test(name) ? undefined : schema.description,
+    };
     explained.add(description);
     return [name, { ...(items ? { type: "array", items } : compact(schema)), ...said }];
   });
@@ -37,6 +39,9 @@ export function inputSchema(
     ...(required.length > 0 && { required }),
   };
 }
+
+/** A description would tell a model nothing that the name does not. */
+const SELF_EVIDENT = /^(?:url|html|width|height|maxTokens|steps|expect|dialogs|text|selector|timeoutSec|gone)$/;
 
 const COMMON_STEP_FIELDS = ["selector", "value", "url", "key", "name", "optional"];
 

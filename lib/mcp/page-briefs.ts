@@ -3,6 +3,7 @@ import type { ActAnswer } from "../contract/browsing/act.ts";
 import type { ObserveAnswer } from "../contract/browsing/observe.ts";
 import type { OpenAnswer } from "../contract/browsing/open.ts";
 import type { ImageReference } from "../contract/values.ts";
+import { unsentAmong } from "../text/write-lines.ts";
 import { type Brief, briefStep, unlessEmpty } from "./brief.ts";
 
 const ifFailing = (status = 200): number | undefined => (status >= 400 ? status : undefined);
@@ -54,6 +55,7 @@ export function briefAct(answer: ActAnswer): Brief {
       summary,
       problems: unlessEmpty(problems.map(({ message }) => message).filter(unsaid)),
       failedChecks: unlessEmpty(failed.map(({ expectation, actual }) => ({ expectation, actual }))),
+      requests: unlessEmpty(unsentAmong(answer.requests).map(({ ms: _, ...write }) => write)),
       recheck: recheck?.result,
       step_results: unlessEmpty(
         steps.map(({ url: _, phase, error, ...step }) => ({

@@ -18,14 +18,17 @@ export interface Surroundings {
   hasFiles?: boolean;
   inOwnChrome?: boolean;
   hasWindow?: boolean;
+  writes?: "hold" | "block";
   variables?: { name: string; hosts?: string[] }[];
 }
 
 /** Said in a tool's description as well as in the instructions, which some clients leave out. */
-function notesOn({ hasFiles, hasWindow, variables = [] }: Surroundings): Partial<Record<ToolName, string>> {
+function notesOn({ hasFiles, hasWindow, writes, variables = [] }: Surroundings): Partial<Record<ToolName, string>> {
   const names = variables.map(({ name, hosts }) => `\${${name}}${hosts ? ` (on ${hosts.join(", ")})` : ""}`);
   const act = [
     hasFiles && "upload takes files: [{path}], and downloads are saved.",
+    writes === "hold" && "Every write is held, and release asks the user.",
+    writes === "block" && "The user lets no write be sent.",
     names.length > 0 && `To type a secret, write its name: ${names.join(", ")}.`,
   ];
   return {
@@ -56,9 +59,9 @@ export const TOOLS = {
     "act",
     "Run steps on the open page, several at once. Waits, then gives outcome and the lines of the outline that are " +
       "new; earlier refs stay good. outcome: accepted (the site took a write), changed (no write), asks, refused, " +
-      "nothing, or unknown (the write may have landed: do not repeat it). With expect it adds verdict and next, as " +
+      "nothing, held, or unknown (the write may have landed: do not repeat it). With expect it adds verdict and next, as " +
       'verify does; not: true inverts an expectation. A selector is ref=e7, CSS, text=Save or role=button[name="Save"].',
-    ["session_id", "steps", "expect", "recheck", "dialogs"],
+    ["session_id", "steps", "expect", "recheck", "dialogs", "writes", "release"],
     { spelledOut: ["steps", "expect"], needed: ["session_id"] },
   ),
   observe: tool(
@@ -98,6 +101,11 @@ export const TOOLS = {
     "Check pages for errors and layout faults. Sweep before a code edit, and after it with since, to learn which " +
       "elements and styles changed.",
     ["urls", "widths", "since", "session_id"],
+  ),
+  audit: tool(
+    "audit",
+    "Make an action's write fail in four ways, and learn whether the page tells the user. Takes what verify takes; no refs.",
+    ["url", "session_id", "steps", "expect"],
   ),
   screenshot: tool(
     "screenshot",
@@ -154,6 +162,7 @@ export const HINTS: Record<ToolName, typeof ACTS> = {
   verify: ACTS,
   log: LOOKS,
   sweep: LOOKS,
+  audit: ACTS,
   screenshot: LOOKS,
   inspect: LOOKS,
   sequence: ACTS,

@@ -16,7 +16,7 @@ export interface Browsed extends BrowserResult {
   task: BrowserTask;
 }
 
-interface Asked extends PageOptions, Pick<BrowserTask, "release"> {
+interface Asked extends PageOptions, Pick<BrowserTask, "release" | "only"> {
   /** Its `writes` is to hold for the rest of its session. */
   bindsSession?: boolean;
 }
@@ -33,7 +33,13 @@ export async function browse(
   if (markdown !== undefined) page.html = await documentOf(markdown);
   const resolved = withVariables({ ...(await resolveImages(plan, services, ownSteps)), page });
   await using session = page.session_id ? await services.openSession(page.session_id) : undefined;
-  const task = { ...resolved, release: request.release, state: session?.state, live: session?.live };
+  const task = {
+    ...resolved,
+    release: request.release,
+    only: request.only,
+    state: session?.state,
+    live: session?.live,
+  };
   checkWriteMode(task);
   if (request.bindsSession && task.state && !task.state.attachment)
     task.state.writes = page.writes ?? task.state.writes;

@@ -1,6 +1,8 @@
 import type { AnswerOf, OperationName, RequestOf } from "../contract/operations.ts";
 import { act } from "./act.ts";
 import type { Browsed } from "./browse.ts";
+import { audit } from "./diagnosis/audit.ts";
+import { sweep } from "./diagnosis/sweep.ts";
 import { diff } from "./diff.ts";
 import { findText } from "./find-text.ts";
 import { inspect, log, observe, pdf, screenshot, waitForChange } from "./one-page.ts";
@@ -8,7 +10,6 @@ import { open } from "./open.ts";
 import { askingThePerson } from "./person.ts";
 import { sequence } from "./sequence.ts";
 import type { Services } from "./services.ts";
-import { sweep } from "./sweep.ts";
 import { verify } from "./verify.ts";
 
 const RUN: { [Name in OperationName]: (request: RequestOf<Name>, services: Services) => Promise<AnswerOf<Name>> } = {
@@ -25,6 +26,7 @@ const RUN: { [Name in OperationName]: (request: RequestOf<Name>, services: Servi
   "find-text": findText,
   log,
   sweep,
+  audit,
 };
 
 /** The one path that HTTP, jobs and MCP share. */

@@ -7,6 +7,7 @@ import type { BrowserResult, BrowserTask } from "../contract/workers/browser-tas
 import type { VisionResult, VisionTaskName, VisionTasks } from "../contract/workers/vision-task.ts";
 import type { ImageSource, StoredImage } from "../contract/workers/work.ts";
 import type { Secrets } from "../secrets/gather.ts";
+import type { AuditFindings } from "../storage/audits.ts";
 import type { SweepStore } from "../storage/sweeps.ts";
 
 /**
@@ -32,6 +33,8 @@ export interface Services {
   secrets(): Secrets;
   /** Stores a report, lists it in the history, and answers with its id and its signed link. */
   saveReport(report: Report): Promise<{ reportId: string; reportUrl: string }>;
+  /** Stores an audit's report, and answers with its signed link. */
+  saveAudit(found: AuditFindings): Promise<string>;
   /** The account's own. It stores what it is given, secrets and all. */
   sweeps: SweepStore;
   /** Holds a session for the rest of the call: `not_found` if it is not this account's, `in_progress` if it is held. */

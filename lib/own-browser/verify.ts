@@ -78,6 +78,7 @@ export async function verifyIn(
       report = hideSecrets(made, [...secrets(), ...secretsInAddresses(made)]);
       return { reportId: "", reportUrl: "" };
     },
+    saveAudit: noSessions,
     sweeps: { save: noSessions, read: noSessions, readSnapshots: noSessions },
     openSession: noSessions,
     startSession: noSessions,

@@ -10,7 +10,7 @@ const HIDDEN = "[hidden]";
 const OPAQUE_FIELD = /^(?:data|base64|diff_image|reportId|reportUrl)$/;
 /** These hold one of a fixed set of words, which may be the password too: "pass", "click". */
 const ENUM_FIELD =
-  /^(?:verdict|next|code|status|action|phase|type|kind|outcome|source|format|content_type|method|role|tag|colour|markedAs)$/;
+  /^(?:verdict|next|code|status|action|phase|type|kind|outcome|fault|findings|source|format|content_type|method|role|tag|colour|markedAs)$/;
 const ENUM_VALUE = /^[a-z_/]+\d?$/i;
 /** A password may be "password", and its field `#password`. So here only a secret that is no plain word is hidden. */
 const NAMING_FIELD = /^(?:selector|within|target|fields|path|id|key|dialog|document|question)$/;

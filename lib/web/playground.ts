@@ -17,6 +17,9 @@ textarea { display: block; field-sizing: content; min-height: 12rem; max-height:
 #session .row { flex-wrap: wrap; gap: 0 1rem }
 #session b { margin-right: auto }
 .ref { padding: 0 .4rem; margin: 1px 0; border-radius: 4px }
+#held { margin-top: .75rem; padding: .75rem 1.25rem; border: 2px solid var(--tone); border-radius: 8px }
+#held-writes { max-height: 16rem; overflow: auto }
+#send-held { color: var(--paper); background: var(--accent) }
 pre:empty { display: none }
 #links { display: flex; flex-wrap: wrap; gap: 0 1rem; margin: .75rem 0 }
 #findings { max-height: 32rem; margin-bottom: .75rem; overflow: auto }
@@ -70,6 +73,11 @@ Try it on the demo page, or put in an address of your own. The route /open gives
     <p id="summary">Pick an example and press Run. The second one says “Settings saved” though the server refused.</p>
     <small id="aside"></small>
   </div>
+  <section id="held" class="uncertain" aria-label="Held writes" hidden>
+    <b>The page wants to send</b>
+    <pre id="held-writes" tabindex="0"></pre>
+    <div class="row"><button id="send-held" type="button">Send</button><button id="drop-held" type="button">Drop</button></div>
+  </section>
   <div id="links"></div>
   <ul id="findings" class="rows"></ul>
   <pre id="outline"></pre>

@@ -32,7 +32,7 @@ test.each(Object.keys(TRANSPORTS))("over %s a client that can speak 2026-07-28 i
   onTestFinished(() => client.close());
   expect(client.getNegotiatedProtocolVersion()).toBe("2026-07-28");
   expect(client.getInstructions()).toContain("verify");
-  expect((await client.listTools()).tools).toHaveLength(12);
+  expect((await client.listTools()).tools).toHaveLength(15);
   const found = await client.callTool({ name: "find_text", arguments: { html: "Hello" } });
   expect(found.structuredContent).toMatchObject({ text: "Hello" });
   await expect(client.callTool({ name: "nothing" })).rejects.toMatchObject({ code: -32602 });

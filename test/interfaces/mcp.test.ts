@@ -50,7 +50,7 @@ const save = (fault = "") => ({
 test("the tools take under 3,500 tokens, begin with the loop, and name every step", async () => {
   const { tools } = await mcp.client.listTools();
   expect(tools.map(({ name }) => name).join(" ")).toBe(
-    "open act observe close verify log sweep screenshot inspect sequence wait_for_change screen_diff find_text view_image",
+    "open act observe close verify log sweep audit screenshot inspect sequence wait_for_change screen_diff find_text view_image",
   );
   // Annotations are for the client, which does not hand them to the model.
   expect(tokens(JSON.stringify(tools.map(({ annotations: _, ...shown }) => shown)))).toBeLessThan(3500);
@@ -61,7 +61,7 @@ test("the tools take under 3,500 tokens, begin with the loop, and name every ste
 test("every tool says whether it may act, and one that says no refuses to click or to run a script", async () => {
   const { tools } = await mcp.client.listTools();
   const named = (hint) => tools.filter(({ annotations }) => annotations[hint]).map(({ name }) => name);
-  expect(named("destructiveHint")).toEqual(["act", "verify", "sequence", "wait_for_change"]);
+  expect(named("destructiveHint")).toEqual(["act", "verify", "audit", "sequence", "wait_for_change"]);
   expect(named("readOnlyHint")).toEqual([
     "observe",
     "log",

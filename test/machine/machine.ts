@@ -21,13 +21,18 @@ export function toolsOn(service, settings = {}) {
 }
 
 /** `afterimage mcp` itself, on a service that is running. */
-export async function startMcp(service, flags, { cwd = "/", env = {}, roots = undefined, mode = "legacy" } = {}) {
+export async function startMcp(
+  service,
+  flags,
+  { cwd = "/", env = {}, roots = undefined, mode = "legacy", person = undefined } = {},
+) {
   const client = new Client(
     { name: "test", version: "1" },
-    { versionNegotiation: { mode }, capabilities: roots && { roots: {} } },
+    { versionNegotiation: { mode }, capabilities: { roots: roots && {}, elicitation: person && {} } },
   );
   if (roots)
     client.setRequestHandler("roots/list", () => ({ roots: roots.map((path) => ({ uri: `file://${path}` })) }));
+  if (person) client.setRequestHandler("elicitation/create", ({ params }) => person(params.message));
   const own = { ...quietEnv(), ...envFor(service), ...env };
   const transport = new StdioClientTransport({
     command: process.execPath,

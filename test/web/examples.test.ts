@@ -20,6 +20,7 @@ const SHOWS = {
   "verify/filmed": { headline: "Passed", pictures: [...THREE, "The film"] },
   "verify/job": { headline: "Passed", links: has("report") },
   "open/page": { page: has("Save changes") },
+  "open/held": { page: has("Save changes") },
   "act/save": { headline: "Outcome: accepted", outline: has("Settings saved") },
   "screenshot/phone": { pictures: ["Screenshot"] },
   "pdf/letter": { links: has("page.pdf") },
@@ -28,6 +29,7 @@ const SHOWS = {
   "sequence/save": { summary: has("3 of 3 steps") },
   "diff/pages": { headline: "They differ", pictures: ["What changed", "A", "B"] },
   "wait-for-change/slow": { summary: has("matched") },
+  "audit/silent": { summary: has("claims_success"), links: has("side by side") },
   "sweep/pages": { summary: has("No fault was found"), links: has("contact sheet") },
   "find-text/label": { findings: has("weekly digest") },
 };

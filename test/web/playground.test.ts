@@ -124,6 +124,23 @@ test("a session is driven by its refs, outlasts a reload, repeats no step, and i
   expect((await service.ok("/sessions")).sessions).toEqual([]);
 });
 
+test("a held write is shown with its body, and a double click on Send releases it once", async () => {
+  const { session_id } = await service.ok("/open", { url: `${service.origin}/demo`, writes: "hold" });
+  const request = {
+    session_id,
+    steps: [fill("#name", "<b>Kim"), click("#save")],
+    expect: [{ type: "text", text: "Settings saved" }],
+  };
+  const count = evaluate(`{ const real = fetch; window.releases = 0;
+    window.fetch = (url, init) => (/\\/act$/.test(url) && releases++, real(url, init)) }`);
+  const [shown, , releases, isHidden] = await visit(service, `${service.origin}/#session=${session_id}`, [
+    ...[...send("act", request), textOf("held-writes"), count, { action: "dblclick", selector: "#send-held" }],
+    ...[appears("#outcome.pass"), evaluate("releases"), evaluate("held.hidden")],
+  ]);
+  await service.ok(`/sessions/${session_id}`, undefined, { method: "DELETE" });
+  expect([shown, releases, isHidden]).toEqual([expect.stringMatching(/^POST .*\n.*<b>Kim/), 1, true]);
+});
+
 test("a step that was sent is not sent again after a reload, and the pane lets go of a session that has ended", async () => {
   const { session_id } = await service.ok("/open", { html: "<button>One</button><button>Two</button>" });
   const read = [click("#read-page"), appears("#page .ref")];

@@ -84,13 +84,14 @@ async function install(call: Call): Promise<Control> {
   return control;
 }
 
-/** Just before a step's input. `setup` is held only to what the session asks. */
+/** Just before a step's input. `setup` is held only to what the session or an audit asks. */
 export async function setGate(call: Call, step: number): Promise<void> {
   const gate = controls.get(call.context)?.gate;
   if (!gate) return;
   const { task, options } = call;
   const least = task.state?.writes ?? "send";
-  gate.set(step < (task.verify?.setupSteps ?? 0) ? least : (options.fault ?? options.writes ?? least));
+  const inSetup = task.verify?.audit?.setupMayWrite === false ? "block" : least;
+  gate.set(step < (task.verify?.setupSteps ?? 0) ? inSetup : (options.fault ?? options.writes ?? least));
   if (gate.isShut) await inEveryFrame(call, (frame) => frame.call("gateAction"));
 }
 
@@ -103,7 +104,7 @@ export async function release({ context, page, task }: Call): Promise<void> {
   if (!task.release) return;
   const gate = controls.get(context)?.gate;
   await gate?.dropAbandoned();
-  if ((await gate?.release(task.release))?.length) return;
+  if ((await gate?.release(task.release, task.only))?.length) return;
   const message = "found no write that is held and that an answer has shown";
   throw invalidRequest([{ path: "release", message }], "It was released already, or the page has given it up.");
 }

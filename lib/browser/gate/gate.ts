@@ -1,7 +1,7 @@
 // The one gate behind `writes` and `fault`. It fails closed: while it is shut, what is not known to be a read stays here.
 import type { Fault, Release, WriteMode } from "../../contract/browsing/writes.ts";
 import { type Entry, isCaused } from "../../ledger/ledger.ts";
-import { secretsInText } from "../../secrets/gather.ts";
+import { secretsInAddresses, secretsInText } from "../../secrets/gather.ts";
 import { hideSecrets } from "../../secrets/hide.ts";
 import { end } from "../page/exchange.ts";
 import type { Exchange } from "../page/journal.ts";
@@ -64,7 +64,8 @@ export class Gate {
     this.stopped++;
     const text = write.body.slice(0, SEARCHED_FOR_SECRETS);
     const secrets = [...this.#page.secrets.list(), ...secretsInText(text, { wasSent: true })];
-    exchange.body = hideSecrets(text, secrets).slice(0, LONGEST_BODY).toWellFormed() || undefined;
+    exchange.body = shown(text, secrets);
+    exchange.query = shown(URL.parse(exchange.url)?.search ?? "", [...secrets, ...secretsInAddresses(exchange.url)]);
     if (mode !== "hold" || !isWanted || this.#held.size >= MOST_HELD) return this.#block(write);
     exchange.gate = "held";
     this.#held.set(exchange, write);
@@ -100,8 +101,10 @@ export class Gate {
   }
 
   /** Answers with what it has let go of. Each leaves the list before it is sent, so none is sent twice. */
-  async release(how: Release): Promise<Exchange[]> {
-    const writes = [...this.#held.values()].filter(({ exchange }) => this.#shown.has(exchange));
+  async release(how: Release, only?: string[]): Promise<Exchange[]> {
+    const writes = [...this.#held.values()].filter(
+      ({ exchange }) => this.#shown.has(exchange) && (only?.includes(exchange.id) ?? true),
+    );
     const { journal } = this.#page;
     for (const { exchange } of writes) {
       this.#forget(exchange);
@@ -109,14 +112,20 @@ export class Gate {
       if (!journal.requests.includes(exchange)) journal.add("requests", exchange);
     }
     for (const write of writes) {
-      const { body } = write.exchange;
-      Object.assign(write.exchange, { gate: undefined, body: undefined });
+      const { body, query } = write.exchange;
+      Object.assign(write.exchange, { gate: undefined, body: undefined, query: undefined });
       if (how === "send" && (await write.send())) continue;
-      write.exchange.body = body;
+      Object.assign(write.exchange, { body, query });
       await this.#block(write);
     }
     return writes.map(({ exchange }) => exchange);
   }
+}
+
+/** Whoever decides on a write must see that there is more of it. */
+function shown(text: string, secrets: string[]): string | undefined {
+  const hidden = hideSecrets(text, secrets);
+  return hidden.length > LONGEST_BODY ? `${hidden.slice(0, LONGEST_BODY - 1).toWellFormed()}…` : hidden || undefined;
 }
 
 /** A name alone does not make it one: the page must have asked there as it loaded. */

@@ -4,6 +4,7 @@ import { remainingMs } from "../../contract/deadline.ts";
 import type { Look } from "../../contract/evidence.ts";
 import type { Gathered, Verification } from "../../contract/workers/browser-task.ts";
 import type { EncodedImage, StoredImage } from "../../contract/workers/work.ts";
+import { AUDITED } from "../../evidence/audited.ts";
 import { decodeAndKeep } from "../../vision/decode.ts";
 import { highlight } from "../../vision/highlight.ts";
 import { awaitUnlessHeldUp } from "../borrow/held-up.ts";
@@ -12,6 +13,7 @@ import { keepInline } from "../capture/keep.ts";
 import { type Shot, shoot } from "../capture/shoot.ts";
 import { inBackground } from "../cdp/commands.ts";
 import { awaitExpectations } from "../expect/await-expectations.ts";
+import { awaitReaction } from "../expect/await-reaction.ts";
 import { openAfterSteps, openBeforeSteps, type Recheck } from "../expect/fresh-page.ts";
 import { hasGate } from "../gate/control.ts";
 import { outlineOf } from "../outline/outline.ts";
@@ -32,6 +34,7 @@ const LISTED_ELEMENTS = 30;
 export async function gatherEvidence(actor: Actor, verification: Verification): Promise<Gathered> {
   const { expect, mask, recheck, timeoutSec } = verification;
   const interest = interestOf(expect, mask);
+  if (verification.audit) interest.elements.push(...Object.values(AUDITED));
   const loaded = await actor.withCall(async (call) => {
     await keepAnswers(call);
     await actor.open(call, interest);
@@ -106,7 +109,7 @@ interface Acted extends Start {
 
 async function conclude(
   call: Call,
-  { expect, timeoutSec, mask, listElements, allow, outlineTokens }: Verification,
+  { expect, timeoutSec, mask, listElements, allow, outlineTokens, audit }: Verification,
   { recording, first, before, fresh, film, failed }: Acted,
 ): Promise<Gathered> {
   // A recheck needs its share of the time that is left.
@@ -126,7 +129,9 @@ async function conclude(
     afterwards: closesAfter(call) ? ("closes" as const) : ("stays" as const),
   };
   const awaitEnding = call.page.owner.mayInterrupt && !hasGate(call.context) ? awaitExpectations : awaitUnlessHeldUp;
-  const { evidence, shot, compared, isHeldUp } = await awaitEnding(call, recording, wanted);
+  const { evidence, shot, compared, isHeldUp } = await (audit
+    ? awaitReaction(call, recording, wanted, awaitEnding)
+    : awaitEnding(call, recording, wanted));
   const filmed = await film?.end();
   const latest = Date.now() + spareMs(call);
   const until = Math.min(latest, Date.now() + (failed ? 0 : timeoutSec * 1000));

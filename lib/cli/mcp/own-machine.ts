@@ -1,4 +1,4 @@
-// What `afterimage mcp` adds round each call, since it runs on the user's machine: files, variables and a profile.
+// What `afterimage mcp` adds round each call, since it runs on the user's machine: files, variables, a profile and --writes.
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { type Client, createClient } from "../../client/client.ts";
 import type { Connection } from "../../client/send.ts";
@@ -13,6 +13,7 @@ import { keepLastSignIn, keepSignIn, type ProfileUse, signInFrom } from "../mach
 import { saveFiles, type WithFiles } from "../machine/saving.ts";
 import { mistake } from "../terminal.ts";
 import { forward } from "./forward.ts";
+import { type StrictMode, WritePolicy } from "./write-policy.ts";
 
 export interface MachineSettings {
   workingFolder: string;
@@ -20,9 +21,11 @@ export interface MachineSettings {
   profile?: string;
   headed?: boolean;
   cdpUrl?: string;
+  writes?: StrictMode;
 }
 
 type Fields = Record<string, unknown>;
+type Send = (given: Fields) => Promise<CallToolResult>;
 type Facts = WithFiles & { session_id?: string; warnings?: Warning[] };
 
 const isGiven = (input: Fields, ...names: string[]): boolean =>
@@ -32,6 +35,7 @@ export class OwnMachine {
   readonly #service: Connection;
   readonly #client: Client;
   readonly #settings: MachineSettings;
+  readonly #policy: WritePolicy | undefined;
   /** The open sessions that began with the profile. */
   readonly #signedIn = new Map<string, ProfileUse>();
 
@@ -39,9 +43,10 @@ export class OwnMachine {
     this.#service = service;
     this.#client = createClient({ ...service, retries: 0 });
     this.#settings = settings;
+    this.#policy = settings.writes && new WritePolicy(settings.writes);
   }
 
-  async call({ name, input, signal, roots }: ToolCall): Promise<CallToolResult> {
+  async call({ name, input, signal, roots, ask }: ToolCall): Promise<CallToolResult> {
     const send = (given: Fields) => forward(this.#service, { name, arguments: given }, signal);
     if (name === "view_image" || name === "log") return send(input);
     if (name === "close") return this.#close(input, send);
@@ -51,7 +56,13 @@ export class OwnMachine {
     // Roots cannot be asked for once the steps have run, and a download may need one.
     const forDownloads = own.length > 0 ? own : await withRoots();
     const { request, screenshots } = await takePaths(input, withRoots, name === "screenshot");
-    const { result, warnings } = await this.#withProfile(name, this.#withSettings(name, request), send);
+    const warnings: Warning[] = [];
+    const deliver = async (given: Fields, writes?: "block") => {
+      const sent = await this.#withProfile(name, this.#withSettings(name, given), send, writes);
+      warnings.push(...sent.warnings);
+      return sent.result;
+    };
+    const result = await (this.#policy?.call(name, request, ask, deliver) ?? deliver(request));
     const facts: Facts = factsOf(result);
     const saved = await saveFiles(facts, result.isError ? [] : screenshots, forDownloads, this.#client);
     // The model has no use for a link to a file that it has.
@@ -75,13 +86,16 @@ export class OwnMachine {
     return { ...request, ...settings };
   }
 
-  async #withProfile(name: string, request: Fields, send: (given: Fields) => Promise<CallToolResult>) {
+  async #withProfile(name: string, request: Fields, send: Send, writes?: "block") {
     const { profile } = this.#settings;
     const given = fieldOf(request, "session_id");
     if (given !== undefined) return this.#keeping(String(given).trim(), await send(request));
     const opensSite =
       (name === "sweep" || isGiven(request, "url", "url_a", "url_b", "steps", "setup")) && !isGiven(request, "html");
-    if (profile === undefined || !opensSite) return { result: await send(request), warnings: [] };
+    if (profile === undefined || !opensSite)
+      return writes
+        ? this.#inSession({ live: false, writes }, request, send)
+        : { result: await send(request), warnings: [] };
     if (isGiven(request, "authState")) throw mistake("authState: does not go with --profile, which gives its own.");
     const { authState, use } = signInFrom(profile, fieldOf(request, "url") ?? fieldOf(request, "url_a"));
     if (name === "screen_diff" || isGiven(request, "async", "webhookUrl"))
@@ -93,10 +107,15 @@ export class OwnMachine {
       return this.#keeping(session_id ?? "", result);
     }
     // Even a look may renew a token and so end the old one. Only a session gives the new one back.
-    const { session_id } = await this.#client.createSession({ live: true, authState });
+    return this.#inSession({ live: true, authState, writes }, request, send, use);
+  }
+
+  /** In a session that lasts for this call alone. */
+  async #inSession(terms: Parameters<Client["createSession"]>[0], request: Fields, send: Send, use?: ProfileUse) {
+    const { session_id } = await this.#client.createSession(terms);
     try {
       const result = await send({ ...request, session_id });
-      return { result, warnings: await keepSignIn(use, session_id, this.#client) };
+      return { result, warnings: use ? await keepSignIn(use, session_id, this.#client) : [] };
     } finally {
       await Promise.allSettled([this.#client.deleteSession(session_id)]);
     }
@@ -107,7 +126,7 @@ export class OwnMachine {
     return { result, warnings: use ? await keepSignIn(use, sessionId, this.#client) : [] };
   }
 
-  async #close(input: Fields, send: (given: Fields) => Promise<CallToolResult>): Promise<CallToolResult> {
+  async #close(input: Fields, send: Send): Promise<CallToolResult> {
     const sessionId = String(fieldOf(input, "session_id")).trim();
     const use = this.#signedIn.get(sessionId);
     const warnings = use ? await keepLastSignIn(use, sessionId, this.#client) : [];

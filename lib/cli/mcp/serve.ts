@@ -3,6 +3,7 @@ import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { AfterimageError } from "../../client/errors.ts";
+import { ApiError } from "../../contract/errors.ts";
 import { cdpUrl } from "../../contract/resources/sessions.ts";
 import { errorResult } from "../../mcp/results.ts";
 import { type CallTool, createMcpServer } from "../../mcp/server.ts";
@@ -14,14 +15,23 @@ import { interruption, mistake } from "../terminal.ts";
 import type { McpFlags } from "./config.ts";
 import { type MachineSettings, OwnMachine } from "./own-machine.ts";
 
-function settingsFrom({ cdp, dir = ".", profile, headed, env }: McpFlags): MachineSettings {
+function settingsFrom({ cdp, dir = ".", profile, headed, env, writes }: McpFlags): MachineSettings {
   if (cdp !== undefined && !cdpUrl.safeParse(cdp).success)
     throw mistake("--cdp must be Chrome's debugging address, such as http://127.0.0.1:9222.");
   if (cdp !== undefined && (profile !== undefined || headed))
     throw mistake("--cdp takes a Chrome with its own window and sign-ins, so leave out --headed and --profile.");
+  if (cdp !== undefined && writes)
+    throw mistake("--writes does not go with --cdp: a running Chrome would send a held write if we disconnected.");
   if (!statSync(dir, { throwIfNoEntry: false })?.isDirectory()) throw mistake(`--dir: ${dir} is not a folder.`);
   if (profile !== undefined) checkProfileName(profile);
-  return { workingFolder: resolve(dir), variables: variablesFrom({ env }, process.env), profile, headed, cdpUrl: cdp };
+  return {
+    workingFolder: resolve(dir),
+    variables: variablesFrom({ env }, process.env),
+    profile,
+    headed,
+    cdpUrl: cdp,
+    writes,
+  };
 }
 
 /** Lists the tools itself, so that a client need not wait for Chromium, and hands each call to a service's `/mcp`. */
@@ -43,6 +53,7 @@ export async function serveMcp(flags: McpFlags): Promise<void> {
       return errorResult({ code: "internal", error: `Afterimage could not start. ${started.message}` });
     return started.machine.call(call).catch((error: unknown) => {
       if (error instanceof AfterimageError) return errorResult(error.toJSON());
+      if (error instanceof ApiError) return errorResult(error.toFailure());
       throw error;
     });
   };
@@ -56,6 +67,7 @@ export async function serveMcp(flags: McpFlags): Promise<void> {
     hasFiles: true,
     inOwnChrome: flags.cdp !== undefined,
     hasWindow: flags.headed,
+    writes: flags.writes,
     variables: settings.variables.map(({ name, hosts }) => ({ name, hosts })),
   };
   const { inputEnded, close } = serveLines(() => createMcpServer(tracked, surroundings), process.stdin, process.stdout);

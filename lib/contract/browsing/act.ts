@@ -14,12 +14,23 @@ export const actRequest = verifyFields
     async: true,
     webhookUrl: true,
   })
-  .extend({ images: z.boolean().optional().describe("Also take pictures."), release: release.optional() })
+  .extend({
+    images: z.boolean().optional().describe("Also take pictures."),
+    release: release.optional(),
+    only: z
+      .array(z.string().trim())
+      .min(1)
+      .max(100)
+      .optional()
+      .describe("With release: the ids of the writes that it is for."),
+  })
   .superRefine((request, context) => {
     checkVerification(request, context);
     const { session_id, url, html, markdown, setup, steps } = request;
     const goesOn =
       session_id !== undefined && (url ?? html ?? markdown) === undefined && setup.length + steps.length === 0;
+    if (request.only && !request.release)
+      context.addIssue({ code: "custom", path: ["only"], message: "is only read with release" });
     if (request.release && !goesOn)
       context.addIssue({
         code: "custom",

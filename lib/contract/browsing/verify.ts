@@ -166,6 +166,7 @@ const listedRequest = z.object({
   error: z.string().optional(),
   said: z.string().optional().describe("For one that failed: what the server said."),
   body: z.string().optional().describe("For one that is held or blocked: what it would send, with secrets hidden."),
+  query: z.string().optional().describe("The same for its query, from the ? on."),
   ms: z.number(),
 });
 

@@ -1,12 +1,13 @@
 import { z } from "zod";
 import { sequenceAnswer, stepResult } from "../browsing/sequence.ts";
 import { judgement, verifyAnswer } from "../browsing/verify.ts";
+import { auditAnswer } from "../diagnosis/audit.ts";
 import { sweepAnswer } from "../diagnosis/sweep.ts";
 import { ERROR_STATUS, type ErrorCode } from "../errors.ts";
 import { warning } from "../values.ts";
 import { nextCursor } from "./accounts.ts";
 
-export const jobType = z.enum(["sequence", "verify", "sweep"]);
+export const jobType = z.enum(["sequence", "verify", "sweep", "audit"]);
 export type JobType = z.infer<typeof jobType>;
 
 export const jobStatus = z.enum(["queued", "processing", "completed", "failed", "cancelled"]);
@@ -47,7 +48,7 @@ export type JobSummary = z.infer<typeof jobSummary>;
 
 export const jobAnswer = jobSummary.extend({
   output: z
-    .union([sequenceAnswer, verifyAnswer, sweepAnswer])
+    .union([sequenceAnswer, verifyAnswer, sweepAnswer, auditAnswer])
     .optional()
     .describe("The answer a synchronous call would give."),
   step_results: z.array(stepResult).optional().describe("Of a job that failed after a step ran."),

@@ -36,6 +36,8 @@ export interface BrowserTask {
   pictureFailure?: boolean;
   /** Ends the wait of the page's held writes, before anything else. */
   release?: Release;
+  /** The ids of the writes that `release` is for, if not all. */
+  only?: string[];
   /** Film the steps. */
   record?: boolean;
   observeAfterEachStep?: boolean;
@@ -64,6 +66,8 @@ export interface Verification {
   /** Take pictures only if the verdict may hang on them. */
   sparesPictures?: boolean;
   allow?: Allowance[];
+  /** The steps meet a fault, and what the page does about it is waited for. */
+  audit?: { setupMayWrite: boolean };
   recheck?: { url?: string; expect: Expectation[] };
 }
 

@@ -41,6 +41,7 @@ export function listRequests(
         error: failure && !isOnlyStatus ? describeEnding(request) : undefined,
         said: failure?.said,
         body: request.body,
+        query: request.query,
         ms: (endedAt ?? now) - startedAt,
       };
     });

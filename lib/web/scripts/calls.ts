@@ -5,6 +5,7 @@ import type { DiffAnswer } from "../../contract/browsing/diff.ts";
 import type { AnswerOf, OperationName } from "../../contract/operations.ts";
 import type { AcceptedJob, JobAnswer, JobType } from "../../contract/resources/jobs.ts";
 import { type Draft, fieldsOf } from "./editor.ts";
+import { showHeld } from "./held.ts";
 import { show } from "./panel.ts";
 import { api, connection, showUsage } from "./service.ts";
 import { drive, isDriven, markAsRun, noteCall, notePlace, pressable, showPage } from "./session.ts";
@@ -54,6 +55,7 @@ export async function sendDraft(draft: Draft): Promise<void> {
     return show({ ...view, outline: undefined }, answer);
   }
   if (isDriven(draft) && url) notePlace(url);
+  if (view.held) showHeld(view.held, draft);
   show(view, answer, isDriven(draft) ? pressable : undefined);
 }
 

@@ -3,6 +3,7 @@ import { AfterimageError } from "../../client/errors.ts";
 import { written } from "../written.ts";
 import { byId } from "./dom.ts";
 import { addExample, currentDraft, type Draft, fieldsOf, writeInto } from "./editor.ts";
+import { forgetHeld } from "./held.ts";
 import { type StepInput, withRefs } from "./outline.ts";
 import { api, baseUrl, currentKey } from "./service.ts";
 
@@ -61,11 +62,13 @@ export async function noteCall(error?: unknown): Promise<void> {
 function showPageGone(): void {
   if (!driven) return;
   driven.url = undefined;
+  forgetHeld(driven.id);
   byId("page").replaceChildren("The page has been closed. “Read it now” opens its last address again.");
 }
 
 function letGo(): void {
   driven?.removeExample();
+  forgetHeld(driven?.id);
   if (driven) sessionStorage.removeItem(SENT);
   driven = undefined;
   clearTimeout(idleTimer);

@@ -2,11 +2,14 @@
 import { AfterimageError } from "../../client/errors.ts";
 import type { Region } from "../../contract/browsing/diff.ts";
 import type { StepResult } from "../../contract/browsing/sequence.ts";
+import type { Judgement } from "../../contract/browsing/verify.ts";
 import type { AnswerOf, OperationName } from "../../contract/operations.ts";
 import type { JobAnswer } from "../../contract/resources/jobs.ts";
 import type { ImageReference } from "../../contract/values.ts";
 import { logLines } from "../../text/log-lines.ts";
 import { findingLines } from "../../text/sweep-lines.ts";
+import { nameOfWrite, unsentAmong } from "../../text/write-lines.ts";
+import { auditTone, FAULT_NAMES, findingsLabel } from "../audit-wording.ts";
 import {
   checkRow,
   counted,
@@ -31,6 +34,8 @@ export interface View {
   aside?: string;
   links?: { text: string; href: string; download?: string }[];
   rows?: Row[];
+  /** The writes that wait for Send or Drop. */
+  held?: Judgement["requests"];
   outline?: string;
   /** By caption, in order. */
   pictures?: [caption: string, image: Pick<ImageReference, "url"> | undefined][];
@@ -57,6 +62,7 @@ const pdfLink = (data: string, name: string) => ({
 /** `/act` gives no verdict where nothing was expected. A job that an earlier version finished has no notes. */
 function verdictView(answer: AnswerOf<"verify" | "act">): View {
   const { verdict, outcome, summary, next, checks, problems, notes = [], recheck, images, reportUrl } = answer;
+  const unsent = unsentAmong(answer.requests ?? []);
   return {
     ...headlineOf(answer),
     summary,
@@ -65,7 +71,11 @@ function verdictView(answer: AnswerOf<"verify" | "act">): View {
       next ? `Next: ${next}. ${NEXT[next]}` : OUTCOMES[outcome],
     ),
     links: reportUrl ? [{ text: "Open the full report", href: reportUrl }] : [],
+    held: unsent.filter(({ state }) => state === "held"),
     rows: [
+      ...unsent
+        .filter(({ state }) => state === "blocked")
+        .map((write) => plain("blocked", nameOfWrite(write), write.body)),
       ...checks.map(checkRow),
       ...(recheck ? [{ ...RECHECKS[recheck.result], detail: recheck.url }] : []),
       ...problems.map(problemRow),
@@ -133,6 +143,19 @@ const VIEWS: { [Name in OperationName]: (answer: AnswerOf<Name>) => View } = {
       pictures: pages.map(({ url, width, image }) => [`${url} at ${width} px`, image]),
     });
   },
+  audit: ({ summary, reportUrl, results }) => ({
+    tone: auditTone(results),
+    headline: "Audit",
+    summary,
+    links: [{ text: "See the faults side by side", href: reportUrl }],
+    rows: results.map((result) => ({
+      tone: auditTone([result]),
+      label: findingsLabel(result),
+      text: FAULT_NAMES[result.fault],
+      detail: result.summary,
+    })),
+    pictures: results.map(({ fault, image }) => [FAULT_NAMES[fault], image]),
+  }),
   "find-text": ({ matchCount, matches }) =>
     done(`Matches: ${matchCount}.`, {
       rows: matches.map(({ source, text, x, y, selector }) => plain(source, text, dotted(`at ${x}, ${y}`, selector))),

@@ -2,6 +2,7 @@ import { followJob, sendDraft, showError } from "../calls.ts";
 import { copyAsCurl } from "../curl.ts";
 import { byId } from "../dom.ts";
 import { currentDraft, startEditor } from "../editor.ts";
+import { releasingDraft } from "../held.ts";
 import { getFreeKey, requireKey, showUsage, watchKey } from "../service.ts";
 import { checkSession, endSession, readingDraft, resumeSession } from "../session.ts";
 
@@ -45,6 +46,16 @@ byId("read-page").addEventListener(
   "click",
   withKey(() => sendDraft(readingDraft())),
 );
+for (const how of ["send", "drop"] as const) {
+  const release = withKey(async () => {
+    const draft = releasingDraft(how);
+    if (draft) await sendDraft(draft);
+  });
+  // The second half of a double click could release the write that follows from the first.
+  const button = byId(`${how}-held`);
+  button.addEventListener("click", (event) => event.detail > 1 || release());
+  button.addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());
+}
 byId("end-session").addEventListener("click", () => oneAtATime(endSession));
 startEditor();
 watchKey(showUsage);

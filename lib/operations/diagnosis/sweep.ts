@@ -1,13 +1,13 @@
-import type { LayoutFault } from "../contract/diagnosis/layout.ts";
-import { SWEEP_WIDTHS, type SweepAnswer, type SweepRequest, type SweptPage } from "../contract/diagnosis/sweep.ts";
-import { invalidRequest } from "../contract/errors.ts";
-import type { Examined } from "../contract/workers/sweep-task.ts";
-import { secretsInAddresses } from "../secrets/gather.ts";
-import { hideSecrets } from "../secrets/hide.ts";
-import type { SweepStore } from "../storage/sweeps.ts";
-import { summarizeSweep } from "../text/sweep-lines.ts";
-import { browse } from "./browse.ts";
-import type { Services } from "./services.ts";
+import type { LayoutFault } from "../../contract/diagnosis/layout.ts";
+import { SWEEP_WIDTHS, type SweepAnswer, type SweepRequest, type SweptPage } from "../../contract/diagnosis/sweep.ts";
+import { invalidRequest } from "../../contract/errors.ts";
+import type { Examined } from "../../contract/workers/sweep-task.ts";
+import { secretsInAddresses } from "../../secrets/gather.ts";
+import { hideSecrets } from "../../secrets/hide.ts";
+import type { SweepStore } from "../../storage/sweeps.ts";
+import { summarizeSweep } from "../../text/sweep-lines.ts";
+import { browse } from "../browse.ts";
+import type { Services } from "../services.ts";
 
 /** The request with the pages that `since` stands for. Its cost hangs on them, so this comes before it is counted. */
 export async function withPages(request: SweepRequest, sweeps: SweepStore): Promise<SweepRequest> {

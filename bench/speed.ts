@@ -196,6 +196,18 @@ const PARTS: Record<string, () => Promise<void>> = {
     };
     report("/wait-for-change, after the change", (await race({ lag }, TURNS)).lag, "the promise", 120, 1);
   },
+  async sweep() {
+    const urls = ["index", "cards", "buttons", "login", "tables"].map((name) => `${site.origin}${ADMIN}/${name}.html`);
+    const inTurn = (fullPage: boolean) => async () => {
+      for (const url of urls)
+        for (const width of [375, 1280])
+          assert.equal((await service.call("/screenshot", { url, width, fullPage })).status, 200);
+    };
+    const contenders = { ours: () => service.json("/sweep", { urls }), viewport: inTurn(false), whole: inTurn(true) };
+    const ms = await race(contenders, { ...TURNS, warmUp: 1 });
+    report("/sweep, 5 pages at 2 widths", ms.ours, "ten /screenshot", ms.viewport, 0.7);
+    report("/sweep, 5 pages at 2 widths", ms.ours, "ten /screenshot with fullPage", ms.whole, 0.7);
+  },
   async account() {
     const url = site.origin + PAGES["admin cards"];
     const first = async () => {

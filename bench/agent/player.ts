@@ -28,6 +28,7 @@ export interface Player extends AsyncDisposable {
   toolTokens: number;
   /** Since it was last taken. */
   takeTally(): Tally;
+  call(tool: string, input: Record<string, unknown>): Promise<{ text: string }>;
   open(url: string): Promise<void>;
   goTo(url: string): Promise<void>;
   /** With `shows`, throws unless the answers say that the page then has this text. */

@@ -10,6 +10,7 @@ import { readOptions } from "../real/options.ts";
 import { serveRealPages } from "../rig/real-pages.ts";
 import { hardware, race } from "../rig/turns.ts";
 import { afterimagePlayer } from "./afterimage.ts";
+import { locateBugs } from "./coding.ts";
 import type { Player, Tally } from "./player.ts";
 import { playwrightPlayer } from "./playwright.ts";
 import { createShop } from "./shop.ts";
@@ -88,6 +89,8 @@ for (const [app, { action, signIn, work, clicks }] of Object.entries(APP_TASKS))
   await timeClicks(app, origin, clicks, signIn);
 }
 
+const coding = only.test("coding") ? await locateBugs({ ours, peer }) : undefined;
+
 function rowOf(chosen: typeof tasks): object {
   const both = (read: (tally: Tally) => number) => {
     const [a = 0, b = 0] = (["ours", "peer"] as const).map((who) =>
@@ -110,3 +113,4 @@ console.log(
 if (tasks.length > 0)
   console.table({ ...Object.fromEntries(tasks.map((task) => [task.name, rowOf([task])])), all: rowOf(tasks) });
 console.table(clicks);
+if (coding) console.table(coding);

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { comparison } from "./browsing/diff.ts";
 import { expectations } from "./browsing/expectations.ts";
 import { dialog } from "./browsing/inspect.ts";
+import { codePlace, pageProblem } from "./diagnosis/problems.ts";
 import { anyBox, downloadState } from "./values.ts";
 
 // What the browser saw, with no judgement in it. Boxes are pixels of the viewport's image, and may lie outside it.
@@ -62,6 +63,18 @@ const invalidField = located.extend({ message: z.string() });
 export const challenge = located.extend({ kind: z.enum(["second_factor", "captcha", "login"]) });
 export type Challenge = z.infer<typeof challenge>;
 
+/** The page's answer to an expectation about its storage, a script's value or its layout. */
+const reading = z.object({
+  probe: z.string(),
+  holds: z.boolean(),
+  actual: z.string(),
+  /** The question could not be put. */
+  failed: flag,
+});
+export type Reading = z.infer<typeof reading>;
+
+const level = z.enum(["log", "warning", "error"]);
+
 /** The page at one moment. */
 export const look = z.object({
   url: z.string(),
@@ -92,6 +105,7 @@ export const look = z.object({
   ambient: z.array(box),
   /** What can change with no trace in the DOM: canvases and videos. */
   painted: z.array(box),
+  readings: z.array(reading).optional(),
 });
 export type Look = z.infer<typeof look>;
 
@@ -162,6 +176,7 @@ const exception = z.object({
   tracker: flag,
   /** Thrown in a frame from another origin. */
   foreign: flag,
+  ...codePlace.shape,
 });
 export type Exception = z.infer<typeof exception>;
 
@@ -264,6 +279,15 @@ export const evidence = happenings.extend({
   earlier: earlierCalls.optional(),
   /** The writes of earlier calls that have failed since those answered. */
   lateFailures: z.array(pageRequest).optional(),
+  /** What the steps made the page log: all of it if an expectation asks, else some errors. A level that `overflowed` lost lines. */
+  logged: z
+    .object({
+      lines: z.array(codePlace.extend({ level, text: z.string(), thrown: z.boolean() })),
+      overflowed: z.array(level),
+    })
+    .optional(),
+  /** A crash or a dev server's overlay, whoever caused it. */
+  standing: pageProblem.optional(),
   endedAt: z.number(),
   /** What the page was still doing when the wait ended. */
   pending: z.array(z.string()),

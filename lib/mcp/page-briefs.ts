@@ -55,6 +55,10 @@ export function briefAct(answer: ActAnswer): Brief {
       summary,
       problems: unlessEmpty(problems.map(({ message }) => message).filter(unsaid)),
       failedChecks: unlessEmpty(failed.map(({ expectation, actual }) => ({ expectation, actual }))),
+      // For log, which gives all that they sent and got.
+      failedRequests: unlessEmpty(
+        answer.requests.flatMap(({ id, status = 0, said }) => (id && (status >= 400 || said) ? id : [])),
+      ),
       requests: unlessEmpty(unsentAmong(answer.requests).map(({ ms: _, ...write }) => write)),
       recheck: recheck?.result,
       step_results: unlessEmpty(

@@ -58,10 +58,15 @@ test("an unknown request and a session without a page are refused, and the page 
 
 test("a flood of lines is cut, says so, and loses no error", async () => {
   const script =
-    "console.error('The first'); for (let i = 0; i < 1500; i++) console.log(i); fetch('/reply?body=' + 'x'.repeat(12000))";
+    "console.error('The first'); for (let i = 0; i < 1500; i++) console.log(i); console.error('The last'); fetch('/reply?body=' + 'x'.repeat(12000))";
   await api.ok("/sequence", { session_id, steps: [{ action: "evaluate", script }] });
   const { console, requests, truncated } = await log({});
-  expect([console.length, console[0].text, console.at(-1).text, truncated]).toEqual([50, "The first", "1499", true]);
+  expect([console.length, console[0].text, console.at(-1).text, truncated]).toEqual([
+    50,
+    "The first",
+    "The last",
+    true,
+  ]);
   const whole = await log({ id: requests.at(-1).id });
   expect([whole.request.responseBody.length, whole.truncated]).toEqual([10_001, true]);
 });

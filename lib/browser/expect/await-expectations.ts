@@ -11,8 +11,11 @@ import { compare } from "../../vision/compare.ts";
 import { decode, type Pixels } from "../../vision/decode.ts";
 import { changedRegions } from "../../vision/regions.ts";
 import { type Shot, shoot } from "../capture/shoot.ts";
+import { reread } from "../page/frames.ts";
+import { loggedInAction } from "../page/log/console.ts";
 import { StepFailure, type Visit } from "../page/visit.ts";
 import type { View } from "../read/look.ts";
+import { readLayout } from "../read/probes.ts";
 import { endRecording, type Recording } from "../record/recorder.ts";
 import { finishOpenWork } from "../settle/open-work.ts";
 import { askPixels } from "./ask-pixels.ts";
@@ -45,6 +48,7 @@ export interface Ending {
 }
 
 const LOOK_AGAIN_MS = 100;
+const MOST_LOGGED_ERRORS = 10;
 
 const OPEN_TIMER = "a timer that may yet send the save";
 
@@ -52,6 +56,7 @@ export async function awaitExpectations(visit: Visit, recording: Recording, want
   const { expect, allow, until, once, afterwards } = wanted;
   for (let isOvertime = false; ; ) {
     const { evidence, view, settledAt } = await endRecording(visit, recording, until);
+    await addProbed(visit, expect, evidence);
     const isLast = once || settledAt >= until;
     const { hasFailed, mayHold, awaitsAnswer } = assess(evidence, expect, allow);
     if (isLast || hasFailed || (mayHold && !(awaitsAnswer && afterwards))) {
@@ -65,6 +70,17 @@ export async function awaitExpectations(visit: Visit, recording: Recording, want
     const pauseMs = Math.max(LOOK_AGAIN_MS, Date.now() - settledAt);
     await visit.page.journal.news(Math.min(pauseMs, Math.max(0, until - Date.now())));
   }
+}
+
+/** The layout is costly to read, so it is read only after the steps. */
+async function addProbed(visit: Visit, expect: Expectation[], evidence: Evidence): Promise<void> {
+  const { after } = evidence;
+  for (const each of expect.filter((expectation) => expectation.type === "layout"))
+    after.readings = [...(after.readings ?? []), await reread(visit, () => readLayout(visit, each, after))];
+  const logged = loggedInAction(visit.page.journal);
+  const isAsked = expect.some(({ type }) => type === "console");
+  const errors = logged.lines.filter(({ level }) => level === "error").slice(0, MOST_LOGGED_ERRORS);
+  evidence.logged = isAsked ? logged : errors.length > 0 ? { ...logged, lines: errors } : undefined;
 }
 
 /** Lets the page's timers run. Unless they send a write or cause a problem, the earlier look stands: it still has its toast. */

@@ -8,6 +8,7 @@ import { topFrame } from "../page/frames.ts";
 import { expectNavigation, isNavigating } from "../page/tab.ts";
 import { holds } from "../page/visit.ts";
 import type { ContextVisit } from "../pool/context.ts";
+import { warnOfMotion } from "../read/moving.ts";
 import { BUDGET } from "../settle/budgets.ts";
 import { listPending, settle, stopIfStuck } from "../settle/settle.ts";
 import { takeCredentials } from "./credentials.ts";
@@ -85,8 +86,7 @@ async function waitUntilDone(visit: ContextVisit, until: number, ignoreTimers = 
   const { page, gathersEvidence } = visit;
   const { pending, keepsMoving } = await settle(visit, until, ignoreTimers);
   const { journal, tab } = page;
-  if (keepsMoving && !gathersEvidence && !ignoreTimers)
-    journal.warn("not_settled", "Part of the page keeps changing by itself.");
+  if (keepsMoving && !gathersEvidence && !ignoreTimers) await warnOfMotion(visit);
   const unanswered = [...journal.inFlight].filter(({ status }) => status === undefined);
   for (const { url } of unanswered.filter(({ type }) => type === "Font"))
     journal.warn("font_not_loaded", `The web font ${shortUrl(url)} did not arrive; a fallback is shown.`);

@@ -9,6 +9,7 @@ import { jsonIn } from "../../protocols/values.ts";
 import type { Protocol, Session } from "../cdp/session.ts";
 import { begin, end, hashOf, typingIn } from "./exchange.ts";
 import type { Exchange, Journal } from "./journal.ts";
+import { isDevServerChannel } from "./third-parties.ts";
 
 interface Socket {
   url: string;
@@ -31,6 +32,7 @@ const frameOf = ({ opcode, payloadData }: Protocol.Network.WebSocketFrame): Fram
 
 /** Leaves out keep-alives, presence and the like. */
 export function recordMessages(url: string, frame: Frame, ambient: boolean, journal: Journal): Socket["sent"] {
+  if (isDevServerChannel(url)) return [];
   const text = String(frame);
   return messagesIn(url, frame)
     .filter(({ isControl }) => !isControl)

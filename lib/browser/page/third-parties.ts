@@ -31,3 +31,7 @@ export function thirdPartyOf(url: string, pageUrl: string): ThirdParty | undefin
 
 export const isTracker = (url: string, pageUrl: string): boolean =>
   /^(?:ad|tracker)$/.test(thirdPartyOf(url, pageUrl) ?? "");
+
+/** A dev server talks to its own client here, about hot reloads and error overlays. No app saves anything that way. */
+export const isDevServerChannel = (url: string): boolean =>
+  /^\/(?:_next\/(?:webpack-)?hmr$|__nextjs_|__webpack_hmr$)/.test(URL.parse(url)?.pathname ?? "");

@@ -13,7 +13,7 @@ import { followScripts, hasFrame, isAmbientStack } from "./page-events.ts";
 import { pairRelays, type Relays } from "./relays.ts";
 import { followSockets } from "./sockets.ts";
 import type { Tab } from "./tab.ts";
-import { isTracker } from "./third-parties.ts";
+import { isDevServerChannel, isTracker } from "./third-parties.ts";
 
 const NAMES_EVENT = /"event(?:_?name|_?type)?"\s*:\s*"/i;
 
@@ -119,7 +119,7 @@ function followRequests(
   };
   session.on("Network.requestWillBeSent", (event) => {
     const { requestId, request, type = "Other", redirectResponse, initiator, frameId, loaderId, timestamp } = event;
-    if (!request.url.startsWith("http") || type === "Preflight") return;
+    if (!request.url.startsWith("http") || type === "Preflight" || isDevServerChannel(request.url)) return;
     const { method } = request;
     const url = request.url.slice(0, 2000);
     const hop = take(requestId);

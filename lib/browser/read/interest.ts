@@ -2,6 +2,7 @@
 import type { Expectation } from "../../contract/browsing/expectations.ts";
 import { phraseOf } from "../../evidence/passages.ts";
 import type { Scope } from "../../injected/selectors/scopes.ts";
+import type { StateProbe } from "./probes.ts";
 
 export interface Interest {
   /** Selectors inside which text must be told apart. */
@@ -10,6 +11,8 @@ export interface Interest {
   elements: string[];
   /** Texts to look for in downloaded files. */
   inFiles: string[];
+  /** Questions about the page's state. */
+  probes: StateProbe[];
 }
 
 export function interestOf(expect: Expectation[], alsoScopes: string[] = []): Interest {
@@ -20,6 +23,7 @@ export function interestOf(expect: Expectation[], alsoScopes: string[] = []): In
     scopes: [...new Set([...within, ...read, ...alsoScopes])],
     elements: [...new Set([...elements, ...within])],
     inFiles: expect.flatMap((each) => (each.type === "download" && each.text ? [each.text] : [])),
+    probes: expect.filter((each) => each.type === "storage" || each.type === "value"),
   };
 }
 

@@ -10,6 +10,7 @@ import { askFrames, fromFrame, type PlacedFrame, placedFrames, qualify, reread }
 import { findAll } from "../page/locate.ts";
 import type { Visit } from "../page/visit.ts";
 import { type Interest, scopesOf } from "./interest.ts";
+import { readState } from "./probes.ts";
 
 export interface View {
   look: Look;
@@ -61,6 +62,10 @@ export function lookAt(visit: Visit, interest: Interest, watch = false): Promise
       ambient: all.flatMap((part) => part.ambient),
       painted: all.flatMap((part) => part.painted),
       elements: await Promise.all(interest.elements.map((selector) => factsAbout(frames, selector, scale))),
+      readings:
+        interest.probes.length > 0
+          ? await Promise.all(interest.probes.map((probe) => readState(visit, probe)))
+          : undefined,
     };
     return { look, frames, scale, sources };
   });

@@ -13,6 +13,7 @@ import { findAll, waitForElement } from "../page/locate.ts";
 import { isNavigating } from "../page/tab.ts";
 import { interestOf } from "../read/interest.ts";
 import { lookAt } from "../read/look.ts";
+import { warnOfMotion } from "../read/moving.ts";
 import { stopIfStuck } from "../settle/settle.ts";
 import { bytesOf, type Call, type Made } from "./call.ts";
 
@@ -66,6 +67,8 @@ export async function waitForChange(step: Step, call: Call): Promise<Made> {
   if (!done || mode === "text") await watch.catchUp();
   done ||= await isDone(true);
   if (selector && !done) await warnIfAbsent(call, selector);
+
+  if (!done && mode === "settle" && watch.changedAt() !== undefined) await warnOfMotion(call);
 
   const outcome = done ? MODES[mode].outcome : "timeout";
   const image = call.workspace.putImage(await watch.picture());

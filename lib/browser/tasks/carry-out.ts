@@ -10,6 +10,7 @@ import { pictureOfFailure } from "../capture/failure-picture.ts";
 import { isGone } from "../cdp/commands.ts";
 import { prepareGate, release, tellOfWrites } from "../gate/control.ts";
 import { readState } from "../open/identity.ts";
+import { consoleOf } from "../page/log/console.ts";
 import { requestsOf } from "../page/log/requests.ts";
 import { waitsForRelease } from "../page/tab.ts";
 import { StepFailure } from "../page/visit.ts";
@@ -36,6 +37,7 @@ export async function carryOut(call: Call): Promise<BrowserResult> {
   }));
   call.baseline?.frames?.[Symbol.dispose]();
   reportOn(call, outcomes);
+  consoleOf(page.journal).calledAt = Date.now();
   const [input] = task.steps.length > 0 ? page.journal.inputs : [];
   if (input) requestsOf(page.journal).actedAt = input.at;
   for (const address of context.proxy.refused)

@@ -24,6 +24,7 @@ import { beginRecording, keepAnswers, lookAndWatch, type Recording } from "../re
 import { judgesInterval, recordingSince } from "../record/since-mark.ts";
 import { bytesOf, type Call, closesAfter } from "../steps/call.ts";
 import type { Actor } from "./actor.ts";
+import { explainErrors } from "./diagnosis/explain.ts";
 import { type Filming, filmSteps } from "./filming.ts";
 
 /** Kept back from the call's time for the last look, the diff and the report. */
@@ -133,6 +134,7 @@ async function conclude(
     ? awaitReaction(call, recording, wanted, awaitEnding)
     : awaitEnding(call, recording, wanted));
   const filmed = await film?.end();
+  if (!isHeldUp) await explainErrors(call, evidence);
   const latest = Date.now() + spareMs(call);
   const until = Math.min(latest, Date.now() + (failed ? 0 : timeoutSec * 1000));
   const again =

@@ -38,11 +38,26 @@ export const expectation = z
         .or(z.int().min(100).max(599))
         .optional()
         .describe("2xx unless given."),
+      count: z.int().min(0).optional().describe("It was sent exactly this often."),
     }),
     kind("download", "A file was downloaded.", {
       name: text.trim().optional().describe("* is a wildcard."),
       text: text.optional().describe("Words in a plain text file, such as CSV or JSON."),
     }),
+    kind("console", "The steps made the page log it.", {
+      level: z.enum(["log", "warning", "error"]).optional().describe("The least."),
+      text: text.optional(),
+    }),
+    kind("storage", "It is stored.", {
+      key: z.string().min(1).max(2000),
+      value: z.string().max(20_000).optional(),
+      in: z.enum(["local", "session", "cookie"]).optional().describe("Any of them unless given."),
+    }),
+    kind("value", "The script's result equals this JSON.", {
+      script: z.string().min(1).max(20_000).describe("It must change nothing, and may run many times."),
+      equals: z.unknown().refine((value) => value !== undefined, "is required"),
+    }),
+    kind("layout", "There is no layout fault.", { within }),
     kind("looksLike", "A diff against the baseline finds no change.", {
       baseline: imageInput,
       within,

@@ -1,5 +1,6 @@
 /** Stable names, for `allow`. lib/verdict has the rules, and docs/rules.md says what each finds. */
 export const RULE_IDS = [
+  "standing-problem",
   "error-page",
   "failed-step",
   "failed-write",
@@ -22,4 +23,5 @@ export const RULE_IDS = [
   "failure-words",
   "red-text",
   "warning-message",
+  "logged-error",
 ] as const;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { codePlace } from "../diagnosis/problems.ts";
 import { evidence, recheckEvidence } from "../evidence.ts";
 import { LIMITS } from "../limits.ts";
 import { answerFields, anyBox, imageInput, imageReference, isHttpUrl, urlText } from "../values.ts";
@@ -150,6 +151,7 @@ export const problem = z.object({
   selector: z.string().optional(),
   rule: z.string().describe("The rule that found it."),
   strength: z.enum(["fact", "declared", "hint"]),
+  ...codePlace.shape,
 });
 export type Problem = z.infer<typeof problem>;
 

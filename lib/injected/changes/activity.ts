@@ -33,6 +33,9 @@ const BUSY_NAME = /spin|load|skeleton|shimmer|progress|busy|pending/i;
 const BUSY_TEXT =
   /^\s*(?:loading|saving|sending|processing|submitting|uploading|deleting|updating|signing in|logging in|please wait)\b[^.…]{0,24}(?:…|\.\.\.)\s*$/i;
 
+/** What turns more slowly is a logo. */
+const SLOWEST_SPINNER_MS = 4000;
+
 /** A redirect that is this late is not coming. */
 const REDIRECT_LATE_MS = 1000;
 
@@ -98,7 +101,8 @@ function busyIndicators(roots: Root[]): Element[] {
   const spinners = spinning.flatMap((each) => {
     const target = targetOf(each);
     const names = `${target?.id} ${target?.getAttribute("class")} ${target?.parentElement?.getAttribute("class")} ${(each as CSSAnimation).animationName}`;
-    return target && BUSY_NAME.test(names) ? [target] : [];
+    const isQuick = Number(each.effect?.getComputedTiming().duration) <= SLOWEST_SPINNER_MS;
+    return target && isQuick && BUSY_NAME.test(names) ? [target] : [];
   });
   const candidates = [...queryAll(DECLARED_BUSY, roots), ...spinners, ...sayingSo()].slice(0, 50);
   const appearanceOf = readAppearances();

@@ -76,7 +76,7 @@ function overlapOf(a: Line, b: Line, shared: Edges, page: Survey): Found | undef
   const floats = (branch: Element[]) => branch.some((at) => OUT_OF_FLOW.test(styleOf(at).position));
   const isFixed = (branch: Element[]) => branch.some((at) => /fixed|sticky/.test(styleOf(at).position));
   const stack = stackAt((isFixed(ofA) ? b : a).element, centre(shared));
-  const depthOf = (line: Line) => stack.findIndex((each) => each === line.element);
+  const depthOf = (line: Line) => stack.indexOf(line.element);
   // One of them has scrolled clear of the other.
   if ((isFixed(ofA) || isFixed(ofB)) && (depthOf(a) < 0 || depthOf(b) < 0)) return undefined;
   const lowest = Math.max(depthOf(a), depthOf(b));
@@ -124,7 +124,7 @@ export function findCovered(page: Survey): Found[] {
     .filter((each) => each.matches(CONTROLS) && isUsable(each, page))
     .slice(0, MOST_CONTROLS);
   const covered = controls.flatMap((control) => {
-    const cover = coverOver(control, page);
+    const cover = coverOver(control);
     return cover && !isMeantToCover(cover, control, page) ? [{ control, cover: layerOf(cover, control, page) }] : [];
   });
   return [...Map.groupBy(covered, ({ cover }) => cover)].flatMap(([cover, [first, ...others]]): Found[] => {
@@ -154,18 +154,18 @@ function isUsable(control: Element, { appearanceOf }: Survey): boolean {
 }
 
 /** What takes a click at its middle, where that is so for most of it. */
-function coverOver(control: Element, { appearanceOf }: Survey): Element | undefined {
+function coverOver(control: Element): Element | undefined {
   const rect = [...control.getClientRects()].sort((a, b) => area(b) - area(a))[0];
   if (!rect) return undefined;
   const labels = [...((control as HTMLInputElement).labels ?? [])];
   const coverAt = (across: number, down: number): Element | undefined => {
     const point = { x: rect.left + across * rect.width, y: rect.top + down * rect.height };
+    if (isClearWhereItIs(control, point)) return undefined;
     const stack = stackAt(control, point);
     const [front] = stack;
     if (!front || !stack.some((each) => contains(control, each))) return undefined;
     const isOwn = [control, ...labels].some((each) => contains(each, front));
-    // The scroller's own sticky header, or a bar that is fixed to the screen, may be scrolled away from.
-    return isOwn || (appearanceOf(front).pinned && isClearWhereItIs(control, point)) ? undefined : front;
+    return isOwn ? undefined : front;
   };
   const cover = coverAt(0.5, 0.5);
   return cover && [coverAt(0.2, 0.3), coverAt(0.8, 0.7)].some(Boolean) ? cover : undefined;

@@ -21,9 +21,9 @@ export function boxInDocument(element: Element): Box {
   };
 }
 
-/** Undefined if `within` matches nothing. */
-export function layoutFaults(within?: string): LayoutFault[] | undefined {
-  const scopes = within === undefined ? [document.documentElement] : query(within).elements;
+/** Undefined if the selectors of `within` match nothing. */
+export function layoutFaults(within?: string[]): LayoutFault[] | undefined {
+  const scopes = within?.flatMap((selector) => query(selector).elements) ?? [document.documentElement];
   if (scopes.length === 0) return undefined;
   if (!document.body) return [];
   const page = survey();

@@ -16,6 +16,7 @@ import { nextFrame } from "../changes/next-frame.ts";
 import { openWork } from "../changes/open-work.ts";
 import { ask } from "../channel.ts";
 import { breakdown } from "../diagnosis/breakdown.ts";
+import { whatMoves } from "../diagnosis/moving.ts";
 import { addedSinceMark, idOf } from "../dom/handles.ts";
 import { extent, screenEdges, scrollToElement, scrollToPoint } from "../dom/scrolling.ts";
 import { hearInput } from "../guest/input.ts";
@@ -177,6 +178,7 @@ const agent = {
   leavePage,
   standing,
   breakdown,
+  whatMoves,
 };
 
 export type Agent = typeof agent;

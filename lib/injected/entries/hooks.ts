@@ -1,5 +1,6 @@
 // Runs in the page's own world before its scripts, for the few facts that no other world can see.
 import { answer } from "../channel.ts";
+import { CONSOLE_RATIONS } from "../diagnosis/rations.ts";
 import { followCanvases } from "../main-world/canvases.ts";
 import { beginAction, currentEpoch, followInput, gateAction, nameCause } from "../main-world/cause.ts";
 import { followElements, listClickable } from "../main-world/elements.ts";
@@ -11,9 +12,6 @@ import { expectResizes, followResizes } from "../main-world/resizes.ts";
 import { followStores, noteCopying, noteStores, storesWritten } from "../main-world/stores.ts";
 import { followTimers, reportTimers, runNextTimer } from "../main-world/timers.ts";
 import { wrap } from "../main-world/wrap.ts";
-
-/** Every console line crosses the pipe to Node, where a flood would hold up other calls. */
-const MOST_CONSOLE_LINES = 1000;
 
 /** Each of these costs a round trip to Node, or a whole tab. */
 const MOST_DIALOGS = 100;
@@ -30,9 +28,9 @@ followIntersections();
 followResizes();
 followPickers();
 
-ration(console, ["log", "info", "debug", "trace", "dir", "table"], MOST_CONSOLE_LINES);
-ration(console, ["warn"], MOST_CONSOLE_LINES);
-ration(console, ["error"], MOST_CONSOLE_LINES);
+ration(console, ["log", "info", "debug", "trace", "dir", "table"], CONSOLE_RATIONS.log);
+ration(console, ["warn"], CONSOLE_RATIONS.warning);
+ration(console, ["error"], CONSOLE_RATIONS.error);
 ration(window, ["alert", "confirm", "prompt"], MOST_DIALOGS);
 ration(window, ["open"], MOST_WINDOWS);
 

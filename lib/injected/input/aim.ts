@@ -10,16 +10,17 @@ import { area, boxOf, drawnRect, type Edges, intersect } from "../dom/rect.ts";
 import { isDisabled, nameOf, standIns, TICKABLE } from "../dom/roles.ts";
 import { screenEdges } from "../dom/scrolling.ts";
 import { isLaidOut, isShown } from "../dom/sight.ts";
-import { closest, contains, lineage, squeeze, topmostAt } from "../dom/tree.ts";
+import { closest, contains, lineage, parentOf, squeeze, topmostAt } from "../dom/tree.ts";
 import { describer, sketch } from "../selectors/describe.ts";
 import { isFoundByStaleRef, latest } from "../selectors/find.ts";
 import { controlOf, OPENS_LIST } from "./controls.ts";
 import { isOwnPart, labelOfBranch, pointsOnShape } from "./own-surface.ts";
 
 export type Aim =
-  | { x: number; y: number; box: Box }
+  | { x: number; y: number; box: Box; isUnseen?: boolean }
   | { obstacle: string /** The element whose hovering brings it out. */; trigger?: number };
 
+const FAINTEST_OPACITY = 0.1;
 const CONTROL = "button, a[href], label, summary, [role=button], [role=link]";
 const MOVES = /"(?:transform|translate|scale|left|top|right|bottom|margin\w*)"/;
 const SPOTS = [
@@ -59,10 +60,24 @@ export function aim(id: number, purpose: Purpose, offset?: Point): Aim {
     for (const surface of surfaces) {
       if (block) surface.scrollIntoView({ block, inline: "nearest", behavior: "instant" });
       const found = pointOn(surface, element, purpose);
-      if ("x" in found) return found;
+      if ("x" in found) return { ...found, isUnseen: surfaces.every(isUnseen) };
       obstacle = found.obstacle;
     }
   return { obstacle };
+}
+
+/** A transparent control is still found by a person where it has been laid over something that they can see. */
+function isUnseen(surface: Element): boolean {
+  const appearanceOf = readAppearances();
+  const parent = parentOf(surface);
+  if (appearanceOf(surface).opacity >= FAINTEST_OPACITY) return false;
+  if (!parent || appearanceOf(parent).opacity < FAINTEST_OPACITY) return true;
+  const rect = surface.getBoundingClientRect();
+  const isUnder = (other: Element) => area(intersect(rect, other.getBoundingClientRect())) > area(rect) / 4;
+  const fillsHolder =
+    appearanceOf(surface).style.position === "absolute" && area(rect) > area(parent.getBoundingClientRect()) / 2;
+  const hasFace = [...parent.children].some((other) => isShown(other, appearanceOf) && isUnder(other));
+  return !(surface.matches("input:not([type=submit], [type=button]), select") || fillsHolder || hasFace);
 }
 
 function pointWithin(surface: Element, element: Element, purpose: Purpose, offset: Point): Aim {

@@ -7,6 +7,7 @@ import type { CheckDetail } from "./detail.ts";
 import { findDialog } from "./dialog.ts";
 import { findDownload } from "./download.ts";
 import { findElement } from "./element.ts";
+import { findLogged, findProbed } from "./probed.ts";
 import { findRequest } from "./request.ts";
 import { findChange, findLikeness } from "./screen.ts";
 import { findText } from "./text.ts";
@@ -22,6 +23,10 @@ const FINDERS: { [Type in Expectation["type"]]: Finder<ExpectationOf<Type>> } = 
   changed: findChange,
   request: findRequest,
   download: findDownload,
+  console: findLogged,
+  storage: findProbed,
+  value: findProbed,
+  layout: findProbed,
   looksLike: findLikeness,
 };
 
@@ -50,7 +55,7 @@ export function checkAll(expectations: Expectation[], analysis: Analysis): Check
 }
 
 export const isNegative = ({ expectation }: Check): boolean =>
-  (expectation.type === "element" && expectation.count === 0) !== !!expectation.not;
+  ("count" in expectation && expectation.count === 0) !== !!expectation.not;
 
 /** It holds because of the steps. */
 export const isFresh = ({ passed, heldBefore, detail }: Checked): boolean => passed && !heldBefore && !detail.doubt;

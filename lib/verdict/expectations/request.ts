@@ -24,17 +24,23 @@ export function findRequest(expected: Expected, analysis: Analysis): CheckDetail
   const made = analysis.requests.filter((request) => isFromSteps(analysis, request));
   const named = made.filter((request) => namesRequest(expected, request));
   // "No such request" means none at all, not only none that succeeded.
-  const anyEnding = expected.not && expected.status === undefined;
+  const anyEnding = (expected.not || expected.count === 0) && expected.status === undefined;
   const matching = named.filter((request) => anyEnding || endedAsExpected(expected, request, made));
   const shown = matching[0] ?? named.at(-1);
+  const { count } = expected;
+  // One that failed was still sent.
+  const sent = expected.status === undefined ? named : matching;
+  const holds = count === undefined ? matching.length > 0 : matching.length === count && sent.length === count;
+  const times =
+    count === undefined || !shown ? "" : `, and was sent ${sent.length === 1 ? "once" : `${sent.length} times`}`;
   return {
-    holds: matching.length > 0,
-    heldBefore: matching.length > 0 && matching.every(({ ambient, carries }) => ambient && !carries),
+    holds,
+    heldBefore: holds && matching.every(({ ambient, carries }) => ambient && !carries),
     seenEarlier: analysis.requests.some(
       (request) => !isFromSteps(analysis, request) && matchesUrl(expected.url, request.url),
     ),
     // What was dropped may have been that request.
-    unknown: matching.length === 0 && analysis.requests.length >= EVIDENCE_LIMITS.requests,
-    actual: shown ? describeRequest(shown, analysis.after.url) : "the page made no such request",
+    unknown: (matching.length === 0 || count !== undefined) && analysis.requests.length >= EVIDENCE_LIMITS.requests,
+    actual: shown ? describeRequest(shown, analysis.after.url) + times : "the page made no such request",
   };
 }

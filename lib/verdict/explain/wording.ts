@@ -72,11 +72,19 @@ function subjectOf(expectation: Expectation): string {
     case "changed":
       return `a change on screen${inside}`;
     case "request":
-      return `a request ${expectation.method ? `${expectation.method} ` : "to "}${expectation.url} answered ${expectation.status ?? "2xx"}`;
+      return `a request ${expectation.method ? `${expectation.method} ` : "to "}${expectation.url} answered ${expectation.status ?? "2xx"}${expectation.count === undefined ? "" : `, with count ${expectation.count}`}`;
     case "download": {
       const { name, text } = expectation;
       return `a download${name ? ` named ${quoted(name)}` : ""}${text ? ` with the text ${quoted(text)}` : ""}`;
     }
+    case "console":
+      return `a console ${expectation.level ?? "line"}${expectation.text ? ` with ${quoted(expectation.text)}` : ""}`;
+    case "storage":
+      return `${quoted(expectation.key)} to be stored${expectation.value === undefined ? "" : " with the given value"}`;
+    case "value":
+      return `${quoted(expectation.script)} to be ${JSON.stringify(expectation.equals).slice(0, 200)}`;
+    case "layout":
+      return `a layout without faults${inside}`;
     case "looksLike":
       return `the baseline's look${inside}`;
   }

@@ -9,10 +9,12 @@ import { errorInAddress, errorPage, failedDownload, failedRead } from "./network
 import { evidenceCut, failedStep, noEffect, stillWaiting } from "./progress.ts";
 import { challenge, dismissedDialog, openDialog, openQuestion, unreadAlert } from "./questions.ts";
 import type { Finding, Rule, RuleFinding } from "./rule.ts";
+import { isOfOverlay, loggedError, standingProblem } from "./scripts.ts";
 import { failedWrite, repeatedWrite, unconfirmedWrite } from "./writes.ts";
 
 /** In the order of likely cause. */
 export const RULES: Rule<ExemptionId>[] = [
+  standingProblem,
   errorPage,
   failedStep,
   failedWrite,
@@ -35,6 +37,7 @@ export const RULES: Rule<ExemptionId>[] = [
   failureWords,
   redText,
   warningMessage,
+  loggedError,
 ];
 
 const EXPECTED = { id: "expected", reason: "an expectation asks for it" };
@@ -46,13 +49,17 @@ export const isActive = ({ exemption }: RuleFinding): boolean => !exemption || e
 /** `without` names rules and exemptions to leave out, to see what they are worth. */
 export function applyRules(context: JudgeContext, allow: Allowance[], without: string[] = []): RuleFinding[] {
   function exemptionOf(finding: Finding, rule: Rule<ExemptionId>): RuleFinding["exemption"] {
+    if (rule.onlyNotes) return { id: rule.id, reason: rule.onlyNotes };
     if (!without.includes(EXPECTED.id) && rule.isExpected?.(finding, context)) return EXPECTED;
     const id = rule.unless?.find((each) => !without.includes(each) && EXEMPTIONS[each].applies(finding, context));
     if (id) return { id, reason: EXEMPTIONS[id].reason };
     return rule !== failedStep && allow.some((allowance) => allows(allowance, rule, finding)) ? ALLOWED : undefined;
   }
   return RULES.filter(({ id }) => !without.includes(id)).flatMap((rule) =>
-    rule.find(context).map((finding) => ({ ...finding, rule, exemption: exemptionOf(finding, rule) })),
+    rule
+      .find(context)
+      .filter((finding) => !isOfOverlay(finding, context))
+      .map((finding) => ({ ...finding, rule, exemption: exemptionOf(finding, rule) })),
   );
 }
 
@@ -69,12 +76,14 @@ function listed(found: RuleFinding[]): RuleFinding[] {
   return [...Map.groupBy(distinct, ({ rule }) => rule).values()].flatMap((some) => some.slice(0, MOST_OF_A_RULE));
 }
 
-const problemOf = ({ rule: { id, code, strength }, message, selector }: RuleFinding): Problem => ({
+const problemOf = ({ rule: { id, code, strength }, message, selector, place }: RuleFinding): Problem => ({
   code,
   message,
   selector,
   rule: id,
   strength,
+  source: place?.source,
+  stack: place?.stack,
 });
 
 export const problemsAmong = (found: RuleFinding[]): Problem[] =>

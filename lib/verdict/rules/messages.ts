@@ -1,5 +1,6 @@
 // Rules about what the page says.
 
+import { describeSource } from "../../contract/diagnosis/problems.ts";
 import { saysFailure } from "../../lexicon/meaning.ts";
 import type { JudgeContext } from "../context.ts";
 import { quoted } from "../explain/wording.ts";
@@ -93,8 +94,11 @@ export const scriptError: Rule<ExemptionId> = {
     const actedInFrame = context.inputs.some(({ target }) => target?.selector.includes(">>>"));
     return context.exceptions
       .filter((each) => isJudged(context, each) && !each.ambient && !each.tracker && (!each.foreign || actedInFrame))
-      .filter(({ message }) => !CALLED_OFF.test(message))
-      .map((exception) => ({ message: `A script threw ${quoted(exception.message)}`, exception }));
+      .filter(({ message }) => !CALLED_OFF.test(message) && !context.standing?.message.endsWith(message))
+      .map((exception) => {
+        const where = exception.source ? ` at ${describeSource(exception.source)}` : "";
+        return { message: `A script threw ${quoted(exception.message)}${where}`, exception, place: exception };
+      });
   },
   unless: ["background"],
 };

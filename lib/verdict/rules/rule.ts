@@ -1,5 +1,6 @@
 import type { RULE_IDS } from "../../contract/browsing/rule-ids.ts";
 import type { Judgement, Problem } from "../../contract/browsing/verify.ts";
+import type { CodePlace } from "../../contract/diagnosis/problems.ts";
 import type { Exception, OpenDialog } from "../../contract/evidence.ts";
 import type { Entry } from "../../ledger/ledger.ts";
 import type { JudgeContext } from "../context.ts";
@@ -13,6 +14,7 @@ export interface Finding extends Pick<Problem, "message" | "selector"> {
   said?: Message;
   dialog?: OpenDialog;
   exception?: Exception;
+  place?: CodePlace;
   /** Names the element or the native dialog, as an expectation's detail does. */
   key?: string;
 }
@@ -27,6 +29,8 @@ export interface Rule<ExemptionId extends string = string> {
   /** Whether an expectation asks for it. It is no problem then, and the outcome still says that it happened. */
   isExpected?: Test;
   unless?: ExemptionId[];
+  /** Why what it finds never counts. */
+  onlyNotes?: string;
 }
 
 export interface RuleFinding extends Finding {

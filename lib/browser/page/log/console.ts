@@ -1,5 +1,9 @@
 // What a page has logged and thrown, for as long as it lives.
+
+import { logLevel } from "../../../contract/diagnosis/log.ts";
 import type { CodePlace } from "../../../contract/diagnosis/problems.ts";
+import type { Evidence } from "../../../contract/evidence.ts";
+import { CONSOLE_RATIONS } from "../../../injected/diagnosis/rations.ts";
 import type { Protocol, Session } from "../../cdp/session.ts";
 import type { Journal } from "../journal.ts";
 
@@ -30,9 +34,11 @@ export interface ConsoleLog {
   lines: ConsoleLine[];
   /** When the newest of the lines that were dropped came. */
   droppedAt?: number;
+  /** When the last call on the page ended. */
+  calledAt?: number;
 }
 
-const MOST_LINES = 1000;
+const MOST_LINES = 2000;
 const MOST_FRAMES = 30;
 const logs = new WeakMap<Journal, ConsoleLog>();
 
@@ -52,6 +58,20 @@ export function addLine(journal: Journal, line: Omit<ConsoleLine, "at" | "step">
     log.droppedAt = Math.max(log.droppedAt ?? 0, dropped?.at ?? 0);
   }
   return added;
+}
+
+/** The distinct lines since the action began or, without one, since the last call. */
+export function loggedInAction(journal: Journal): NonNullable<Evidence["logged"]> {
+  const { lines, calledAt = 0, droppedAt = -1 } = consoleOf(journal);
+  const from = Math.max(calledAt, journal.actionAt ?? 0);
+  const recent = lines.filter(({ at }) => at >= from);
+  const distinct = new Map(
+    recent.map(({ level, text, thrown }) => [`${level} ${text}`, { level, text, thrown: !!thrown }]),
+  );
+  const isFull = (level: ConsoleLine["level"]) =>
+    recent.filter((line) => line.level === level).length >= CONSOLE_RATIONS[level] ||
+    (droppedAt >= from && level !== "error");
+  return { lines: [...distinct.values()], overflowed: logLevel.options.filter(isFull) };
 }
 
 const FRAME = /^ +at (?:(?:async |new )?(\S{1,200}?)(?: \[as \S+\])? \()?(\S{1,2000}):(\d+):(\d+)\)?$/gm;

@@ -14,17 +14,28 @@ import { reachWithPointer, type Spot, targetOf } from "./reach.ts";
 export interface Pressing extends PointerOptions {
   purpose?: Purpose;
   clicks?: number;
+  mustBeSeen?: boolean;
 }
 
 export async function click(step: StepOf<"click" | "dblclick">, call: Call, index: number): Promise<undefined> {
   const { button, modifiers } = step;
-  await press(call, step, index, { button, modifiers, clicks: step.action === "dblclick" ? 2 : step.clickCount });
+  await press(call, step, index, {
+    button,
+    modifiers,
+    mustBeSeen: true,
+    clicks: step.action === "dblclick" ? 2 : step.clickCount,
+  });
 }
 
 /** The press is sent again only when the page's guard swallowed it, or it was never sent. */
 export async function press(call: Call, target: PointerTarget, index: number, how: Pressing = {}): Promise<void> {
   const { selector, nth } = target;
-  const aiming = { purpose: how.purpose ?? "press", offset: offsetOf(target), byTouch: isByTouch(call, how) };
+  const aiming = {
+    purpose: how.purpose ?? "press",
+    offset: offsetOf(target),
+    byTouch: isByTouch(call, how),
+    mustBeSeen: how.mustBeSeen,
+  };
   for (const left = countdown(target); ; ) {
     const spot = await reachWithPointer(call, { selector, nth, timeout: left() }, aiming);
     if (await pressSpot(call, spot, index, how, selector !== undefined)) return;

@@ -11,7 +11,7 @@ import type { Call } from "../call.ts";
 import { movePointer } from "./devices.ts";
 
 /** In CSS pixels from the screen's top left. */
-export type Spot = Match & Point;
+export type Spot = Match & Point & { isUnseen?: boolean };
 
 export async function spotOn(call: Call, match: Match, purpose: Purpose, offset?: Point): Promise<Spot | Obstacle> {
   let aim = await match.placed.frame.call("aim", match.id, purpose, offset);
@@ -25,7 +25,7 @@ export async function spotOn(call: Call, match: Match, purpose: Purpose, offset?
     await Promise.all([hideBanners(call), match.placed.frame.call("leaveListOver", match.id)]);
     return new Obstacle(aim.obstacle);
   }
-  if (!match.placed.holder && !call.page.screen.mobile) return { ...match, x: aim.x, y: aim.y };
+  if (!match.placed.holder && !call.page.screen.mobile) return { ...match, x: aim.x, y: aim.y, isUnseen: aim.isUnseen };
 
   // Aiming may have scrolled the frames round it, or panned a phone's screen.
   const placed = (await placedFrames(call)).find(({ frame }) => frame === match.placed.frame);
@@ -43,7 +43,7 @@ export async function spotOn(call: Call, match: Match, purpose: Purpose, offset?
     await placed.frame.call("scrollToElement", match.id, false);
     return new Obstacle(cover);
   }
-  return { ...match, placed, x, y };
+  return { ...match, placed, x, y, isUnseen: aim.isUnseen };
 }
 
 export interface Aiming {
@@ -52,6 +52,8 @@ export interface Aiming {
   offset?: Point;
   /** A finger does not hover on its way. */
   byTouch?: boolean;
+  /** The pointer must have brought it out, if it was transparent. */
+  mustBeSeen?: boolean;
   /** Runs before the pointer moves. */
   enter?: (spot: Spot) => Promise<void>;
 }
@@ -64,6 +66,7 @@ export async function approach(call: Call, match: Match, aiming: Aiming): Promis
   await moveOnto(call, first, aiming);
   const second = await spotOn(call, match, purpose, offset);
   if (second instanceof Obstacle) return second;
+  if (aiming.mustBeSeen && second.isUnseen) return new Obstacle("is transparent, also under the pointer");
   return Math.hypot(second.x - first.x, second.y - first.y) > 0.5 ? new Obstacle("is still moving") : second;
 }
 

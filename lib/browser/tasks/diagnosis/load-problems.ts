@@ -4,7 +4,7 @@ import { shortUrl } from "../../../text/short-url.ts";
 import { consoleOf } from "../../page/log/console.ts";
 import type { ContextVisit } from "../../pool/context.ts";
 import { locateLines } from "./sources.ts";
-import { standingProblem } from "./standing.ts";
+import { gistOf, standingProblem } from "./standing.ts";
 
 const MOST_OF_A_KIND = 5;
 /** A missing image is a layout fault, and the browser asks for an icon by itself. */
@@ -15,7 +15,7 @@ export async function loadProblems(visit: ContextVisit, since: number): Promise<
   const standing = await standingProblem(visit);
   const thrown = consoleOf(journal).lines.filter((line) => line.thrown && line.at >= Math.max(since, tab.arrivedAt));
   const errors = firstOfEach(thrown, (line) => line.thrown).filter(
-    (line) => !standing?.message.endsWith(`: ${line.thrown}`),
+    (line) => !standing?.message.includes(gistOf(String(line.thrown))),
   );
   await locateLines(visit, errors);
   const failed = journal.requests.filter(

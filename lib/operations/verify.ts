@@ -11,6 +11,7 @@ import { clipped } from "../verdict/explain/wording.ts";
 import { evidenceFromImages } from "../verdict/from-images.ts";
 import { judge } from "../verdict/judge.ts";
 import { afterSteps, type Browsed, browse } from "./browse.ts";
+import { withNewTabs } from "./new-tabs.ts";
 import { completeSteps, sourceOf } from "./products.ts";
 import type { Services } from "./services.ts";
 import { storyOf } from "./story.ts";
@@ -145,7 +146,7 @@ async function answer(
   { images, saveReport, secrets }: Services,
 ): Promise<Answer> {
   const { judged, likenessImages, recheckImage, recording, step_results, warnings, elements } = findings;
-  const judgement = judge(judged);
+  const judgement = withNewTabs(judge(judged), step_results);
   const checks = judgement.checks.map((check, index) => {
     const diff = likenessImages.find((each) => each.index === index)?.image;
     // An inline baseline would come back, and be stored, whole.

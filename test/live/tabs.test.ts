@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { click, evaluate } from "../pages/harness.ts";
+import { click, evaluate, fill } from "../pages/harness.ts";
 import { codesOf, serviceAndSite } from "../support/running.ts";
 
 const { api, site } = await serviceAndSite();
@@ -7,6 +7,8 @@ const TERMS = site.page(
   "<title>Terms of use</title><h1>Terms</h1><button onclick=\"document.title = 'Wrong'\">Save</button>",
 );
 const TITLE = evaluate("document.title");
+const tab = (tab, more = {}) => ({ action: "tab", tab, ...more });
+const CLOSE = { action: "close_tab" };
 
 async function opened(html) {
   const { session_id } = await api.ok("/open", { url: site.page(`<title>Claim</title>${html}`) });
@@ -18,6 +20,25 @@ async function opened(html) {
     );
   return { act, results };
 }
+
+test("a new tab is named and listed, and steps turn between tabs and close them", async () => {
+  const { act, results } = await opened(`<input id=q aria-label=Sum><a target=_blank href="${TERMS}">Terms</a>`);
+  const { summary, outline, step_results } = await act([fill("#q", "40"), click("a")]);
+  expect(summary).toMatch(/^A new tab opened: tab 2 at /);
+  expect(outline).toMatch(/^tabs: 1 "Claim", 2 "Terms of use" \(current\)\n# Terms/);
+  expect(step_results[1].newTabs).toEqual([{ number: 2, url: TERMS }]);
+  expect(await results([tab(1), fill("e1", "41"), tab("use terms"), TITLE, tab("1"), evaluate("q.value")])).toEqual([
+    "Terms of use",
+    "41",
+  ]);
+  const tries = [tab("127.0.0.1"), tab(7, { timeout: 0 }), tab(new URL(TERMS).pathname), CLOSE, TITLE, CLOSE];
+  expect(await results(tries.map((step) => ({ ...step, optional: true })))).toEqual([
+    expect.stringMatching(/^Several tabs fit/),
+    'No tab fits 7. tabs: 1 "Claim" (current), 2 "Terms of use"',
+    "Claim",
+    expect.stringMatching(/only tab/),
+  ]);
+});
 
 test("a tab that opens between calls is told of, and takes no click", async () => {
   const [released, loaded] = [Promise.withResolvers(), Promise.withResolvers()];

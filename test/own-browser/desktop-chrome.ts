@@ -43,14 +43,18 @@ export async function startDesktopChrome({ optIn = false, url = "about:blank" } 
   const cdpUrl = `http://127.0.0.1:${port}`;
   return {
     cdpUrl,
-    env,
     person: (...words) => String(execFileSync("xdotool", words, { env })),
     openTab: (address) => fetch(`${cdpUrl}/json/new?${address}`, { method: "PUT" }),
     async [Symbol.asyncDispose]() {
       chrome.kill();
       await exited;
       xvfb.kill();
-      await until(() => profile.remove().then(() => true, () => false));
+      await until(() =>
+        profile.remove().then(
+          () => true,
+          () => false,
+        ),
+      );
     },
   };
 }

@@ -27,6 +27,34 @@ test("names follow the rules of ARIA, with generated content, slots and embedded
   ]);
 });
 
+test("a component is read and used through its closed shadow root and its ElementInternals", async () => {
+  const page = `<x-form>Ann</x-form><x-switch>·</x-switch>
+    <p><x-late><template shadowrootmode=closed>Came in the markup</template></x-late><script>
+    customElements.define("x-form", class extends HTMLElement { constructor() { super()
+      const root = this.attachShadow({ mode: "closed" })
+      root.innerHTML = "<p>Hello <slot></slot><p><input aria-label=City><button>Send</button>"
+      root.querySelector("button").onclick = () => (window.sent = root.querySelector("input").value) } })
+    customElements.define("x-switch", class extends HTMLElement { constructor() { super()
+      const own = Object.assign(this.attachInternals(), { role: "switch", ariaLabel: "Alerts", ariaChecked: "mixed" })
+      this.onclick = () => (own.ariaChecked = "true") } })</script>`;
+  const check = { action: "check", selector: 'role=switch[name="Alerts"]' };
+  const steps = [
+    OBSERVE,
+    { action: "fill", selector: "e1", value: "Oslo" },
+    click("text=Send"),
+    check,
+    evaluate("sent"),
+  ];
+  const { step_results } = await web.sequence(page, steps);
+  expect(step_results[0].result.outline.split("\n")).toEqual([
+    "Hello Ann",
+    'textbox "City" [e1] button "Send" [e2]',
+    'switch "Alerts" mixed [e3]',
+    expect.stringContaining("(out of reach: what <x-late> draws)"),
+  ]);
+  expect(step_results.map(({ error }) => error).find(Boolean) ?? step_results[4].result).toBe("Oslo");
+});
+
 test("a ref outlasts the tick that a style adds to its name", async () => {
   const page = `<style>:checked + label::before { content: "✓ " }</style><input type=checkbox id=c><label for=c>Gift</label>`;
   expect(await web.valueAfter(page, [OBSERVE, click("e1"), click("e1")], "c.checked")).toBe(false);

@@ -13,6 +13,8 @@ import { Page } from "../page/page.ts";
 import { readFrameTree, type Tab } from "../page/tab.ts";
 import { Context } from "../pool/context.ts";
 import { type InputListener, listenForInput, visitTo } from "./input-listener.ts";
+import { keepDrawn } from "./keep-drawn.ts";
+import { followRestoredDocuments } from "./restored.ts";
 
 const LEAVES_WITHIN_MS = 1000;
 
@@ -47,8 +49,9 @@ class Guest implements Owner {
 export class BorrowedContext extends Context {
   readonly guest: Guest;
   readonly listener: InputListener;
-  /** The tab that was asked for. */
-  readonly tabId: string;
+  readonly #targetId: string;
+  /** The targets that we are attaching to by name. Their sessions are announced like any other. */
+  readonly #named = new Set<string>();
   readonly #link: Link;
   #leaving: Promise<void> | undefined;
   #side: Page | undefined;
@@ -75,9 +78,24 @@ export class BorrowedContext extends Context {
     const guest = new Guest();
     super(link.connection, browserContextId, NO_PROXY, contextGuard(NO_GUARD), guest);
     this.guest = guest;
-    this.tabId = targetId;
+    this.#targetId = targetId;
     this.#link = link;
-    this.listener = listenForInput(this.page);
+    const { page } = this;
+    this.listener = listenForInput(page);
+    const { onTab } = page;
+    page.onTab = (tab) => {
+      onTab?.(tab);
+      followRestoredDocuments(tab, page.journal);
+    };
+  }
+
+  /** Of the tab that was asked for. */
+  get tabId(): string | undefined {
+    return this.page.tabs.find((tab) => this.page.targetOf(tab) === this.#targetId)?.id;
+  }
+
+  keepDrawn(): Promise<AsyncDisposable> {
+    return keepDrawn(this.page, (targetId) => this.#sessionOf(targetId));
   }
 
   async #attach(targetId: string): Promise<void> {
@@ -87,8 +105,11 @@ export class BorrowedContext extends Context {
     whenDetached(tab.session, () => this.forget(targetId));
     connection.on("Target.attachedToTarget", (attached) => this.#offer(attached));
     const filter = [{ type: "page" }, { type: "shared_worker" }];
-    const [{ url, urlFragment = "", unreachableUrl }] = await Promise.all([readFrameTree(tab), page.firstTab.promise]);
-    tab.url = unreachableUrl ?? url + urlFragment;
+    const [{ id, url, urlFragment = "", unreachableUrl }] = await Promise.all([
+      readFrameTree(tab),
+      page.firstTab.promise,
+    ]);
+    Object.assign(tab, { id, url: unreachableUrl ?? url + urlFragment });
     const [{ readyState }] = await Promise.all([
       (await topFrame(visitTo(page))).call("standing"),
       connection.send("Target.setAutoAttach", {
@@ -103,7 +124,10 @@ export class BorrowedContext extends Context {
   }
 
   async #sessionOf(targetId: string): Promise<Session> {
-    const { sessionId } = await this.connection.send("Target.attachToTarget", { targetId, flatten: true });
+    this.#named.add(targetId);
+    const { sessionId } = await this.connection
+      .send("Target.attachToTarget", { targetId, flatten: true })
+      .finally(() => this.#named.delete(targetId));
     const session = this.connection.session(sessionId);
     if (!session) throw new ApiError("page_crashed", "The tab has closed.");
     return session;
@@ -113,10 +137,9 @@ export class BorrowedContext extends Context {
     const { connection, page } = this;
     const { targetId, type, url, openerId, browserContextId } = targetInfo;
     const session = connection.session(sessionId);
-    // The side page is attached by name, and its own session is announced here too.
-    if (!session || this.#leaving || (this.#side && !waitingForDebugger)) return;
+    if (!session || this.#leaving || ((this.#side || this.#named.has(targetId)) && !waitingForDebugger)) return;
     const isOfSite = browserContextId === this.id && URL.parse(url)?.origin === URL.parse(page.tab.url)?.origin;
-    const isPopup = waitingForDebugger && page.tabs.some(({ id }) => id === openerId);
+    const isPopup = waitingForDebugger && page.tabs.some((tab) => page.targetOf(tab) === openerId);
     if (type === "shared_worker" && isOfSite) page.tab.followWorker?.(session);
     else if (isPopup && page.adopt(targetId, session)) whenDetached(session, () => this.forget(targetId));
     else {
@@ -151,7 +174,7 @@ export class BorrowedContext extends Context {
 
   /** Takes our scripts out of one tab, and follows it no longer. */
   async release(tab: Tab): Promise<void> {
-    this.forget(tab.id);
+    this.forget(this.page.targetOf(tab));
     await leave(tab);
     await unlessGone(detach(tab.session));
   }

@@ -8,22 +8,29 @@ import type { Link, Protocol } from "./session.ts";
 const version = z.object({ webSocketDebuggerUrl: z.url() });
 const listed = z.array(z.object({ id: z.string() }));
 
-async function ask(cdpUrl: string, path: string, signal: AbortSignal): Promise<unknown> {
-  const url = new URL(path, cdpUrl.replace(/^ws/, "http"));
-  return (await fetch(url, { signal, redirect: "error" })).json();
-}
+const ask = (cdpUrl: string, path: string, signal: AbortSignal): Promise<Response> =>
+  fetch(new URL(path, cdpUrl.replace(/^ws/, "http")), { signal, redirect: "error" });
+
+/** Where debugging was switched on at chrome://inspect, Chrome lists nothing, and asks the person about each socket here. */
+const ASKS_THE_PERSON = "/devtools/browser";
 
 export async function connectTo(cdpUrl: string, signal: AbortSignal): Promise<Link> {
-  const socket = await openSocket(cdpUrl, signal).catch((cause: unknown) => {
-    const hint =
-      "Start Chrome with --remote-debugging-port=9222 and a --user-data-dir, and give http://127.0.0.1:9222.";
-    throw new ApiError(
-      "navigation_failed",
-      `cdpUrl: no Chrome answers at ${new URL(cdpUrl).host}.`,
-      { hint },
-      { cause },
-    );
-  });
+  let url: URL | undefined;
+  let socket: WebSocket;
+  try {
+    url = await socketAddress(cdpUrl, signal);
+    socket = await openSocket(url, signal);
+  } catch (cause) {
+    const { host } = new URL(cdpUrl);
+    const [message, hint] =
+      url?.pathname === ASKS_THE_PERSON
+        ? [`the connection to ${host} was not allowed`, "Call again, and choose Allow in the dialog that Chrome shows."]
+        : [
+            `no Chrome answers at ${host}`,
+            "Switch on chrome://inspect/#remote-debugging, and give the address that it shows.",
+          ];
+    throw new ApiError("navigation_failed", `cdpUrl: ${message}.`, { hint }, { cause });
+  }
   const transport: Transport = { send: (message) => socket.send(message), close: () => socket.close() };
   socket.addEventListener("message", ({ data }) => transport.onmessage?.(data));
   socket.addEventListener("close", () => transport.onclose?.());
@@ -31,11 +38,20 @@ export async function connectTo(cdpUrl: string, signal: AbortSignal): Promise<Li
   return { connection, close: async () => connection.dispose() };
 }
 
-async function openSocket(cdpUrl: string, signal: AbortSignal): Promise<WebSocket> {
+async function socketAddress(cdpUrl: string, signal: AbortSignal): Promise<URL> {
   const url = new URL(cdpUrl.replace(/^http/, "ws"));
+  if (!cdpUrl.startsWith("http")) return url;
+  const answer = await ask(cdpUrl, "/json/version", signal);
+  const body = await answer.text();
   // Only the path is taken from the answer, so that it cannot send us to another host.
-  if (cdpUrl.startsWith("http"))
-    url.pathname = new URL(version.parse(await ask(cdpUrl, "/json/version", signal)).webSocketDebuggerUrl).pathname;
+  url.pathname =
+    answer.status === 404 && body === ""
+      ? ASKS_THE_PERSON
+      : new URL(version.parse(JSON.parse(body)).webSocketDebuggerUrl).pathname;
+  return url;
+}
+
+async function openSocket(url: URL, signal: AbortSignal): Promise<WebSocket> {
   const socket = new WebSocket(url);
   await Promise.race([once(socket, "open", { signal }), once(socket, "error")]).catch(() => socket.close());
   if (socket.readyState !== WebSocket.OPEN) throw new Error("The socket did not open");
@@ -51,12 +67,14 @@ export async function tabsOf(
   const [{ targetInfos }, recent] = await Promise.all([
     connection.send("Target.getTargets", { filter: [{ type: "page" }] }),
     ask(cdpUrl, "/json/list", signal)
-      .then(listed.parse)
+      .then(async (answer) => listed.parse(await answer.json()))
       .catch(() => []),
   ]);
   const rank = (targetId: string) => recent.findIndex(({ id }) => id === targetId);
+  // The person has most likely just come from there.
+  const isSettings = ({ url }: Protocol.Target.TargetInfo) => Number(url.startsWith("chrome://inspect"));
   return targetInfos
     .filter(({ url, subtype }) => !subtype && !/^(?:devtools|chrome-extension):/.test(url))
     .reverse()
-    .sort((a, b) => rank(a.targetId) - rank(b.targetId));
+    .sort((a, b) => isSettings(a) - isSettings(b) || rank(a.targetId) - rank(b.targetId));
 }

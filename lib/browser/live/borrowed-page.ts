@@ -87,6 +87,7 @@ function livePageOf(context: BorrowedContext, attachment: Attachment): LivePage 
   }
 
   async function run(given: BrowserTask, workspace: Workspace): Promise<BrowserResult> {
+    await using _drawn = await context.keepDrawn();
     const stands = given.page.url === undefined;
     // Its cookies and storage are its own, and none of them is read or kept.
     const task = { ...(stands ? handover.continuing(given) : given), state: undefined };

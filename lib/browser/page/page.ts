@@ -40,6 +40,7 @@ export class Page {
 
   readonly #connection: Connection;
   readonly #tabs: Tab[] = [];
+  readonly #targets = new WeakMap<Tab, string>();
   /** Cross-site frames in processes of their own. Each is its tab, with another session. */
   readonly #remoteFrames = new Set<Tab>();
   readonly #setups: Map<string, TabSetup> = new Map();
@@ -129,6 +130,7 @@ export class Page {
       return false;
     }
     const tab = followTab(targetId, session, journal, this.owner, ++this.#tabsOpened);
+    this.#targets.set(tab, targetId);
     tab.openedBy = announced?.input;
     if (announced?.url.startsWith("http")) tab.navigatingUntil = Number.POSITIVE_INFINITY;
     followDialogs(tab, journal, this);
@@ -197,14 +199,20 @@ export class Page {
     if (index >= 0) this.#tabs.push(...this.#tabs.splice(index, 1));
   }
 
-  async closeTab({ id }: Tab): Promise<void> {
-    await unlessGone(this.#close(id));
-    this.forget(id);
+  /** A tab's `id` is its top frame's, which is no longer its target's once a prerendered document has taken it over. */
+  targetOf(tab: Tab): string {
+    return this.#targets.get(tab) ?? tab.id;
+  }
+
+  async closeTab(tab: Tab): Promise<void> {
+    const targetId = this.targetOf(tab);
+    await unlessGone(this.#close(targetId));
+    this.forget(targetId);
   }
 
   /** For a tab that has closed. */
   forget(targetId: string): void {
-    const index = this.#tabs.findIndex(({ id }) => id === targetId);
+    const index = this.#tabs.findIndex((tab) => this.targetOf(tab) === targetId);
     if (index < 0) return;
     this.#tabs.splice(index, 1)[0]?.onClosed?.();
     if (this.#tabs.length === 0) this.break("The page closed its own tab.");

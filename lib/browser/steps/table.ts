@@ -19,6 +19,7 @@ import { drag } from "./pointer/drag.ts";
 import { click, hover } from "./pointer/press.ts";
 import { selectText } from "./pointer/select-text.ts";
 import type { Waits } from "./rest.ts";
+import { closeTab, turnToTab } from "./tabs.ts";
 import { waitForChange } from "./wait-for-change.ts";
 
 export type StepRun<Step> = (step: Step, call: Call, index: number) => Promise<Made | undefined>;
@@ -29,6 +30,8 @@ export const STEPS: { [Name in Action]: { waits: Waits; run: StepRun<StepOf<Name
   navigate: { waits: "until saved", run: goTo },
   reload: { waits: "until saved", run: reload },
   back: { waits: "until saved", run: back },
+  tab: { waits: "until done", run: turnToTab },
+  close_tab: { waits: "until done", run: closeTab },
   click: { waits: "briefly", run: click },
   dblclick: { waits: "briefly", run: click },
   hover: { waits: "briefly", run: hover },

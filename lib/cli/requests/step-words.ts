@@ -21,6 +21,8 @@ const TAKES: Partial<Record<Action, string[]>> = {
   wait: ["ms"],
   reload: [],
   back: [],
+  tab: ["tab"],
+  close_tab: [],
 };
 const SHORT = new Map(Object.entries({ press: "press_key", goto: "navigate" }));
 

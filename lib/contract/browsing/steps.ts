@@ -55,6 +55,12 @@ export const step = z.discriminatedUnion("action", [
   }),
   action("reload", "Reload the page.", {}),
   action("back", "Go back one page.", {}),
+  action("tab", "Turn to another tab.", {
+    tab: z
+      .union([z.int().min(1), z.string().trim().min(1).max(2000)])
+      .describe("Its number, or words of its title or address."),
+  }),
+  action("close_tab", "Close the current tab, and return to the one before it.", {}),
   action("expect", "Wait until expectations hold.", { expect: expectations.min(1) }),
   action("click", "Click an element or a point.", {
     ...pointerFields,

@@ -1,6 +1,8 @@
 // Follows the DOM from the first byte, and sorts its changes: the action's, or the page's own.
+
 import type { Look } from "../../contract/evidence.ts";
 import { ask, hear, isInWindowEvent } from "../channel.ts";
+import { openClosedRoots } from "../dom/components.ts";
 import { FIELDS, fieldValue, isChecked, TICKABLE } from "../dom/roles.ts";
 import { lineage, parentOf, queryAll, type Root, shadowRootsIn } from "../dom/tree.ts";
 import { onLeaving } from "../leaving.ts";
@@ -52,6 +54,7 @@ export function noteScrollAround(element: Element): void {
 export function followChanges(): void {
   observe(document);
   onLeaving(() => observer.disconnect());
+  openClosedRoots();
   hear("shadowHost", (host) => host.shadowRoot && observe(host.shadowRoot));
 }
 

@@ -1,5 +1,6 @@
 import { getRole } from "dom-accessibility-api";
 import { ariaName, type NameIndex } from "./aria-name.ts";
+import { aria } from "./components.ts";
 import { faceOf } from "./drawn-widgets.ts";
 import { selectBehind } from "./enhanced-selects.ts";
 import { closest } from "./tree.ts";
@@ -14,7 +15,7 @@ export const isEditableRoot = (element: Element): boolean =>
   element instanceof HTMLElement && element.isContentEditable && !element.parentElement?.isContentEditable;
 
 export function roleOf(element: Element): string {
-  const role = getRole(element);
+  const role = getRole(element) ?? aria(element, "role");
   if (role) return role;
   if (element instanceof HTMLInputElement) return INPUT_ROLES[element.type] ?? "textbox";
   return isEditableRoot(element) ? "textbox" : "generic";
@@ -31,18 +32,22 @@ export function nameOf(element: Element, index?: NameIndex): string {
   const isStray = element.matches("label :is(select, textarea):not([aria-label], [aria-labelledby])");
   if (isStray && (element as HTMLSelectElement).labels.length === 0)
     return attribute("title") || attribute("placeholder");
-  const name = cleanName(ariaName(element, index));
+  const isLabelled = element.hasAttribute("aria-labelledby");
+  const name =
+    (!isLabelled && !element.ariaLabel && cleanName(aria(element, "ariaLabel"))) || cleanName(ariaName(element, index));
   // ARIA leaves out what is hidden for now, or only from screen readers.
   const shown = () => (NAMED_BY_CONTENT.test(roleOf(element)) ? cleanName(wordsIn(element)) : "");
   return name || shown() || attribute("aria-placeholder") || attribute("data-placeholder");
 }
 
 export const isDisabled = (element: Element): boolean =>
-  element.matches(":disabled") || !!closest(element, "[aria-disabled=true]");
+  element.matches(":disabled") ||
+  aria(element, "ariaDisabled") === "true" ||
+  !!closest(element, "[aria-disabled=true]");
 
 export function isChecked(element: Element): boolean | undefined {
   if (element.matches(TICKABLE)) return (element as HTMLInputElement).checked;
-  const state = element.getAttribute("aria-checked") ?? element.getAttribute("aria-pressed");
+  const state = aria(element, "ariaChecked") ?? aria(element, "ariaPressed");
   return state === null ? undefined : state === "true";
 }
 

@@ -1,5 +1,7 @@
 // Which fields hold a secret: a password, a card's number or code, a one-time code. Node is told what they hold.
+
 import { SECRET } from "../names.ts";
+import { targetOf } from "./components.ts";
 import { keyOf } from "./handles.ts";
 import { queryAll, squeeze } from "./tree.ts";
 
@@ -44,7 +46,7 @@ function reportSecret(field: Element): void {
   if (isSecretField(field) && value) Reflect.get(globalThis, SECRET)?.(JSON.stringify([keyOf(field), value]));
 }
 
-const onInput = (event: Event): void => reportSecret(event.composedPath()[0] as Element);
+const onInput = (event: Event): void => reportSecret(targetOf(event) as Element);
 
 /** Reports what is there already, whether a person, a script or the server put it in, and all that is typed from now on. */
 export function reportSecrets(): void {

@@ -1,7 +1,9 @@
 // Learns of input from the events themselves, so that it does not matter who sends it.
+
 import type { Input } from "../../contract/evidence.ts";
 import { beginAction } from "../changes/action.ts";
 import { changes, noteScrollAround } from "../changes/changes.ts";
+import { targetOf } from "../dom/components.ts";
 import { idOf } from "../dom/handles.ts";
 import { reportSecrets } from "../dom/secret-fields.ts";
 import { targetFacts } from "../input/aim.ts";
@@ -88,7 +90,7 @@ function hearChoice({ type }: Event, element: Element): void {
 }
 
 function hear(event: Event): void {
-  const element = event.composedPath()[0];
+  const element = targetOf(event);
   const listener = HEAR[event.type as keyof WindowEventMap] as (event: Event, element: Element) => void;
   if (element instanceof Element && (event.isTrusted || listener === hearChoice)) listener(event, element);
 }

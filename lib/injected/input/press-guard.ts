@@ -1,5 +1,6 @@
 // If the page shifts between aiming and pressing, the press is swallowed before the page hears it, and can safely be
 // sent again.
+import { targetOf } from "../dom/components.ts";
 import { elementOf } from "../dom/handles.ts";
 import { closest } from "../dom/tree.ts";
 import { aimedAt, counts, type Purpose } from "./aim.ts";
@@ -11,7 +12,7 @@ const PRESSES = "pointerdown mousedown touchstart pointerup mouseup touchend cli
 let press: { id: number; purpose: Purpose; missed?: boolean } | undefined;
 
 function guard(event: Event): void {
-  const hit = event.composedPath()[0];
+  const hit = targetOf(event);
   if (!press || !event.isTrusted || !(hit instanceof Element)) return;
   press.missed ??= !counts(hit, aimedAt(press.id, press.purpose), press.purpose);
   if (!press.missed) return;

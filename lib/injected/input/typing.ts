@@ -1,4 +1,5 @@
 // Keeps typed text in the field that it is meant for. Node sends the keys, so that the page gets real events.
+import { targetOf } from "../dom/components.ts";
 import { elementOf } from "../dom/handles.ts";
 import { closest, contains, focusedElement, rootOf } from "../dom/tree.ts";
 
@@ -19,7 +20,7 @@ export function mayPassOn(field: Element): boolean {
 
 /** A key that would land in another element is swallowed before the page hears it, and can safely be sent again. */
 function guard(event: Event): void {
-  const hit = event.composedPath()[0];
+  const hit = targetOf(event);
   if (!typing || !event.isTrusted || !(hit instanceof Element)) return;
   const { field, host, heard } = typing;
   if (contains(host, hit) && !typing.strayed) {

@@ -1,6 +1,7 @@
 // What the outline, and the list beside it, say of one control.
 import type { Box } from "../../contract/values.ts";
 import { readAppearances } from "../dom/appearance.ts";
+import { aria } from "../dom/components.ts";
 import { isSectioned, wordsOfSections } from "../dom/drawn-widgets.ts";
 import { selectBehind } from "../dom/enhanced-selects.ts";
 import { boxOf } from "../dom/rect.ts";
@@ -65,17 +66,26 @@ function shownValue(element: Element, name: string): string | null | undefined {
   if (element instanceof HTMLInputElement && element.files) return [...element.files].map((file) => file.name).join();
   if (isSectioned(element)) return wordsOfSections(element);
   const drawn = element.matches("[role=combobox], [role=textbox]") ? squeeze(wordsIn(element)) : undefined;
-  return fieldValue(element) ?? element.ariaValueText ?? element.ariaValueNow ?? (drawn === name ? undefined : drawn);
+  return (
+    fieldValue(element) ??
+    element.ariaValueText ??
+    aria(element, "ariaValueNow") ??
+    (drawn === name ? undefined : drawn)
+  );
 }
 
 function stateOf(element: Element): string[] {
-  const expanded = element.matches("details > summary") ? String(element.matches("[open] > *")) : element.ariaExpanded;
-  const isMixed = element.matches("[type=checkbox]:indeterminate, [aria-checked=mixed], [aria-pressed=mixed]");
+  const expanded = element.matches("details > summary")
+    ? String(element.matches("[open] > *"))
+    : aria(element, "ariaExpanded");
+  const isMixed =
+    element.matches("[type=checkbox]:indeterminate") ||
+    (aria(element, "ariaChecked") ?? aria(element, "ariaPressed")) === "mixed";
   const states = {
     filled: isPassword(element) && fieldValue(element) !== "",
     checked: !isMixed && isChecked(element),
     mixed: isMixed,
-    selected: element.ariaSelected === "true",
+    selected: aria(element, "ariaSelected") === "true",
     current: (element.ariaCurrent ?? "false") !== "false",
     expanded: expanded === "true",
     collapsed: expanded === "false",

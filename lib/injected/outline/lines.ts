@@ -1,6 +1,7 @@
 // Reads one document into lines of visible text and controls, in one walk.
 import { type Appearances, readAppearances } from "../dom/appearance.ts";
 import { indexNames } from "../dom/aria-name.ts";
+import { hidesItsContent } from "../dom/components.ts";
 import { isSectioned } from "../dom/drawn-widgets.ts";
 import { selectBehind, widgetOfSelect } from "../dom/enhanced-selects.ts";
 import { documentKey, elementOf, idOf } from "../dom/handles.ts";
@@ -12,7 +13,7 @@ import { drawsText, isLaidOut, isShown, readablePart } from "../dom/sight.ts";
 import { allRoots, childrenOf, contains, lineage, parentOf, squeeze } from "../dom/tree.ts";
 import { cleanName } from "../dom/words.ts";
 import { openDialogs } from "../look/landmarks.ts";
-import { actionable, CONTROLS, surfaceOf } from "../selectors/actionable.ts";
+import { actionable, isControl, surfaceOf } from "../selectors/actionable.ts";
 import { CELLS, columnCounter, type Row } from "./columns.ts";
 import { type Control, controlOf } from "./controls.ts";
 import { legibility } from "./legible.ts";
@@ -109,7 +110,7 @@ function holdersOf(controls: Iterable<Element>): Set<Element> {
 function lineReader(appearanceOf: Appearances, { controls, refs, panes, positioned }: Survey) {
   const dialogs = new Set(openDialogs(allRoots(), appearanceOf));
   const { isLegible, isCovered } = legibility(appearanceOf, [...dialogs], positioned);
-  const holders = holdersOf(controls.keys().filter((each) => each.matches(CONTROLS) || isEditableRoot(each)));
+  const holders = holdersOf(controls.keys().filter((each) => isControl(each) || isEditableRoot(each)));
   const beginRow = columnCounter();
   const range = document.createRange();
   /** The cells that have begun since the last word, while a row has no line yet. */
@@ -188,12 +189,14 @@ function lineReader(appearanceOf: Appearances, { controls, refs, panes, position
     if (!control) {
       const alt = element instanceof HTMLImageElement && !setting.said ? squeeze(element.alt) : "";
       if (alt && isShown(element, appearanceOf)) add(` (image: ${alt}) `, element.getBoundingClientRect(), setting);
+      if (!setting.said && hidesItsContent(element) && isShown(element, appearanceOf))
+        add(` (out of reach: what <${element.localName}> draws) `, element.getBoundingClientRect(), setting);
       const labelled =
         element instanceof HTMLLabelElement &&
         element.control &&
         controls.get(widgetOfSelect(element.control) ?? element.control);
       const said = !!labelled && labelled.name !== "" && !labelled.element.matches("[aria-label], [aria-labelledby]");
-      const isDead = element.matches(CONTROLS) && isInert(element);
+      const isDead = isControl(element) && isInert(element);
       addContent(element, said || isDead ? { ...setting, said: true } : setting);
     } else if (control.role === "pane") {
       addControl(control, setting);
@@ -251,7 +254,7 @@ function isLeaf({ element, name, role }: Named): boolean {
   if (element.querySelector("iframe") || element.matches("tr, [role=row], [role=listbox]")) return false;
   if (name.endsWith("…") && name.length > 200) return false;
   return (
-    element.matches(CONTROLS) ||
+    isControl(element) ||
     role === "gridcell" ||
     (role === "clickable" && !element.ariaLabel) ||
     !/\S/.test(element.textContent)

@@ -1,6 +1,7 @@
 // Which elements a person could act on.
 import { ask, hear } from "../channel.ts";
 import type { Appearances } from "../dom/appearance.ts";
+import { aria, isCustom } from "../dom/components.ts";
 import { faceOf, isSectioned, SECTION } from "../dom/drawn-widgets.ts";
 import { selectWidgetAround, widgetOfSelect } from "../dom/enhanced-selects.ts";
 import { hoverTrigger, revealOf } from "../dom/hover.ts";
@@ -13,6 +14,9 @@ import { childrenOf, closest, parentOf, rootOf } from "../dom/tree.ts";
 const WIDGET_ROLES =
   "button link checkbox radio switch tab menuitem menuitemcheckbox menuitemradio option treeitem textbox searchbox combobox listbox slider spinbutton";
 export const CONTROLS = `a[href], button, summary, ${FIELDS}, ${BUTTON_INPUTS}, ${WIDGET_ROLES.split(" ").map((role) => `[role=${role}]`)}`;
+
+export const isControl = (element: Element): boolean =>
+  element.matches(CONTROLS) || (isCustom(element) && WIDGET_ROLES.split(" ").includes(aria(element, "role") ?? ""));
 
 export const ROWS = "tr, li, [role=row], [role=listitem]";
 
@@ -32,7 +36,7 @@ export function actionable(appearanceOf: Appearances, alsoList?: (element: Eleme
     const isGone = appearanceOf(element).style.display === "none";
     if (isGone && standIns(element).length === 0 && !revealOf(element, "display", appearanceOf)) return;
     if (isInnerPart(element)) return;
-    const control = element.matches(CONTROLS) || isEditableRoot(element) || isSectioned(element);
+    const control = isControl(element) || isEditableRoot(element) || isSectioned(element);
     const listed =
       alsoList?.(element) ||
       control ||

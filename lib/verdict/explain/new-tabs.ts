@@ -1,5 +1,5 @@
-import type { StepResult } from "../contract/browsing/sequence.ts";
-import { shortUrl } from "../text/short-url.ts";
+import type { StepResult } from "../../contract/browsing/sequence.ts";
+import { shortUrl } from "../../text/short-url.ts";
 
 /** Says in the summary where the next step will land. */
 export function withNewTabs<Judged extends { summary: string }>(judged: Judged, steps: StepResult[]): Judged {

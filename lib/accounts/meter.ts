@@ -105,7 +105,7 @@ async function count(table: Table, hold: Hold, plan: Plan): Promise<Usage> {
 
 function refusalOf(meter: Meter, plan: Plan, lane: Lane, cost: number): ApiError | undefined {
   const { calls, workMs, callsThisMinute } = usageOf(meter);
-  const hint = `Usage starts again at ${nextMonth().toISOString()}.`;
+  const hint = `Usage resets at ${nextMonth().toISOString()}.`;
   if (calls >= plan.callsPerMonth)
     return new ApiError("quota_exceeded", `This month's ${plan.callsPerMonth} calls are used up.`, { hint });
   if (calls + cost > plan.callsPerMonth) {
@@ -113,7 +113,7 @@ function refusalOf(meter: Meter, plan: Plan, lane: Lane, cost: number): ApiError
     return new ApiError("quota_exceeded", message, { hint });
   }
   if (workMs >= workBudgetMs(plan)) {
-    const message = `This month's ${workBudgetMs(plan) / 1000} s of working time are used up; errors spend it too.`;
+    const message = `This month's ${workBudgetMs(plan) / 1000} s of working time are used up; errors use it too.`;
     return new ApiError("quota_exceeded", message, { hint });
   }
   if (callsThisMinute >= plan.callsPerMinute) return minuteIsFull(plan);

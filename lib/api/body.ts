@@ -12,7 +12,7 @@ export async function readBytes({ req }: ApiContext): Promise<Buffer> {
   try {
     return declared === undefined ? await readChunks(req.raw.body ?? []) : Buffer.from(await req.arrayBuffer());
   } catch (error) {
-    throw error instanceof ApiError ? error : badBody("did not arrive whole");
+    throw error instanceof ApiError ? error : badBody("was incomplete");
   }
 }
 

@@ -39,7 +39,7 @@ export function termsOf(request: RequestOf<OperationName>, account: Account, may
   if (acts && !mayAct) {
     const path = click === undefined ? (injectJs === undefined ? "steps" : "injectJs") : "click";
     const hint = "Use act or sequence, with click, evaluate and screenshot steps.";
-    throw invalidRequest([{ path, message: "is not taken by this tool, which only looks" }], hint);
+    throw invalidRequest([{ path, message: "is not allowed in this read-only tool" }], hint);
   }
   if (stepsTotal > plan.steps) {
     const message = `the ${account.plan} plan allows ${plan.steps} steps in a call, and this one has ${stepsTotal}`;

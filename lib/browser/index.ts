@@ -66,7 +66,10 @@ export function createBrowser({ chromium, guard, livePages }: BrowserSettings): 
     }
     const { live } = task;
     if (task.log && live?.after === undefined)
-      throw invalidRequest([{ path: "session_id", message: "has no open page, and so no log" }], "/open gives one.");
+      throw invalidRequest(
+        [{ path: "session_id", message: "has no open page, and so no log" }],
+        "Start a live page with /open.",
+      );
     const attachment = task.state?.attachment;
     const browser = (task.page.headed ?? task.state?.options?.headed) ? headed : headless;
     const open = () =>

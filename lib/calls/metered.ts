@@ -27,7 +27,7 @@ export async function metered<Answer>(
   } finally {
     // The caller must learn what its steps did even if this write is lost. The hold then lapses, and is refunded.
     await closeHold(table, hold, { charged, workMs: Date.now() - startedAt }).catch((error) =>
-      telemetry.fault("A hold was not closed", error, { requestId: caller.requestId }),
+      telemetry.fault("A usage hold was not released", error, { requestId: caller.requestId }),
     );
   }
 }

@@ -48,8 +48,8 @@ export const withIdempotencyKey = (caller: Caller, idempotencyKey: string | unde
 export const ABANDONED_AFTER_MS = 15_000;
 
 export function outcomeUnknown(what: "call" | "job"): ApiError {
-  const hint = "Some of its steps may have run, so it is not run again. Look at the site before you repeat it.";
-  return new ApiError("internal", `The ${what} was cut off after it began: outcome unknown.`, { hint });
+  const hint = "Some of its steps may have run, so it is not run again. Check the site before you repeat it.";
+  return new ApiError("internal", `The ${what} was interrupted after it began: outcome unknown.`, { hint });
 }
 
 /** Any error as the caller may see it. What is not meant for the caller goes to the log. */

@@ -53,7 +53,7 @@ export async function startSession(
   const isLive =
     (cdpUrl === undefined ? live : true) ?? (await withLatestDefaults(runtime.table, account)).liveSessions;
   if (isLive) requireLivePages(runtime, "live");
-  else if (idleSec !== undefined) throw invalidRequest([{ path: "idleSec", message: "is only read with live: true" }]);
+  else if (idleSec !== undefined) throw invalidRequest([{ path: "idleSec", message: "applies only with live: true" }]);
   else if (writes === "hold")
     throw invalidRequest([{ path: "writes", message: "can hold a write only with live: true" }]);
   const state: SavedState = {
@@ -78,7 +78,7 @@ export async function startSession(
 function checkAttachment({ livePages }: Runtime, account: Account, request: SessionRequest): void {
   const { cdpUrl, tab, live, idleSec: _, ...settings } = request;
   if (cdpUrl === undefined) {
-    if (tab !== undefined) throw invalidRequest([{ path: "tab", message: "is only read with cdpUrl" }]);
+    if (tab !== undefined) throw invalidRequest([{ path: "tab", message: "applies only with cdpUrl" }]);
     return;
   }
   if (account.id !== OPERATOR_ID || !livePages?.mayAttach)
@@ -90,7 +90,7 @@ function checkAttachment({ livePages }: Runtime, account: Account, request: Sess
       `cdpUrl: ${labelOf(endpoint)} is neither on this machine nor in AFTERIMAGE_ALLOW_HOSTS.`,
     );
   const refused = [...Object.keys(settings), ...(live === false ? ["live"] : [])];
-  const message = "does not go with cdpUrl, which takes a live tab as it is";
+  const message = "cannot be combined with cdpUrl, which uses an existing tab as it is";
   if (refused.length > 0) throw invalidRequest(refused.map((path) => ({ path, message })));
 }
 
@@ -185,7 +185,9 @@ export async function openSession(
     lose: async () => void (await release(state, "gone")),
     async [Symbol.asyncDispose]() {
       if (!released)
-        await release().catch((error) => runtime.telemetry.fault("A session stays held", error, { requestId }));
+        await release().catch((error) =>
+          runtime.telemetry.fault("A session's lock was not released", error, { requestId }),
+        );
     },
   };
 }

@@ -21,7 +21,7 @@ export function addAccountCommands(program: Command): void {
         flags,
         (client) => client.getUsage(),
         ({ plan, usage, resetsAt }) => [
-          `${usage.current} of ${usage.limit} calls used on the ${plan} plan. The count starts again at ${resetsAt}.`,
+          `${usage.current} of ${usage.limit} calls used on the ${plan} plan. The count resets at ${resetsAt}.`,
         ],
       ),
     );

@@ -27,7 +27,7 @@ serviceOptions(program.command("mcp"))
   .option("--env <name[@host]>", "let the model type this variable by its name, and only on that host", collect)
   .option("--dir <folder>", "the working folder, for uploads, downloads and screenshots")
   .addOption(
-    new Option("--writes <mode>", "put each write to you before it is sent, or send none").choices(["hold", "block"]),
+    new Option("--writes <mode>", "ask you before each write is sent, or send none").choices(["hold", "block"]),
   )
   .option("--print-config", "print an MCP client's configuration for this command, with absolute paths")
   .action(async (flags) =>

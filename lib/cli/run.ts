@@ -149,7 +149,7 @@ async function perform<Name extends CommandName>(
   const client = createClient(service);
   const { session_id, url, authState } = request as Partial<RequestOf<"open">>;
   if (profile !== undefined && (session_id ?? authState) !== undefined)
-    throw mistake("--profile begins a session, and gives its authState.");
+    throw mistake("--profile starts a new session, and supplies its authState.");
   const signIn = profile === undefined ? undefined : signInFrom(profile, url);
   const asked = signIn ? { ...request, authState: signIn.authState } : request;
   const answer = await (async () => {

@@ -17,7 +17,7 @@ export function verifyWebhook(
   try {
     return webhook.verify(text, named as Record<string, string>) as WebhookEvent;
   } catch (cause) {
-    const error = `The webhook is not to be trusted: ${(cause as Error).message}.`;
+    const error = `The webhook could not be verified: ${(cause as Error).message}.`;
     throw new AfterimageError({ code: "invalid_signature", error }, { cause });
   }
 }

@@ -117,7 +117,7 @@ const ending = z.object({
 
 /** An HTTP request, or a message sent on a socket. */
 const pageRequest = z.object({
-  /** Good for the page's life. */
+  /** Valid while the page is open. */
   id: z.string(),
   step,
   method: z.string(),

@@ -32,7 +32,7 @@ export function operationExamples(base: string): Examples {
         },
       },
       forgotten: {
-        summary: "A save that does not last",
+        summary: "A save that is gone after a reload",
         value: {
           ...saveOn(url),
           setup: [{ action: "fill", selector: "#name", value: "Ada" }],
@@ -40,7 +40,7 @@ export function operationExamples(base: string): Examples {
           timeoutSec: 1,
         },
       },
-      filmed: { summary: "A slow save, on film", value: { ...saveOn(`${url}?fault=slow`), record: true } },
+      filmed: { summary: "A slow save, on video", value: { ...saveOn(`${url}?fault=slow`), record: true } },
       job: { summary: "A save as a job", value: { ...saveOn(url), async: true, totalTimeoutSec: 90 } },
     },
     open: {
@@ -51,7 +51,7 @@ export function operationExamples(base: string): Examples {
     observe: { outline: { summary: "A page as a model should read it", value: { url } } },
     screenshot: { phone: { summary: "A screenshot on a phone", value: { url, viewportDevice: "iphone_se" } } },
     pdf: { letter: { summary: "A page on Letter paper", value: { url, format: "Letter" } } },
-    inspect: { form: { summary: "What can be acted on", value: { url, limit: 5 } } },
+    inspect: { form: { summary: "List the controls", value: { url, limit: 5 } } },
     sequence: {
       save: {
         summary: "Fill, save and take a screenshot",
@@ -74,7 +74,7 @@ export function operationExamples(base: string): Examples {
         value: { ...saveOn(`${url}?fault=silent`), faults: ["500", "drop"], timeoutSec: 1 },
       },
     },
-    "find-text": { label: { summary: "Where some words are", value: { url, query: "weekly digest" } } },
+    "find-text": { label: { summary: "Find words on a page", value: { url, query: "weekly digest" } } },
   };
 }
 

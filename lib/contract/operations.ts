@@ -21,11 +21,11 @@ export const OPERATIONS = {
   observe: { summary: "Read a page as an outline, with refs", request: observeRequest, answer: observeAnswer },
   screenshot: { summary: "Take a screenshot", request: screenshotRequest, answer: screenshotAnswer },
   pdf: { summary: "Print a page", request: pdfRequest, answer: pdfAnswer },
-  inspect: { summary: "List what can be acted on", request: inspectRequest, answer: inspectAnswer },
+  inspect: { summary: "List the page's controls", request: inspectRequest, answer: inspectAnswer },
   sequence: { summary: "Run steps in one page", request: sequenceRequest, answer: sequenceAnswer },
   diff: { summary: "Compare two images or pages", request: diffRequest, answer: diffAnswer },
   "wait-for-change": {
-    summary: "Wait for a change, stillness or text",
+    summary: "Wait for a change, a still screen or text",
     request: waitForChangeRequest,
     answer: waitForChangeAnswer,
   },

@@ -86,7 +86,7 @@ function secured(socket: Socket, host: string): Socket {
 
 async function read(response: IncomingMessage, maxBytes: number, url: URL): Promise<Buffer> {
   const tooLarge = () =>
-    new ApiError("too_large", `The answer from ${labelOf(endpointOf(url))} is larger than ${maxBytes} bytes.`);
+    new ApiError("too_large", `The response from ${labelOf(endpointOf(url))} is larger than ${maxBytes} bytes.`);
   if (Number(response.headers["content-length"]) > maxBytes) throw tooLarge();
   const chunks: Buffer[] = [];
   let size = 0;

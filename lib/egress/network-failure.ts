@@ -19,7 +19,7 @@ export function plainCause(error: unknown): string {
   if (error instanceof ApiError) return plainCause(error.cause);
   const code = (error as NodeJS.ErrnoException | undefined)?.code;
   if (typeof code !== "string") return "connection failed";
-  if (code.startsWith("HPE_")) return "the answer is not valid HTTP";
+  if (code.startsWith("HPE_")) return "the response is not valid HTTP";
   return CAUSES[code] ?? `connection failed (${code})`;
 }
 

@@ -83,7 +83,7 @@ export function createInvoker({ bucket, accountId, requestId, deadline, calledOf
     } catch (error) {
       if (!(error instanceof ApiError && error.code === "timeout")) throw error;
       // Without step_results, a plain timeout would say that no step had run.
-      const hint = "If the call had steps, some may have run. Look at the site before you repeat it.";
+      const hint = "If the call had steps, some may have run. Check the site before you repeat it.";
       throw new ApiError("timeout", "The call ran out of time without reporting back: outcome unknown.", { hint });
     }
   }

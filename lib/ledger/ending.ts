@@ -71,8 +71,8 @@ function failureOf(request: PageRequest): Failure | undefined {
   // The caller asked for that one to be blocked.
   if (networkError && !networkError.includes("BLOCKED_BY_CLIENT"))
     return lost(
-      `got no whole answer (${BROKEN_CONNECTION.test(networkError) ? "the connection failed or was dropped" : networkError})`,
+      `got no complete response (${BROKEN_CONNECTION.test(networkError) ? "the connection failed or was dropped" : networkError})`,
     );
   const wasCutOff = cancelled && !isRead(request) && !isOnSocket(request);
-  return wasCutOff ? lost("was cut off before its answer came") : undefined;
+  return wasCutOff ? lost("was aborted before the response arrived") : undefined;
 }

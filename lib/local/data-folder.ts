@@ -52,7 +52,7 @@ function lockFolder(folder: string, timeout = 500): DatabaseSync {
     const { message } = cause as Error;
     const problem = message.includes("is locked")
       ? `Another Afterimage server is using ${folder}. Stop it, or`
-      : `The data folder ${folder} cannot be used (${message}). Mend that, or`;
+      : `The data folder ${folder} cannot be used (${message}). Fix that, or`;
     throw new StartupError(`${problem} set AFTERIMAGE_DATA_DIR to another folder.`, { cause });
   }
 }

@@ -20,7 +20,7 @@ export async function diff(request: DiffRequest, services: Services): Promise<Di
     ignore,
     inline: true,
   });
-  const tooLarge = { code: "not_inline", message: "The picture is over 20 MB, so diff_image is its link." };
+  const tooLarge = { code: "not_inline", message: "The image is over 20 MB, so diff_image is its link." };
   const reference = services.images.reference(image);
   return {
     ...comparison,

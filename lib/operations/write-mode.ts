@@ -7,12 +7,9 @@ export function checkWriteMode({ page: { writes, fault }, state, live }: Browser
   const least = state?.writes ?? "send";
   const asksLess = WRITE_MODES.indexOf(writes ?? least) < WRITE_MODES.indexOf(least);
   if (asksLess || (least !== "send" && fault === "lose-reply"))
-    throw new ApiError(
-      "forbidden",
-      `This session was started with writes: "${least}", and a call cannot ask for less.`,
-    );
+    throw new ApiError("forbidden", `This session was started with writes: "${least}", and a call cannot relax that.`);
   if (fault && writes && writes !== "send")
-    throw invalidRequest([{ path: "fault", message: "does not go with writes" }]);
+    throw invalidRequest([{ path: "fault", message: "cannot be combined with writes" }]);
   if (writes === "hold" && !live)
     throw invalidRequest(
       [{ path: "writes", message: "can hold a write only in a live session" }],

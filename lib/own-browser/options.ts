@@ -34,7 +34,7 @@ type OwnExpectation =
 
 export interface VerifyOptions extends Omit<z.input<typeof ownFields>, "expect"> {
   expect?: OwnExpectation[];
-  /** Leads up to the action. What it brings on is nobody's proof. */
+  /** Prepares the action. Changes caused by `setup` do not count as evidence. */
   setup?: () => unknown;
 }
 

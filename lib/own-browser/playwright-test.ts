@@ -14,7 +14,7 @@ export const expect = baseExpect.extend({
   /** Holds for a `pass`. Otherwise its message is the summary, and the report is attached to the test. */
   toHaveWorked(result: VerifyResult) {
     if (typeof result?.report !== "function")
-      throw new TypeError("toHaveWorked takes what verify gives: expect(await verify(…)).toHaveWorked()");
+      throw new TypeError("toHaveWorked takes the result of verify: expect(await verify(…)).toHaveWorked()");
     const pass = result.verdict === "pass";
     if (pass === this.isNot) attachReport(test.info(), result.report());
     return { pass, name: "toHaveWorked", message: () => `${result.verdict}: ${result.summary}` };

@@ -131,5 +131,5 @@ async function readBaseline(baseline: string, path: string): Promise<{ data: str
 }
 
 function keepsNoFiles(): never {
-  throw new Error("The downloads of a borrowed browser are its owner's to keep.");
+  throw new Error("Afterimage does not keep downloads from the caller's own browser.");
 }

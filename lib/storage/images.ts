@@ -54,7 +54,7 @@ export async function pinImage({ table, bucket }: Stores, accountId: string, id:
     values: { id, ids: new Set([id]), most: LIMITS.pinnedImages },
   });
   if (!counted) {
-    const hint = "GET /images lists them, and DELETE /images/:id/pin lets one go.";
+    const hint = "GET /images lists them, and DELETE /images/:id/pin unpins one.";
     throw new ApiError("quota_exceeded", `An account can pin ${LIMITS.pinnedImages} images.`, { hint });
   }
   const metadata = { width: String(image.width), height: String(image.height) };

@@ -30,5 +30,5 @@ export function logLines({ console: lines, requests, request, truncated }: PageL
         }),
         ...requests.map(requestLine),
       ];
-  return [...(all.length > 0 ? all : ["Nothing matches."]), ...(truncated ? ["Some was left out."] : [])];
+  return [...(all.length > 0 ? all : ["Nothing matches."]), ...(truncated ? ["Some output was left out."] : [])];
 }

@@ -24,14 +24,14 @@ export function basisOf({ writes, after, downloads }: JudgeContext): Judgement["
 export function doubtAbout(context: JudgeContext): string | undefined {
   const { checks } = context;
   if (checks.every((check) => isNegative(check) && !check.detail.seenEarlier))
-    return "Every expectation is negative and names nothing that was seen earlier, so a typo would hold too. Add a positive one";
+    return "Every expectation is negative and names something that was never seen, so a typo would pass too. Add a positive one";
   if (!hasSteps(context)) return undefined;
   if (wentBlank(context)) return "The page has gone blank, and the expectations would hold on any blank page";
   if (isAbsentElsewhere(context))
-    return "The steps led to another page, on which anything would be absent. Add a positive expectation, or use recheck";
+    return "The steps led to another page, so absence there proves nothing. Add a positive expectation, or use recheck";
   if (checks.some(isFresh)) return undefined;
   if (context.repeated.length > 0 && !context.writes.some(isAnswered))
-    return "Every expectation held already after an earlier try that failed, and this one saved nothing";
+    return "Every expectation already held after an earlier failed attempt, and this attempt saved nothing";
   const doubt = checks.find(({ detail }) => detail.doubt)?.detail.doubt;
   if (doubt || checks.some(({ detail }) => detail.renewed) || showsResult(context)) return doubt;
   return "Every expectation held before the steps too, and nothing shows that they took effect";

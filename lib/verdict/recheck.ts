@@ -74,18 +74,18 @@ function doubtAbout(
   analysis: Analysis,
   sharesStorage?: boolean,
 ): string | undefined {
-  if ([...then, ...now].some(({ detail }) => detail.unknown)) return "it has more than can be read";
+  if ([...then, ...now].some(({ detail }) => detail.unknown)) return "it is too large to read completely";
   if (then.every(({ passed }) => passed)) return "it showed the same before the steps";
   const changed = then.filter(({ passed }) => !passed);
   if (!isMissing(after) && changed.every((check) => hasLostItsPlace(check, [before.after], after.after)))
-    return "it is now another page, on which anything would be absent";
+    return "it is now a different page, so absence there proves nothing";
   const isUnproven = analysis.writes.some(({ state }) => state !== "accepted");
   if (sharesStorage && isUnproven && analysis.after.stored.includes("indexedDB"))
     return "it may only show what the page kept in IndexedDB";
   return undefined;
 }
 
-const LASTED = { id: "lasted", reason: "a fresh page shows that the action lasted" };
+const LASTED = { id: "lasted", reason: "the recheck found the result on a reloaded page" };
 
 /**
  * A fresh page proves one write: the only one that can explain it, or those that carry the typing which it shows. Beside any

@@ -49,7 +49,7 @@ export async function decode(bytes: Buffer, name = "image"): Promise<Pixels> {
   const lossy = isLossy(bytes, contentTypeOf(bytes, name));
   const damaged = (cause: Error): never => {
     const hint = "Check that the whole file was sent.";
-    throw new ApiError("invalid_image", `${name} is damaged or cut short.`, { hint }, { cause });
+    throw new ApiError("invalid_image", `${name} is damaged or truncated.`, { hint }, { cause });
   };
   const image = sharp(bytes, { autoOrient: true, failOn: "error", limitInputPixels: false });
   checkSize((await image.metadata().catch(damaged)).autoOrient, name);

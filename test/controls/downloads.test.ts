@@ -67,7 +67,7 @@ test.each([
 
 test.each([
   [CSV, { name: "*.pdf" }, "fail", /"a.csv" was downloaded/],
-  [CSV, { text: "4.90" }, "fail", /does not hold "4.90"/],
+  [CSV, { text: "4.90" }, "fail", /does not contain "4.90"/],
   ["%PDF-1.7 54.90", { text: "54.90" }, "uncertain", /could not be read as text/],
   ["", {}, "uncertain", /is empty/],
 ])("a file of %j, expected as %j, gives %s", async (body, wanted, verdict, says) => {

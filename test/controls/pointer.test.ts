@@ -87,6 +87,8 @@ describe("the pointer", { concurrent: true }, () => {
     expect(await web.valueAfter(page, [select("#q", "red"), { action: "type", value: "sly" }], "q.value")).toBe(
       "sly fox",
     );
-    expect(await web.errorsOf(page, [select("#p", "five")])).toEqual([expect.stringContaining('does not hold "five"')]);
+    expect(await web.errorsOf(page, [select("#p", "five")])).toEqual([
+      expect.stringContaining('does not contain "five"'),
+    ]);
   });
 });

@@ -55,7 +55,7 @@ const APPS = {
     ["Person", "select", "Anna Berg", "anna-berg"],
     ["Colours", "select", ["Red", "Green"], ["red", "green"]],
     ["Tags", "select", ["urgent", "q3"], ["urgent", "q3"]],
-    ["Locked", "select", "Red", "blue", /was pressed, and .* shows "Blue"/],
+    ["Locked", "select", "Red", "blue", /was clicked, and .* shows "Blue"/],
   ],
   "enhanced-selects": ["Choices", "Select2"].flatMap((library) => [
     [library, "select", "Red", "red"],

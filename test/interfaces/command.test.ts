@@ -49,7 +49,7 @@ test("open, act, observe and close work on one page, from one command to the nex
 
 test.each([
   ["act ses_1 fill e1 pine needle", {}, /^Step 2 does not begin with an action(?!.*needle)/s],
-  ["act ses_1 fill e1", {}, /cut short: fill SELECTOR VALUE/],
+  ["act ses_1 fill e1", {}, /incomplete: fill SELECTOR VALUE/],
   ["open page.html", { env: {} }, /needs a running server/],
 ])("afterimage %s says what is wrong", async (line, options, said) => {
   expect(await afterimage(line, options)).toMatchObject({ status: 2, stderr: expect.stringMatching(said) });

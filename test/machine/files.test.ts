@@ -33,7 +33,7 @@ test("a path that leads out of the working folder is refused, by any way", async
   ];
   for (const path of [...outside, `file://${other}/out.txt`, `${work}-beside/x`])
     await expect(confine([work], path), path).rejects.toThrow("outside the working folder");
-  await expect(confine([work], "dangling.png")).rejects.toThrow("leads nowhere");
+  await expect(confine([work], "dangling.png")).rejects.toThrow("broken symbolic link");
   expect(String(await readInside([work], " ./absent/../alias.txt ", 10))).toBe("in");
   expect(String(await readInside([work, other], "out.txt", 10))).toBe("out");
 });

@@ -82,7 +82,7 @@ test("a red test names the action and its line, the request, the server's words 
   const { error, attachments } = ran.red["a 500"];
   expect(error.message.split("\n").slice(1)).toEqual([
     expect.stringMatching(/^ {2}suite\.spec\.mjs:9: click "Save" → POST \/items\/7\/reply\S* answered 500: Disk full$/),
-    'If that is meant, say so: test.use({ afterimage: { allow: [{ url: "/items/*/reply" }] } })',
+    'If that is intended, allow it: test.use({ afterimage: { allow: [{ url: "/items/*/reply" }] } })',
   ]);
   expect(error.location).toMatchObject({ line: 9 });
   const report = attachments.find(({ name }) => name === "Afterimage report");

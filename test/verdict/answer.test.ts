@@ -116,7 +116,7 @@ test("an expect step that does not hold stops the sequence, and says why", async
   expect(step_results.map(({ status }) => status)).toEqual(["ok", "error", "skipped"]);
   expect(step_results[1]).toMatchObject({
     code: "expectation_failed",
-    error: expect.stringContaining("could not see it"),
+    error: expect.stringContaining("hidden from view"),
   });
 });
 

@@ -43,7 +43,7 @@ test.each(["png", "jpeg", "webp", "gif", "tiff", "avif"])("half of a %s file is 
   const bytes = await open(noise(120, 120, 1))
     .toFormat(format)
     .toBuffer();
-  const refusal = { code: "invalid_image", message: "b is damaged or cut short." };
+  const refusal = { code: "invalid_image", message: "b is damaged or truncated." };
   await expect(decode(bytes.subarray(0, bytes.length >> 1), "b")).rejects.toMatchObject(refusal);
 });
 

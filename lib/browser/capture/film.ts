@@ -64,7 +64,7 @@ export function startFilm(visit: Visit, first: EncodedImage, mask: string[]): Fi
         throw error;
       });
       if (typeof film !== "symbol") return film;
-      visit.page.journal.warn("not_recorded", "There was no time left to make the film. Raise totalTimeoutSec.");
+      visit.page.journal.warn("not_recorded", "There was no time left to make the video. Raise totalTimeoutSec.");
       return undefined;
     },
   };

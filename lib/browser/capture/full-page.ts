@@ -43,8 +43,7 @@ export async function layOutWhole(visit: Visit, layout: Layout): Promise<boolean
 
   const { dropsRows, inPane, paneCutShort } = await frame.call("tourGaps");
   const canBeStitched = !inPane && !inner && !layout.forPaper;
-  if (paneCutShort && !layout.forPaper)
-    journal.warn("truncated", "The pane that scrolls could not be opened out in full.");
+  if (paneCutShort && !layout.forPaper) journal.warn("truncated", "The scrolling pane could not be fully expanded.");
   else if (dropsRows && !canBeStitched)
     journal.warn("truncated", "The page only draws the rows that are in view, so lower rows may be blank.");
   return dropsRows && canBeStitched;
@@ -60,7 +59,7 @@ async function tour(visit: Visit, frame: Frame, layout: Layout): Promise<boolean
   let { spare, screen } = await frame.call("tourTo", 0);
   for (let [at, growths] = [0, 0]; at + 1 < spare && at + screen < lowest; ) {
     if (Date.now() > until || growths >= MOST_GROWTHS) {
-      const message = "The page kept growing or loading as it was scrolled, so what lies lower may be missing.";
+      const message = "The page kept growing or loading as it was scrolled, so lower content may be missing.";
       visit.page.journal.warn("truncated", message);
       break;
     }
@@ -94,6 +93,6 @@ async function awaitImages(visit: Visit, frame: Frame, layout: Layout): Promise<
     if (awaited.length === 0) return;
     if (Date.now() < until) continue;
     const names = awaited.map((url) => shortUrl(url, tab.url)).join(", ");
-    return journal.warn("not_settled", `The picture lacks images that did not arrive: ${names}.`);
+    return journal.warn("not_settled", `The screenshot lacks images that did not load: ${names}.`);
   }
 }

@@ -37,7 +37,7 @@ export function withinLimits(
     const sizeOf = (box: Pick<Box, "width" | "height">) => `${Math.round(box.width)}x${Math.round(box.height)}`;
     visit.page.journal.warn(
       "truncated",
-      `The picture shows ${sizeOf({ width, height })} of ${sizeOf(wanted)} CSS pixels.`,
+      `The screenshot shows ${sizeOf({ width, height })} of ${sizeOf(wanted)} CSS pixels.`,
     );
   }
   return { ...onPage, width, height };

@@ -31,7 +31,7 @@ export async function openBeforeSteps(
   const here = visit.page.tab.url;
   const url = URL.parse(named ?? here, here)?.href ?? named ?? here;
   const recheck = { url, expect, mask, stored: await storedBy(visit, visit.page.owner.mayEmulate) };
-  if (!url.startsWith("http")) return { ...recheck, error: "it is not a web address; give recheck a url" };
+  if (!url.startsWith("http")) return { ...recheck, error: "it is not an http or https URL; give recheck a url" };
   const fresh = await openAfresh(visit, recheck, { stored: asItStands(recheck.stored) });
   return "error" in fresh ? { ...recheck, ...fresh } : { ...recheck, before: fresh.evidence };
 }

@@ -98,15 +98,15 @@ export async function setGate(call: Call, step: number): Promise<void> {
 /** Does what the call asks with the writes that are held. One that asks nothing cannot go on while a form is among them. */
 export async function release({ context, page, task }: Call): Promise<void> {
   if (!task.release && waitsForRelease(page.journal))
-    throw new ApiError("in_progress", "The page waits for a form that is held.", {
+    throw new ApiError("in_progress", "The page is waiting for a held form submission.", {
       hint: 'Call /act with release: "send" or "drop".',
     });
   if (!task.release) return;
   const gate = controls.get(context)?.gate;
   await gate?.dropAbandoned();
   if ((await gate?.release(task.release, task.only))?.length) return;
-  const message = "found no write that is held and that an answer has shown";
-  throw invalidRequest([{ path: "release", message }], "It was released already, or the page has given it up.");
+  const message = "found no held write that a response has listed";
+  throw invalidRequest([{ path: "release", message }], "It was already released, or the page aborted it.");
 }
 
 /** Warns of the writes that no verdict lists. Answers with whether any was kept from the server in this call. */

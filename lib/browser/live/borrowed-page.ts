@@ -102,7 +102,10 @@ function livePageOf(context: BorrowedContext, attachment: Attachment): LivePage 
     if (!stands) forgetOutline(page);
     guest.runsSteps = task.steps.length > 0 || !stands;
     const result = await carryOut(call);
-    await handover.stopSteps(call, "We let go of it, because a call ran out of time and could not be stopped.");
+    await handover.stopSteps(
+      call,
+      "Afterimage detached from it, because a call ran out of time and could not be stopped.",
+    );
     guest.runsSteps = false;
     for (const secret of secretsOf(task, result)) secrets.add(secret);
     const timeoutMs = isNew ? FIRST_MARK_WITHIN_MS : undefined;

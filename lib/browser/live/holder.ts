@@ -35,7 +35,7 @@ interface Seat {
 /** The session's record counts idle time from a little later, and must be the first to say that it is up. */
 const IDLE_SLACK_MS = 1000;
 const MOST_REMEMBERED_LOSSES = 200;
-const UNKNOWN_LOSS = "The service was restarted, the process that held it was ended, or a call was cut off on it.";
+const UNKNOWN_LOSS = "The service was restarted, the process that held it was ended, or a call on it was interrupted.";
 
 export function holdPages(most: number): PageHolder {
   const seats = new Map<string, Seat>();
@@ -55,7 +55,7 @@ export function holdPages(most: number): PageHolder {
   async function seatNewPage({ sessionId, call }: LiveTerms, open: () => Promise<LivePage>): Promise<Seat> {
     close(sessionId);
     if (seats.size >= most)
-      throw new ApiError("busy", "The server holds as many live pages as it can, and nothing has run.", {
+      throw new ApiError("busy", "The server has reached its limit of live pages, and nothing has run.", {
         retryAfterSec: 10,
       });
     const seat: Seat = { lastCall: call };

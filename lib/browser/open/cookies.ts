@@ -32,7 +32,7 @@ export async function setCookies(context: Context, field: string, given: Cookie[
   for (const [index, result] of results.entries()) {
     if (result.status === "fulfilled") continue;
     if (isGone(result.reason)) throw result.reason;
-    const message = `the browser refuses the cookie ${params[index]?.name}: check its name, domain, size and secure flag`;
+    const message = `the browser rejected the cookie ${params[index]?.name}: check its name, domain, size and secure flag`;
     if (field !== "session_id") throw invalidRequest([{ path: field, message }]);
     context.page.journal.warn("cookie_refused", `In the session, ${message}.`);
   }

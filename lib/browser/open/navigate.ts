@@ -89,7 +89,7 @@ async function waitUntilDone(visit: ContextVisit, until: number, ignoreTimers = 
   if (keepsMoving && !gathersEvidence && !ignoreTimers) await warnOfMotion(visit);
   const unanswered = [...journal.inFlight].filter(({ status }) => status === undefined);
   for (const { url } of unanswered.filter(({ type }) => type === "Font"))
-    journal.warn("font_not_loaded", `The web font ${shortUrl(url)} did not arrive; a fallback is shown.`);
+    journal.warn("font_not_loaded", `The web font ${shortUrl(url)} did not load; a fallback is shown.`);
   if (pending.length > 0) return listPending(pending);
   const givenUp = unanswered.find(
     ({ type, startedAt }) => /Fetch|XHR/.test(type) && Date.now() - startedAt >= BUDGET.load,

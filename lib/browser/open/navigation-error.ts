@@ -19,14 +19,13 @@ export async function navigationError({ proxy, guard }: Context, url: string, er
     const refusal = await guard.check(url).catch((error: unknown) => error);
     if (refusal instanceof ApiError) return refusal;
   }
-  if (proxy.refused.has(label))
-    return new ApiError("blocked_address", `${label} is not an address that pages may reach.`);
+  if (proxy.refused.has(label)) return new ApiError("blocked_address", `${label} is blocked for pages.`);
   const known = CAUSES.find(([pattern]) => pattern.test(errorText))?.[1];
   // A dropped HTTPS connection looks like a TLS fault to Chromium, and only the proxy saw the drop.
   const seenByProxy = errorText.includes("CERT_") ? undefined : proxy.failures.get(label);
   const cause = seenByProxy ?? (known ? `${known} (${errorText})` : errorText);
   const hint = errorText.includes("CERT_")
-    ? "For a site with a certificate of its own, set ignoreHTTPSErrors."
+    ? "For a site with a self-signed certificate, set ignoreHTTPSErrors."
     : undefined;
   return new ApiError("navigation_failed", `${shortUrl(url)} could not be opened: ${cause}.`, { hint });
 }

@@ -34,7 +34,7 @@ function shown(name: string, value: unknown): string {
 async function readValue(visit: Visit, { script, equals }: ExpectationOf<"value">): Promise<Answer> {
   try {
     const value = await runScript(visit, script, SCRIPT_MS);
-    return { holds: isDeepStrictEqual(value, equals), actual: `the script gave ${shown(script, value)}` };
+    return { holds: isDeepStrictEqual(value, equals), actual: `the script returned ${shown(script, value)}` };
   } catch (error) {
     if (!(error instanceof StepFailure)) throw error;
     return { holds: false, failed: true, actual: `the script failed: ${error.message}` };

@@ -24,7 +24,11 @@ export async function reload({ timeout }: StepOf<"reload">, call: Call, index: n
     journal.requests.findLast(({ topLevel, status = 0 }) => topLevel && (status < 300 || status >= 400))?.method ===
     "POST";
   // Reloading the answer to a form would submit the form again.
-  if (posted) journal.warn("form_not_resent", "The page was the answer to a form, so its address was opened afresh.");
+  if (posted)
+    journal.warn(
+      "form_not_resent",
+      "The page was the response to a form, so its URL was opened without resubmitting it.",
+    );
   await travel(call, index, async () => {
     await load(call, tab.url, { timeout }, () =>
       posted ? tab.session.send("Page.navigate", { url: tab.url.replace(/#.*/, "") }) : tab.session.send("Page.reload"),

@@ -38,7 +38,8 @@ export async function runSteps(
     reportOn(call, outcomes);
     Object.assign(outcome, { status: "error", code: "interrupted", url: page.tab.url });
     try {
-      if (waitsForRelease(page.journal)) throw new StepFailure("write_held", "The page waits for a form that is held");
+      if (waitsForRelease(page.journal))
+        throw new StepFailure("write_held", "The page is waiting for a held form submission");
       Object.assign(outcome, await onceUnambiguous(call, index, () => run(step, call, index)), {
         status: "ok",
         code: undefined,

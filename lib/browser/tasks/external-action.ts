@@ -38,7 +38,7 @@ export async function recordExternalAction(
     const call = callOn(context, task, { ...workspace, deadline: deadlineAt(Date.now() + OWN_WORK_MS + extraMs) });
     return before(call.deadline, work(call)).catch((error: unknown) => {
       if (!(error instanceof ApiError && error.code === "timeout")) throw error;
-      throw new ApiError("timeout", "The page does not answer: a dialog is open, or a script or a navigation hangs.");
+      throw new ApiError("timeout", "The page is not responding: a dialog is open, or a script or a navigation hangs.");
     });
   }
 

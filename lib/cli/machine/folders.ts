@@ -29,7 +29,7 @@ async function follow(path: string): Promise<string> {
     return await realpath(path);
   } catch (error) {
     const isAbsent = !(await lstat(path).catch(() => undefined));
-    if (!isAbsent) throw mistake(`${path}: is a link that leads nowhere`);
+    if (!isAbsent) throw mistake(`${path}: is a broken symbolic link`);
     if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw unusable(path, error);
     return join(await follow(dirname(path)), basename(path));
   }

@@ -23,7 +23,7 @@ export function readState<Schema extends z.ZodType>(path: string, schema: Schema
   }
   // The parser's message could quote a cookie.
   const problem = `${path} is damaged, or was written by a newer Afterimage. This one reads format ${FORMAT_VERSION}.`;
-  throw mistake(problem, "Delete it to start afresh.");
+  throw mistake(problem, "Delete it to start again.");
 }
 
 /** The file is whole, old or new, whenever the process is killed. One writer at a time. */

@@ -27,7 +27,7 @@ export async function forward(service: Connection, params: object, signal: Abort
     const notice = { method: "notifications/cancelled", params: { requestId: 1 } };
     if (signal.aborted) await Promise.allSettled([post(notice, AbortSignal.timeout(CANCELS_WITHIN_MS))]);
     const { message } = ((failure as Error).cause ?? failure) as Error;
-    const hint = "If the call got there, its steps may have run. Look at the page before you repeat it.";
+    const hint = "If the call got there, its steps may have run. Check the page before you repeat it.";
     return errorResult({ code: "no_answer", error: `No answer from Afterimage at ${baseUrl} (${message}).`, hint });
   }
 }

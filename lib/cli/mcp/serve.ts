@@ -21,7 +21,9 @@ function settingsFrom({ cdp, dir = ".", profile, headed, env, writes }: McpFlags
   if (cdp !== undefined && (profile !== undefined || headed))
     throw mistake("--cdp takes a Chrome with its own window and sign-ins, so leave out --headed and --profile.");
   if (cdp !== undefined && writes)
-    throw mistake("--writes does not go with --cdp: a running Chrome would send a held write if we disconnected.");
+    throw mistake(
+      "--writes cannot be combined with --cdp: a running Chrome would send a held write if we disconnected.",
+    );
   if (!statSync(dir, { throwIfNoEntry: false })?.isDirectory()) throw mistake(`--dir: ${dir} is not a folder.`);
   if (profile !== undefined) checkProfileName(profile);
   return {

@@ -42,7 +42,7 @@ export class WritePolicy {
     const asked = parseRequest(OPERATIONS[TOOLS[name].operation].request, request).request as Asked;
     const { session_id, release } = asked;
     if (asked.async || asked.webhookUrl) throw this.#refusal("it runs no jobs", "Leave out async and webhookUrl.");
-    if (asked.writes === "send") throw this.#refusal("a call cannot ask for less", "Leave out writes.");
+    if (asked.writes === "send") throw this.#refusal("a call cannot relax that", "Leave out writes.");
     if (session_id === undefined && name === "open") return this.#open(request, asked, ask, send);
     if (name === "screen_diff" && !(asked.a && asked.b))
       throw this.#refusal("it compares only images", "Take a screenshot of each page, and give their ids.");

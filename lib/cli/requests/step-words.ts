@@ -45,7 +45,8 @@ export function stepsIn(words: string[]): object[] {
         `Step ${steps.length + 1} does not begin with an action. Put a value that has spaces in quotes.`,
         `The actions are: ${STEP_WORDS}. --steps takes any step, as JSON.`,
       );
-    if (left.length < fields.length) throw mistake(`Step ${steps.length + 1} is cut short: ${usageOf(action, fields)}`);
+    if (left.length < fields.length)
+      throw mistake(`Step ${steps.length + 1} is incomplete: ${usageOf(action, fields)}`);
     const step = { action, ...Object.fromEntries(fields.map((name) => [name, left.shift()])) } as Record<
       string,
       unknown

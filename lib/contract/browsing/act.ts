@@ -15,7 +15,7 @@ export const actRequest = verifyFields
     webhookUrl: true,
   })
   .extend({
-    images: z.boolean().optional().describe("Also take pictures."),
+    images: z.boolean().optional().describe("Also take screenshots."),
     release: release.optional(),
     only: z
       .array(z.string().trim())
@@ -30,12 +30,12 @@ export const actRequest = verifyFields
     const goesOn =
       session_id !== undefined && (url ?? html ?? markdown) === undefined && setup.length + steps.length === 0;
     if (request.only && !request.release)
-      context.addIssue({ code: "custom", path: ["only"], message: "is only read with release" });
+      context.addIssue({ code: "custom", path: ["only"], message: "applies only with release" });
     if (request.release && !goesOn)
       context.addIssue({
         code: "custom",
         path: ["release"],
-        message: "takes a session_id, and no steps or page to open",
+        message: "needs a session_id, and cannot be combined with steps or a page to open",
       });
   });
 export type ActRequest = z.output<typeof actRequest>;
@@ -43,5 +43,8 @@ export type ActRequest = z.output<typeof actRequest>;
 export const actAnswer = verifyAnswer
   .omit({ changes: true, question: true, elements: true, evidence: true })
   .partial({ verdict: true, next: true, images: true })
-  .extend({ url: z.string(), outline: z.string().describe("Whole after a new document, else what is new.") });
+  .extend({
+    url: z.string(),
+    outline: z.string().describe("The whole outline after a page load, otherwise only its new lines."),
+  });
 export type ActAnswer = z.infer<typeof actAnswer>;

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { answerFields, box, imageReference, selector } from "../values.ts";
 import { checkSource, pageFields } from "./page-options.ts";
 
-export const mask = z.array(selector).max(100).optional().describe("Elements to paint over.");
+export const mask = z.array(selector).max(100).optional().describe("Elements to cover.");
 
 export const screenshotFields = {
   format: z.enum(["png", "jpeg", "webp"]).default("png"),

@@ -46,13 +46,13 @@ export const comparison = z.object({
   sizeChanged: z.boolean(),
   changed_pixels: z.number().describe("pixelmatch's count at the threshold, plus any area that only one side has."),
   total_pixels: z.number(),
-  changed_pct: z.number().describe("A change is never under 0.01."),
+  changed_pct: z.number().describe("At least 0.01 if anything changed."),
 });
 export type Comparison = z.infer<typeof comparison>;
 
 export const diffAnswer = comparison.extend({
-  diff_image: z.string().describe("The same picture as image, as a data URI."),
-  image: imageReference.describe("B, with a red box round each region."),
+  diff_image: z.string().describe("The same as image, as a data URI."),
+  image: imageReference.describe("Image b, with a red box around each region."),
   image_a: imageReference.optional().describe("The screenshot of side A, where that is a page."),
   image_b: imageReference.optional(),
   url_a: z.string().optional().describe("As it was given."),

@@ -7,7 +7,7 @@ export const findTextFields = {
   query: z.string().trim().min(1).max(1000).optional().describe("Whole words, in any case. Without it, all text."),
   regex: z.boolean().optional(),
   region: box.optional(),
-  ocr: z.boolean().optional().describe("Read the page's pixels, for canvas and pictures."),
+  ocr: z.boolean().optional().describe("Use OCR, which also reads canvases and images."),
 };
 export type FindTextOptions = z.output<z.ZodObject<typeof findTextFields>>;
 

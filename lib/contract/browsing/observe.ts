@@ -7,10 +7,15 @@ import { checkSource, pageFields } from "./page-options.ts";
 export const OUTLINE_TOKENS = 2000;
 
 export const observeFields = {
-  maxTokens: z.int().min(50).max(100_000).default(OUTLINE_TOKENS).describe("At four characters each."),
+  maxTokens: z.int().min(50).max(100_000).default(OUTLINE_TOKENS).describe("A token is counted as four characters."),
   query: z.string().trim().max(500).optional().describe("Keep the lines that have these words."),
   within: selector.optional().describe("Read only this part of the page."),
-  maxElements: z.int().min(0).max(5000).default(200).describe("Of the outline's controls, how many elements lists."),
+  maxElements: z
+    .int()
+    .min(0)
+    .max(5000)
+    .default(200)
+    .describe("How many of the outline's controls to list in elements."),
   format: z.enum(["json", "flatdomtree"]).optional().describe("flatdomtree adds dom_text and selectors."),
   includeRects: z.boolean().optional(),
   includeContent: z.boolean().optional().describe("Add the text as Markdown."),
@@ -31,10 +36,10 @@ export const observeRequest = z
 export type ObserveRequest = z.output<typeof observeRequest>;
 
 const control = z.object({
-  id: z.string().describe("ref=<id> is a selector for as long as the page lives."),
+  id: z.string().describe("ref=<id> works as a selector while the page is open."),
   role: z.string(),
   name: z.string(),
-  selector: z.string().describe("Still right after a reload."),
+  selector: z.string().describe("Still valid after a reload."),
   state: z.array(z.string()).optional().describe("Such as checked, disabled or invalid."),
   type: z.string().optional(),
   href: z.string().optional(),

@@ -12,7 +12,7 @@ export const openRequest = z
   .object({
     ...sessionRequest.omit({ live: true }).shape,
     ...pageFields,
-    session_id: pageFields.session_id.describe("Go on in this session, and start none."),
+    session_id: pageFields.session_id.describe("Use this session instead of starting one."),
     maxTokens,
     query,
     within,

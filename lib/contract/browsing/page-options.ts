@@ -126,7 +126,7 @@ export const totalTimeoutSec = z
   .min(0.1)
   .max(LIMITS.jobSec)
   .optional()
-  .describe(`The whole call's time: ${LIMITS.syncCallSec} unless given. Only a job may have more.`);
+  .describe(`The call's timeout: ${LIMITS.syncCallSec} unless given. Only a job may have more.`);
 
 /** How a page is opened, whatever its source. */
 export const browsingFields = {
@@ -165,17 +165,20 @@ export const browsingFields = {
     .array(variable)
     .max(50)
     .optional()
-    .describe("Secrets that fill and type name. One with hosts is typed only there."),
+    .describe("Secrets that fill and type steps can use by name. One with hosts is typed only on those."),
   headed: z.boolean().optional().describe("Use an installed Chrome, in a window. For the operator, on one machine."),
   waitUntil: z
     .enum(["auto", "load", "domcontentloaded", "networkidle0", "networkidle2"])
     .default("auto")
-    .describe("auto waits for what the page is still doing, and no longer."),
+    .describe("auto waits until the page has finished its pending work."),
   waitForSelector: selector.optional().describe("Wait until this is visible, for at most navigationTimeout."),
   navigationTimeout: milliseconds.default(25_000),
   delay: milliseconds.default(0),
-  blockBanners: z.boolean().optional().describe("Turn down and hide cookie consent banners."),
-  blockAds: z.boolean().optional().describe("By the lists of third-party-web. A company's own site keeps its scripts."),
+  blockBanners: z.boolean().optional().describe("Decline and hide cookie consent banners."),
+  blockAds: z
+    .boolean()
+    .optional()
+    .describe("Uses the lists of third-party-web. A company's scripts still load on its own site."),
   blockTrackers: z.boolean().optional(),
   blockChats: z.boolean().optional(),
   blockRequests: z
@@ -184,14 +187,18 @@ export const browsingFields = {
     .optional()
     .describe("Parts of URLs; * is a wildcard."),
   blockResources: z.array(z.enum(RESOURCE_TYPES)).optional().describe("fetch and xhr each block both."),
-  mock: z.array(mock).max(100).optional().describe("Answers requests in place of the server. The first that fits."),
+  mock: z
+    .array(mock)
+    .max(100)
+    .optional()
+    .describe("Responds to requests instead of the server. The first match is used."),
   writes: writes.optional(),
   fault: fault.optional(),
   hideSelectors: z.array(selector).max(200).optional().describe("Hidden, also when they appear later."),
   injectCss: z.string().optional().describe("For the top document of every page. @import is not followed."),
   injectJs: z.string().optional().describe("Runs once a page has loaded, and again after navigate, reload and back."),
   bypassCSP: z.boolean().optional().describe("hideSelectors, injectCss and injectJs work without it."),
-  ignoreHTTPSErrors: z.boolean().optional().describe("Take any certificate, as for a staging site."),
+  ignoreHTTPSErrors: z.boolean().optional().describe("Accept any certificate, as for a staging site."),
   dialogs: z.enum(["dismiss", "accept"]).default("dismiss").describe("How native dialogs are answered."),
   promptText: z.string().max(10_000).optional().describe("Accepts prompt() with this text."),
   totalTimeoutSec,
@@ -216,6 +223,6 @@ export function checkSource(request: Source, context: z.RefinementCtx): void {
 
 /** Taken by the routes that can run as a job. */
 export const jobFields = {
-  async: z.boolean().optional().describe("Answer 202 at once, and run as a job."),
-  webhookUrl: httpUrl.optional().describe("Told when the job ends. Implies async."),
+  async: z.boolean().optional().describe("Return 202 immediately, and run as a job."),
+  webhookUrl: httpUrl.optional().describe("Receives a POST when the job ends. Implies async."),
 };

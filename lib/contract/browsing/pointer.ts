@@ -9,7 +9,7 @@ export type Point = z.infer<typeof point>;
 const modifier = z.enum(["Alt", "Control", "Meta", "Shift"]);
 export type Modifier = z.infer<typeof modifier>;
 
-export const modifiers = z.array(modifier).max(4).optional().describe("Keys held meanwhile.");
+export const modifiers = z.array(modifier).max(4).optional().describe("Keys to hold down.");
 
 export const nth = z.int().min(0).optional().describe("Which match of selector, from 0.");
 

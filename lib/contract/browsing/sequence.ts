@@ -28,7 +28,7 @@ const download = z.object({
   url: z.string(),
   state: downloadState.optional(),
   size: z.number().optional(),
-  file: z.object({ id: z.string(), url: z.string().describe("A signed link, good for an hour.") }).optional(),
+  file: z.object({ id: z.string(), url: z.string().describe("A signed link, valid for an hour.") }).optional(),
 });
 export type DownloadResult = z.infer<typeof download>;
 

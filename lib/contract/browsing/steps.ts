@@ -23,7 +23,7 @@ export type WatchOptions = z.output<z.ZodObject<typeof watchFields>>;
 
 export function checkWatch({ mode, text }: WatchOptions, context: z.RefinementCtx): void {
   if ((mode === "text") === (text !== undefined)) return;
-  const message = mode === "text" ? "is required in mode text" : "is only read in mode text";
+  const message = mode === "text" ? "is required in mode text" : "applies only in mode text";
   context.addIssue({ code: "custom", path: ["text"], message });
 }
 
@@ -45,7 +45,7 @@ const action = <Name extends string, Fields extends z.ZodRawShape>(action: Name,
       action: z.literal(action),
       ...fields,
       timeout: milliseconds.optional(),
-      optional: z.boolean().optional().describe("Go on if this step fails."),
+      optional: z.boolean().optional().describe("Continue if this step fails."),
     })
     .describe(does);
 
@@ -55,10 +55,10 @@ export const step = z.discriminatedUnion("action", [
   }),
   action("reload", "Reload the page.", {}),
   action("back", "Go back one page.", {}),
-  action("tab", "Turn to another tab.", {
+  action("tab", "Switch to another tab.", {
     tab: z
       .union([z.int().min(1), z.string().trim().min(1).max(2000)])
-      .describe("Its number, or words of its title or address."),
+      .describe("Its number, or words in its title or URL."),
   }),
   action("close_tab", "Close the current tab, and return to the one before it.", {}),
   action("expect", "Wait until expectations hold.", { expect: expectations.min(1) }),
@@ -103,7 +103,7 @@ export const step = z.discriminatedUnion("action", [
   action("drag", "Drag an element onto another, to a point, or along a path.", {
     ...pointerFields,
     to: z.union([selector, point]).optional().describe("A point counts from the document's top left."),
-    path: z.array(point).min(2).max(500).optional().describe("From its first point to its last, counted like x and y."),
+    path: z.array(point).min(2).max(500).optional().describe("The points to drag through, measured like x and y."),
   }).superRefine((step, context) => {
     checkOneOf(step, ["to", "path"], context);
     if (!step.path) checkPointer(step, context);
@@ -119,8 +119,10 @@ export const step = z.discriminatedUnion("action", [
   action("screenshot", "Take a screenshot.", { name, ...screenshotFields, nth }),
   action("pdf", "Print the page.", { name, ...pdfFields }),
   action("observe", "Read the page as an outline, with refs.", observeFields),
-  action("inspect", "List what can be acted on.", inspectFields),
-  action("wait_for_change", "Wait for a change, for stillness or for text.", watchFields).superRefine(checkWatch),
+  action("inspect", "List the page's controls.", inspectFields),
+  action("wait_for_change", "Wait for a change, for the screen to settle, or for text.", watchFields).superRefine(
+    checkWatch,
+  ),
   action("screen_diff", "Compare two earlier screenshots, by name, or two images.", {
     a: imageInput,
     b: imageInput,

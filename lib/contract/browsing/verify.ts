@@ -15,13 +15,7 @@ import { steps } from "./steps.ts";
 
 const allowance = z
   .strictObject({
-    url: z
-      .string()
-      .trim()
-      .min(1)
-      .max(8192)
-      .optional()
-      .describe("Of a request: a path or a whole URL; * is a wildcard."),
+    url: z.string().trim().min(1).max(8192).optional().describe("A request's path or whole URL; * is a wildcard."),
     text: z.string().trim().min(1).max(2000).optional().describe("Words in the problem's message."),
     rule: z.enum(RULE_IDS).optional(),
   })
@@ -40,16 +34,16 @@ const recheck = z.union([
       .refine((url) => url.startsWith("/") || isHttpUrl(url), "must be an http or https URL, or a path")
       .optional()
       .describe("By default, where the steps began."),
-    expect: expectations.min(1).optional().describe("By default, the call's own about text, elements and the title."),
+    expect: expectations.min(1).optional().describe("By default, the call's text, element and title expectations."),
   }),
 ]);
 
 /** Strict at every depth: a typo must never produce a pass. */
 export const verifyFields = z.strictObject({
-  setup: steps.default([]).describe("Steps that lead up to the action."),
+  setup: steps.default([]).describe("Steps that prepare the action."),
   steps: steps.default([]).describe("The action to judge."),
   expect: expectations.default([]).describe("What must hold afterwards."),
-  recheck: recheck.optional().describe("Did it last? Opens a page afresh before and after the steps."),
+  recheck: recheck.optional().describe("Confirm the save by loading the page again, before and after the steps."),
   allow: allow.describe("What is normal in this app. A problem that matches becomes a note."),
   expected: z
     .string()
@@ -57,15 +51,18 @@ export const verifyFields = z.strictObject({
     .min(1)
     .max(2000)
     .optional()
-    .describe("The outcome in words, for a vision model's question."),
+    .describe("The intended result in words. Adds a question for your vision model."),
   timeoutSec: z.number().min(0).max(LIMITS.jobSec).default(5).describe("The longest wait after the steps."),
   mask,
-  observe: z.boolean().optional().describe("Add the outline: whole after a new document, else what is new."),
+  observe: z
+    .boolean()
+    .optional()
+    .describe("Add the outline: all of it after a page load, otherwise only its new lines."),
   maxTokens: observeFields.maxTokens.unwrap().optional().describe("The outline's budget."),
   record,
   inlineImages: z.boolean().optional(),
-  evidence: z.boolean().optional().describe("Add all that the verdict was made from."),
-  before: imageInput.optional().describe("With after, in place of a page: judge an action done elsewhere."),
+  evidence: z.boolean().optional().describe("Add the evidence that the verdict was made from."),
+  before: imageInput.optional().describe("Give before and after instead of a page, to judge an action done elsewhere."),
   after: imageInput.optional(),
   ...pageFields,
   ...jobFields,
@@ -102,7 +99,7 @@ export function checkRecheckExpectations(
     refuse(["recheck", "expect"], "is required, since the call expects no text, element or title");
   for (const [index, each] of expect.entries())
     if (!isAboutState(each) && each.type !== "url")
-      refuse(["recheck", "expect", index, "type"], "a fresh page is judged only by text, element, title and url");
+      refuse(["recheck", "expect", index, "type"], "a recheck supports only text, element, title and url");
 }
 
 function checkImageForm(request: VerifyRequest, context: z.RefinementCtx): void {
@@ -155,19 +152,22 @@ export const problem = z.object({
 });
 export type Problem = z.infer<typeof problem>;
 
-const note = problem.extend({ excuse: z.string().describe("The id of the reason."), reason: z.string() });
+const note = problem.extend({ excuse: z.string().describe("The id of the exemption."), reason: z.string() });
 export type Note = z.infer<typeof note>;
 
 const listedRequest = z.object({
-  id: z.string().optional().describe("Good for the page's life."),
+  id: z.string().optional().describe("Valid while the page is open."),
   method: z.string(),
   url: z.string().describe("Without its query."),
-  operation: z.string().optional().describe("Where many share an address: a GraphQL operation, an RPC method."),
-  state: z.enum(["accepted", "refused", "unknown", "pending", "held", "blocked"]).optional().describe("Of a write."),
+  operation: z.string().optional().describe("Where one URL serves many: a GraphQL operation, an RPC method."),
+  state: z
+    .enum(["accepted", "refused", "unknown", "pending", "held", "blocked"])
+    .optional()
+    .describe("Only for a write."),
   status: z.number().optional(),
   error: z.string().optional(),
-  said: z.string().optional().describe("For one that failed: what the server said."),
-  body: z.string().optional().describe("For one that is held or blocked: what it would send, with secrets hidden."),
+  said: z.string().optional().describe("For a failed request: the server's message."),
+  body: z.string().optional().describe("For a held or blocked write: what it would send, with secrets hidden."),
   query: z.string().optional().describe("The same for its query, from the ? on."),
   ms: z.number(),
 });
@@ -176,7 +176,7 @@ const rechecked = z.object({
   url: z.string(),
   result: z.enum(["lasted", "absent", "unknown"]),
   checks: z.array(check),
-  image: imageReference.optional().describe("The fresh page after the steps."),
+  image: imageReference.optional().describe("The reloaded page after the steps."),
 });
 
 const fromTo = z.object({ from: z.string(), to: z.string() }).optional();
@@ -202,11 +202,11 @@ export const judgement = z.object({
   outcome: z
     .enum(["accepted", "changed", "asks", "refused", "unknown", "nothing", "held"])
     .describe("What the steps did. unknown: a write was sent, and may have been saved."),
-  next: z.enum(["done", "retry", "escalate"]).describe("retry only where nothing can have been submitted."),
+  next: z.enum(["done", "retry", "escalate"]).describe("retry only if nothing can have been submitted."),
   summary: z.string(),
   checks: z.array(check),
   problems: z.array(problem),
-  notes: z.array(note).describe("What was found, and did not count."),
+  notes: z.array(note).describe("Findings that did not affect the verdict."),
   requests: z.array(listedRequest).describe("The steps' own writes, and failed requests."),
   changes,
   settled: z.boolean(),
@@ -241,7 +241,7 @@ export const verifyAnswer = judgement.extend({
   evidence: z
     .looseObject({ version: z.int() })
     .optional()
-    .describe("With evidence: all that the verdict was made from. Its other fields depend on its version."),
+    .describe("With evidence: everything that the verdict was made from. Its other fields depend on its version."),
   ...answerFields,
 });
 export type VerifyAnswer = z.infer<typeof verifyAnswer>;

@@ -10,10 +10,10 @@ export type WriteMode = z.infer<typeof writes>;
 
 export const fault = z
   .enum(["500", "401", "drop", "hang", "lose-reply"])
-  .describe("What the steps' writes meet in place of the server or, with lose-reply, after it.");
+  .describe("Makes the steps' writes fail. Only with lose-reply do they reach the server.");
 export type Fault = z.infer<typeof fault>;
 
-export const release = z.enum(["send", "drop"]).describe("Ends the wait of the writes that are held.");
+export const release = z.enum(["send", "drop"]).describe("Sends or discards the held writes.");
 export type Release = z.infer<typeof release>;
 
 export const mock = z
@@ -23,7 +23,7 @@ export const mock = z
     status: z.int().min(200).max(599).optional().describe("200 unless given."),
     json: z.unknown().optional(),
     body: z.string().max(1_000_000).optional(),
-    ms: milliseconds.optional().describe("Answer this much later."),
+    ms: milliseconds.optional().describe("Delay the response by this long."),
   })
   .refine(({ json, body }) => json === undefined || body === undefined, "give json or body, not both");
 export type Mock = z.infer<typeof mock>;

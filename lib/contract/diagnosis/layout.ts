@@ -3,7 +3,7 @@ import { anyBox } from "../values.ts";
 
 export const layoutFault = z.object({
   kind: z.enum(["overflow", "overlap", "clipped", "covered", "broken_image", "broken_value", "accessibility"]),
-  selector: z.string().describe("The element to mend."),
+  selector: z.string().describe("The element to fix."),
   text: z.string().optional(),
   detail: z.string().describe("What is wrong with it."),
   box: anyBox.describe("In CSS pixels, from the top left of the document."),
@@ -16,7 +16,7 @@ export const elementChange = z.object({
   selector: z.string(),
   text: z.string().optional(),
   textBefore: z.string().optional(),
-  box: anyBox.describe("Of a removed element, where it was."),
+  box: anyBox.describe("For a removed element, where it was."),
   styles: z.record(z.string(), z.array(z.string())).optional().describe("By property: from, to."),
   count: z.number().optional().describe("This many elements changed in the same way."),
 });

@@ -37,6 +37,6 @@ export const keyList = z.object({ keys: z.array(keyDescription), nextCursor });
 export const usageAnswer = z.object({
   plan: planName,
   usage: z.object({ current: z.number(), limit: z.number(), remaining: z.number() }),
-  workingTime: z.object({ usedSec: z.number(), limitSec: z.number() }).describe("Spent by errors too."),
+  workingTime: z.object({ usedSec: z.number(), limitSec: z.number() }).describe("Errors use it too."),
   resetsAt: z.string(),
 });

@@ -51,7 +51,7 @@ export const jobAnswer = jobSummary.extend({
     .union([sequenceAnswer, verifyAnswer, sweepAnswer, auditAnswer])
     .optional()
     .describe("The answer a synchronous call would give."),
-  step_results: z.array(stepResult).optional().describe("Of a job that failed after a step ran."),
+  step_results: z.array(stepResult).optional().describe("For a job that failed after a step ran."),
 });
 export type JobAnswer = z.infer<typeof jobAnswer>;
 

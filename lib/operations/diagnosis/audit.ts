@@ -51,7 +51,7 @@ async function stateOf(id: string, { headers, authorization }: AuditRequest, ser
   await using session = await services.openSession(id);
   const { state } = session;
   if (state.attachment)
-    throw invalidRequest([{ path: "session_id", message: "is a running Chrome's, of which no copy can be made" }]);
+    throw invalidRequest([{ path: "session_id", message: "belongs to a running Chrome, and cannot be copied" }]);
   if ((headers ?? authorization) === undefined) return state;
   // The session's headers may be for another origin than the request's.
   const options = { ...state.options, headers: undefined, authorization: undefined };
@@ -77,7 +77,7 @@ async function runUnder(
   const stopped = gathered && stoppedInSetup(gathered.evidence);
   if (stopped)
     throw invalidRequest(
-      [{ path: "setup", message: `sends ${stopped}, which was not let through, since an audit writes nothing` }],
+      [{ path: "setup", message: `sends ${stopped}, which was blocked, because an audit writes nothing` }],
       'Sign in beforehand and give session_id, or give writes: "send" to let setup write once for each fault.',
     );
   const { problems, images, reportUrl, warnings } = withImages(await judgePage(request, browsed, startedAt, services));

@@ -53,7 +53,7 @@ export function findingsOf(run: Run): Pick<AuditResult, "findings" | "summary"> 
   const found: Record<Exclude<AuditFinding, "no_write">, string | false | undefined> = {
     // That write did work, and a page may have found out.
     claims_success: fault !== "lose-reply" && claimed,
-    silent: !complained && !claimed && "The page says nothing of it",
+    silent: !complained && !claimed && "The page does not mention the failure",
     // A form that is empty, or believed saved, has nothing to submit.
     stuck: busy ? `It still shows the busy indicator ${busy}` : !lost && !claimed && lockedControl(context),
     loses_input: !(fault === "lose-reply" && claimed) && lost,

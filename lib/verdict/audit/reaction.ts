@@ -53,7 +53,7 @@ export function claim(context: JudgeContext): string | undefined {
   // Anything is absent from an error page.
   const isElsewhere = isBlank(context) || (complains && (before.url !== after.url || isNewDocument(before, after)));
   const proves = shown.some((check) => isFresh(check) && !(isElsewhere && isNegative(check)));
-  return holds && proves ? "It shows what was expected of a success" : undefined;
+  return holds && proves ? "It shows what a success would show" : undefined;
 }
 
 const overlap = (a: Box, b: Box): boolean =>

@@ -13,7 +13,7 @@ export function findUrl({ url }: ExpectationOf<"url">, { before, after, loaded, 
   const unopened = navigations.at(-1)?.error !== undefined;
   const holds = matchesUrl(url, after.url);
   const lacksLastPart = !holds && url.endsWith("/*") && matchesUrl(url.slice(0, -1), after.url);
-  const hint = lacksLastPart ? `, and /* asks for more after the slash: ${url.slice(0, -2)}* would match` : "";
+  const hint = lacksLastPart ? `, and /* requires more after the slash: ${url.slice(0, -2)}* would match` : "";
   return {
     holds: holds && !unopened,
     heldBefore,

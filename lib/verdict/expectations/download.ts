@@ -16,7 +16,7 @@ export function findDownload({ name = "*", text, not }: ExpectationOf<"download"
   const unread = arrived.find((download) => hasText(download) === undefined);
   const running = named.find(({ state }) => state === "running");
   const shown = found ?? unread ?? running ?? arrived.at(-1) ?? named.at(-1) ?? made.at(-1);
-  const lack = shown === unread ? ", and could not be read as text" : `, and does not hold ${quoted(text ?? "")}`;
+  const lack = shown === unread ? ", and could not be read as text" : `, and does not contain ${quoted(text ?? "")}`;
   const isWanting = shown && !found && arrived.includes(shown);
   return {
     holds: found !== undefined,

@@ -40,7 +40,7 @@ export function findText(expected: Expected, analysis: Analysis): CheckDetail {
   if (!first || retraction) {
     const unknown = !retraction && (!!after.truncated || (!not && analysis.fromImages));
     const denial = retraction ?? negated[0] ?? affirmed[0];
-    const actual = not ? `${quoted(text)} is not to be seen` : instead(analysis, match, denial, within);
+    const actual = not ? `${quoted(text)} is not visible` : instead(analysis, match, denial, within);
     return { holds: false, heldBefore, seenEarlier, unknown, locate, actual };
   }
   const transient = passages === brief;
@@ -88,7 +88,7 @@ function doubtAboutText(
   };
   if (passages.every((passage) => isEcho(analysis, passage, phraseIn(passage), within))) return ECHO;
   if (passages.every((passage) => onlyQuotesTyping(passage, phraseIn(passage), analysis)))
-    return "The expected text is only what was typed, quoted in a sentence that does not confirm it";
+    return "The expected text is only the typed text, quoted in a sentence that does not confirm success";
   // An older poll may well bring the result, but only of something that the steps sent.
   const acted = hasSteps(analysis) && analysis.inputs.some(({ step }) => step >= analysis.firstStep);
   if (acted && passages.every(({ ambient }) => ambient) && requestsSince(analysis, analysis.firstStep).length === 0)
@@ -108,10 +108,9 @@ function instead(analysis: Analysis, match: Matcher, denial: Passage | undefined
   if (denial) return `the page only says ${quoted(denial.text)}`;
   if (within && after.elements.find(({ selector }) => selector === within)?.matches.length === 0)
     return `nothing visible matches ${within}`;
-  if (mentions(after.passages, match, within).affirmed.length > 0)
-    return "it is in the page where a person could not see it";
+  if (mentions(after.passages, match, within).affirmed.length > 0) return "it is in the page but hidden from view";
   if (within && mentions(seen(after.passages), match).affirmed.length > 0) return `it is only outside ${within}`;
-  if (mentions(analysis.sightings, match, within).affirmed.length > 0) return "it was there for a while and is gone";
+  if (mentions(analysis.sightings, match, within).affirmed.length > 0) return "it appeared and then disappeared";
   if (after.drafts.some((draft) => match(draft).length > 0)) return "it is only in an editor or a field";
   if (after.truncated) return "it is not in the part of the page that could be read";
   return analysis.fromImages ? "OCR did not find it" : "it is not on the page";

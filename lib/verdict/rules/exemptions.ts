@@ -24,13 +24,13 @@ const CONSENT = /^(?=.*(?:cookie|consent|gdpr|datenschutz))(?=.*(?:accept|agree|
 export const EXEMPTIONS = {
   retried: {
     strength: "fact",
-    reason: "a later try succeeded",
+    reason: "a later attempt succeeded",
     applies: ({ request, said }, context) =>
       request ? !!replacementOf(request, context) : !!said && isOfReplacedTry(said, context),
   },
   incidental: {
     strength: "fact",
-    reason: "it carries none of the typing, and looks like analytics",
+    reason: "it looks like analytics, and carries none of the typed text",
     applies: ({ request }) => request?.cause === "incidental",
   },
   background: {
@@ -41,18 +41,18 @@ export const EXEMPTIONS = {
   },
   probe: {
     strength: "fact",
-    reason: "the page only asked for something more, and the action's own write was accepted",
+    reason: "it was an optional request, and the action's own write was accepted",
     applies: ({ request }, { writes }) => !!request && writes.some(isAnswered) && isProbe(request),
   },
   "stops-nobody": {
     strength: "fact",
-    reason: "it asks nothing of this action",
+    reason: "it does not block this action",
     applies: (finding, context) =>
       finding.dialog ? isHarmlessDialog(finding, context) : followsNewPassword(finding, context),
   },
   "save-confirmed": {
     strength: "hint",
-    reason: "what was expected has come about, and only words or a colour say otherwise",
+    reason: "the expected result appeared, and only wording or a colour suggests otherwise",
     applies: ({ said }, context) => !!said && (isExpectedText(said, context) || isOutweighed(said, context)),
   },
 } satisfies Record<string, Exemption>;

@@ -92,6 +92,6 @@ export const problemsAmong = (found: RuleFinding[]): Problem[] =>
 export const notesAmong = (found: RuleFinding[]): Note[] =>
   listed(found.filter(({ exemption }) => exemption)).flatMap(({ exemption, ...each }) =>
     exemption
-      ? { ...problemOf(each), excuse: exemption.id, reason: `This did not count, since ${exemption.reason}.` }
+      ? { ...problemOf(each), excuse: exemption.id, reason: `This did not count, because ${exemption.reason}.` }
       : [],
   );

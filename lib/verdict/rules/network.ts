@@ -97,7 +97,7 @@ export const errorInAddress: Rule<ExemptionId> = {
     const isAnswer = wasSentThere || (writes.length > 0 && !errorIn(startingLook(context).url));
     const isNamed = checks.some(({ expectation }) => expectation.type === "url" && /error|fail/i.test(expectation.url));
     if (!error || !isAnswer || isNamed) return [];
-    return [{ message: `The address reports an error: ${quoted(error)}`, outcome: "refused" }];
+    return [{ message: `The URL reports an error: ${quoted(error)}`, outcome: "refused" }];
   },
   isExpected: isExpectedError,
 };

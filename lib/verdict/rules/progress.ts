@@ -74,6 +74,6 @@ export const evidenceCut: Rule<ExemptionId> = {
     })),
     ...writes
       .filter(({ answerUnread }) => answerUnread)
-      .map((request) => ({ message: `${describeRequest(request, url)}, with more than can be read`, request })),
+      .map((request) => ({ message: `${describeRequest(request, url)}, with a response too large to read`, request })),
   ],
 };

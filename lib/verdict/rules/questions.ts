@@ -49,7 +49,7 @@ export const dismissedDialog: Rule<ExemptionId> = {
     context.dialogs
       .filter((dialog) => isJudged(context, dialog) && !dialog.accepted && dialog.kind !== "alert")
       .map((dialog) => ({
-        message: `A native ${dialog.kind} said ${quoted(dialog.text, true)} and was dismissed; set dialogs to "accept" to go on`,
+        message: `A native ${dialog.kind} said ${quoted(dialog.text, true)} and was dismissed; set dialogs to "accept" to continue`,
         key: nativeKey(dialog),
         outcome: "asks",
       })),

@@ -42,7 +42,7 @@ export interface RuleFinding extends Finding {
 /** Turns a problem into a note. It is never weaker than a rule that it applies to. */
 export interface Exemption {
   strength: Problem["strength"];
-  /** Ends the sentence "This did not count, since…". */
+  /** Ends the sentence "This did not count, because…". */
   reason: string;
   applies: Test;
 }

@@ -34,8 +34,8 @@ export const unconfirmedWrite: Rule<ExemptionId> = {
     if (checks.some(({ passed }) => !passed) || messages.some(({ tone }) => tone === "error")) return [];
     return writes.filter(isUnconfirmed).map((request) => ({
       message: isOnSocket(request)
-        ? `${nameRequest(request, before.url)} was not acknowledged, and the page showed no result in answer`
-        : `${describeRequest(request, before.url)}, but neither that answer nor the page says that it was accepted`,
+        ? `${nameRequest(request, before.url)} was not acknowledged, and the page showed no result from it`
+        : `${describeRequest(request, before.url)}, but neither the response nor the page says that it was accepted`,
       request,
       outcome: "unknown",
     }));
@@ -79,7 +79,7 @@ export function lateFailuresOf({ lateFailures = [], before }: JudgeContext): Rul
     pageUrl: before.url,
   };
   return ledgerOf(facts).requests.map((request) => ({
-    message: `An earlier call's write has failed since: ${describeRequest(request, before.url)}`,
+    message: `A write from an earlier call has since failed: ${describeRequest(request, before.url)}`,
     rule: failedWrite,
     exemption: EARLIER_CALL,
   }));

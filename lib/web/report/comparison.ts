@@ -19,7 +19,7 @@ export function comparison(images: VerifyAnswer["images"], { regions }: Changes)
     ([name, image]) => canOpen(image) && html` · <a href="${image.url}">${name}</a>`,
   );
   return html`<div class="slider">
-  <input id="slider" type="range" min="0" max="100" step="any" value="0" autocomplete="off" aria-label="How much of the earlier picture to show">
+  <input id="slider" type="range" min="0" max="100" step="any" value="0" autocomplete="off" aria-label="How much of the earlier screenshot to show">
   <div id="sides"><span>Before</span><span>After</span></div>
   <svg id="comparison" viewBox="0 0 ${width} ${height}" width="${width}" role="img" aria-label="The page before and after. ${changed}.">
     <image href="${after.url}" width="${after.width}" height="${after.height}"/>

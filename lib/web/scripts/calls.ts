@@ -75,7 +75,7 @@ export async function followJob(id: string): Promise<void> {
       .waitForJob(id, { signal, onProgress })
       .catch(async (error: unknown) => {
         if (signal.aborted || !isFailedPoll(error)) throw error;
-        const aside = `Job ${id} goes on. This page keeps asking for it.`;
+        const aside = `Job ${id} is still running. This page keeps polling it.`;
         show({ tone: "uncertain", headline: "No news of the job", summary: error.message, aside });
         await pause(1000 * (error.details.retryAfterSec ?? 0) || POLL_AGAIN_MS, signal);
         return wait();

@@ -57,7 +57,10 @@ export async function chooseFromDrawnList(choosing: Choosing, values: string[]):
     unlessPageLeft(error);
     const missing = values[labels.length];
     if (missing !== undefined)
-      throw new StepFailure("value_rejected", `The page left before "${missing}" was chosen in ${step.selector}`);
+      throw new StepFailure(
+        "value_rejected",
+        `The page navigated away before "${missing}" was chosen in ${step.selector}`,
+      );
   }
 }
 
@@ -111,7 +114,7 @@ async function choose(choosing: Choosing, wanted: string, pressed: (label: strin
   const now = await unlessGone(reached.frame.call("tracesOf", reached.field.id, match.id, label));
   if (!now?.connected || (now.selected && !traces.selected) || now.mentions > traces.mentions) return;
   const shows = after.shown.length > 0 ? JSON.stringify(after.shown.join(", ")) : "nothing";
-  const message = `"${label}" was pressed, and ${step.selector} shows ${shows}`;
+  const message = `"${label}" was clicked, and ${step.selector} shows ${shows}`;
   if (now.isCombobox) throw new StepFailure("value_rejected", message);
   call.page.journal.warn("value_unconfirmed", `${message}.`);
 }

@@ -39,6 +39,6 @@ export async function checkEditor(call: Call, to: Recipient, wanted: string): Pr
     if (held === undefined || unspaced(held) === unspaced(wanted)) return;
     if (Date.now() < until) continue;
     const holds = JSON.stringify(held.slice(0, 100));
-    throw new StepFailure("value_rejected", `${to.selector} did not take the value: it holds ${holds}`);
+    throw new StepFailure("value_rejected", `${to.selector} did not take the value: it contains ${holds}`);
   }
 }

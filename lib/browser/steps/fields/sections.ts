@@ -58,5 +58,5 @@ export async function fillSections(call: Call, to: Recipient, value: string): Pr
     return part ? holds(section, part) : !/\d/.test(section.text);
   };
   if (after && !after.every(isRight))
-    throw new StepFailure("value_rejected", `${to.selector} did not take the value: it holds ${shown(after)}`);
+    throw new StepFailure("value_rejected", `${to.selector} did not take the value: it contains ${shown(after)}`);
 }

@@ -208,7 +208,7 @@ function checkValue({ page }: Call, selector: string, wanted: string, field: Fie
   const isCut = field.maxLength !== undefined && wanted.length > field.maxLength;
   const why = isCut ? `, since it takes at most ${field.maxLength} characters` : "";
   if (isRefused(wanted, field))
-    throw new StepFailure("value_rejected", `${selector} did not take the value: it holds ${holds}${why}`);
+    throw new StepFailure("value_rejected", `${selector} did not take the value: it contains ${holds}${why}`);
   const squeezed = (text: string) => text.replace(/\s+/g, " ").trim();
   if (squeezed(field.value) !== squeezed(wanted)) page.journal.warn("value_reformatted", `${selector} holds ${holds}.`);
 }

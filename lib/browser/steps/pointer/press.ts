@@ -42,7 +42,7 @@ export async function press(call: Call, target: PointerTarget, index: number, ho
     if (left() === 0)
       throw new StepFailure(
         "not_actionable",
-        `${selector ?? "The page"} kept moving from under the pointer, and was not clicked`,
+        `${selector ?? "The page"} kept moving away from the pointer, and was not clicked`,
       );
   }
 }

@@ -12,7 +12,7 @@ const bare = (text: string): string => text.replace(/\s/g, "").toLowerCase();
 
 export async function selectText(step: StepOf<"select_text">, call: Call, index: number): Promise<undefined> {
   const { text } = step;
-  const lacks = new Obstacle(text === undefined ? "holds no text" : `does not hold "${text}"`);
+  const lacks = new Obstacle(text === undefined ? "contains no text" : `does not contain "${text}"`);
   await waitForElement(call, step, 1, async (match) => {
     const { frame } = match.placed;
     await frame.call("scrollToElement", match.id, true);

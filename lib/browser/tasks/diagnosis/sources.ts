@@ -101,7 +101,7 @@ async function fetchText({ visit, session, signal }: Fetching, url: string): Pro
   const { status, body } = await guardedFetch(context.guard, url, options).catch((error: unknown) => {
     throw error instanceof ApiError && error.code === "too_large" ? tooLarge() : error;
   });
-  if (status !== 200) throw new ApiError("not_found", `Its address answered ${status}.`);
+  if (status !== 200) throw new ApiError("not_found", `Its URL answered ${status}.`);
   return String(body);
 }
 
@@ -112,7 +112,7 @@ async function fetchInOwnersBrowser({ page }: ContextVisit, url: string, signal:
   const loaded = await within(ALL_MAPS_MS, session.send("Network.loadNetworkResource", { frameId, url, options }));
   signal.throwIfAborted();
   const { stream: handle, httpStatusCode = "nothing" } = loaded === LATE ? {} : loaded.resource;
-  if (!handle) throw new ApiError("not_found", `Its address answered ${httpStatusCode}.`);
+  if (!handle) throw new ApiError("not_found", `Its URL answered ${httpStatusCode}.`);
   const { data, base64Encoded, eof } = await session.send("IO.read", { handle, size: LARGEST_MAP });
   await session.send("IO.close", { handle });
   if (!eof && data.length >= LARGEST_MAP) throw tooLarge();

@@ -61,7 +61,8 @@ export async function sweepPages(call: Call, { targets, accessibility = false }:
 }
 
 function unswept(error: unknown): Examined {
-  if (isGone(error)) return unswept(new ApiError("page_crashed", "The page went away while it was examined."));
+  if (isGone(error))
+    return unswept(new ApiError("page_crashed", "The page closed or navigated while it was being examined."));
   if (!(error instanceof ApiError || error instanceof StepFailure)) throw error;
   return { problems: [{ code: error.code, message: error.message }], layout: [] };
 }

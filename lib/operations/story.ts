@@ -1,5 +1,5 @@
 import type { StepResult } from "../contract/browsing/sequence.ts";
-import type { Case, VerifyRequest } from "../contract/browsing/verify.ts";
+import type { Case, Judgement, VerifyRequest } from "../contract/browsing/verify.ts";
 import type { Report } from "../contract/resources/reports.ts";
 import { isHttpUrl } from "../contract/values.ts";
 import { shortUrl } from "../text/short-url.ts";
@@ -8,6 +8,7 @@ import { timelineOf } from "../verdict/explain/timeline.ts";
 /** What a report tells besides the verdict: where the steps began, and what came of each. */
 export function storyOf(
   judged: Case,
+  { requests }: Judgement,
   { setup, steps }: Pick<VerifyRequest, "setup" | "steps">,
   results: StepResult[],
 ): Pick<Report, "url" | "timeline" | "step_results"> {
@@ -15,7 +16,7 @@ export function storyOf(
   const address = [judged.before.url, judged.after.url].find(isHttpUrl);
   return {
     url: address && shortUrl(address),
-    timeline: timelineOf(judged, [...setup, ...steps], results),
+    timeline: timelineOf(judged, requests, [...setup, ...steps], results),
     // What a script returned, or a file holds, may be anything, a cookie included, and a report's link needs no key.
     step_results: results.map(({ result: _, downloads, ...step }) => ({
       ...step,

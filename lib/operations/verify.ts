@@ -175,7 +175,7 @@ async function answer(
   };
   const report: Report = {
     ...shared,
-    ...storyOf(judged, { setup, steps }, step_results),
+    ...storyOf(judged, judgement, { setup, steps }, step_results),
     ...(judged.wantsNoVerdict && { verdict: undefined, next: undefined }),
     images: references(),
     duration_ms: Date.now() - startedAt,

@@ -59,11 +59,15 @@ function keyOf(accountId: string, id: string): ItemKey {
   return slotOf(accountId, slot);
 }
 
-const describe = ({ id, createdAt, expiresAt, idleSec }: Omit<Session, keyof ItemKey>): SessionAnswer => ({
-  session_id: id,
-  created_at: createdAt,
-  expires_at: new Date(expiresAt * 1000).toISOString(),
-  ...(idleSec !== undefined && { live: true, idleSec }),
+const describe = (session: Omit<Session, keyof ItemKey>): SessionAnswer => ({
+  session_id: session.id,
+  created_at: session.createdAt,
+  expires_at: new Date(session.expiresAt * 1000).toISOString(),
+  ...(session.idleSec !== undefined && {
+    live: true,
+    idleSec: session.idleSec,
+    pageOpen: !!session.lastCall && needsSeat(session),
+  }),
 });
 
 export const fitsInSession = (state: SavedState): boolean =>
@@ -84,7 +88,7 @@ export async function listSessions(table: Table, accountId: string): Promise<Ses
   return (await sessionsOf(table, accountId)).map(describe);
 }
 
-const needsSeat = ({ idleSec, seatUntil = 0, leaseUntil }: Session): boolean =>
+const needsSeat = ({ idleSec, seatUntil = 0, leaseUntil }: Omit<Session, keyof ItemKey>): boolean =>
   idleSec !== undefined && Math.max(seatUntil, leaseUntil) > Date.now();
 
 async function seatSession(table: Table, accountId: string, id: string, most: number): Promise<number> {

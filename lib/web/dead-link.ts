@@ -4,7 +4,7 @@ import { framed, type Page } from "./page.ts";
 
 export function deadLinkPage(base: string, { message, details }: ApiError): Page {
   const main = html`<h1>${message}</h1>
-<p>Check that all of the address was copied. ${details.hint}</p>
+${details.hint && html`<p>${details.hint}</p>`}
 <p>With the key, <a href="${base}/history">the history</a> has a link to each report that is still kept.</p>`;
   return framed(base, { title: "Link not valid · Afterimage", main });
 }

@@ -21,21 +21,40 @@ export const VERDICTS: Record<Judgement["verdict"], string> = {
   uncertain: "Uncertain",
 };
 
-export const NEXT: Record<Judgement["next"], string> = {
-  done: "Nothing more to do.",
-  retry: "Nothing was submitted, so it is safe to try again.",
-  escalate: "It may have gone through, so look before you repeat it.",
+const OUTCOMES: Record<Judgement["outcome"], { did: string; advice: string }> = {
+  accepted: { did: "The server accepted a write.", advice: "Repeating the steps would send it again." },
+  changed: { did: "The page changed. Nothing was saved on a server.", advice: "Check the page before you go on." },
+  asks: { did: "The page is waiting for an answer.", advice: "Answer it, and do not repeat the steps." },
+  refused: { did: "The site or the browser refused.", advice: "Fix the cause before you try again." },
+  unknown: {
+    did: "A write was sent, and no clear answer came.",
+    advice: "It may have been saved, so check before you repeat it.",
+  },
+  nothing: { did: "No step had a visible effect.", advice: "Check the page before you go on." },
+  held: { did: "A write was held or blocked, and has not been sent.", advice: "" },
 };
 
-export const OUTCOMES: Record<Judgement["outcome"], string> = {
-  held: "A write was kept from the server.",
-  accepted: "The site took a write.",
-  changed: "The page changed, and no write left.",
-  asks: "The page waits for an answer.",
-  refused: "The site or the browser said no.",
-  unknown: "A write left, and no clear answer came.",
-  nothing: "No step had an effect.",
+const BASES: Record<NonNullable<Judgement["basis"]>, string> = {
+  reloaded: "A fresh page shows the result.",
+  server: "The server accepted the write.",
+  browser: "The result was only kept in the browser.",
+  screen: "Only the screen shows the result.",
 };
+
+/** What the steps did and what to do next. The advice follows from the outcome, so the two cannot disagree. */
+export function explanationOf({
+  outcome,
+  next,
+  basis,
+  step_results,
+}: Pick<Report, "outcome" | "next" | "basis" | "step_results">): string {
+  if (step_results.length === 0 && outcome === "nothing") return "No steps were run.";
+  if (basis) return BASES[basis];
+  const { did = "", advice = "" } = outcome ? OUTCOMES[outcome] : {};
+  if (next === "retry")
+    return `${outcome === "changed" ? "" : did} Nothing was submitted, so it is safe to try again.`.trim();
+  return next === "escalate" ? `${did} ${advice}`.trim() : did;
+}
 
 const OUTCOME_TONES: Record<Judgement["outcome"], Tone> = {
   held: "uncertain",
@@ -91,7 +110,7 @@ export function problemRow({ code, message, selector, rule, strength }: Report["
 
 export function noteRow(note: Report["notes"][number]): Row {
   const row = problemRow(note);
-  return { ...row, tone: "quiet", detail: dotted(row.detail, `Not counted: ${note.reason}`) };
+  return { ...row, tone: "quiet", detail: dotted(row.detail, note.reason) };
 }
 
 export const warningRow = ({ code, message }: Warning): Row => ({

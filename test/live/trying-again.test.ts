@@ -61,7 +61,7 @@ describe.each(["its answer", "a redirect", "a redrawn page", "an address"])("a f
 });
 
 test.each([
-  ["the row is expected", [{ type: "text", text: "Queue 2" }], { verdict: "pass", notes: [{ excuse: "left-over" }] }],
+  ["the row is expected", [{ type: "text", text: "Queue 2" }], { verdict: "pass", notes: [{ excuse: "retried" }] }],
   ["nothing is expected", [], { outcome: "unknown" }],
 ])("an error that an earlier try left is no refusal of a write that was taken, when %s", async (_, wanted, answer) => {
   const page = await opened(

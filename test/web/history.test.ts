@@ -15,6 +15,11 @@ const saving = (text) => ({
   timeoutSec: 0.2,
 });
 
+async function inBrowser(link) {
+  const response = await fetch(link, { headers: { accept: "text/html,*/*" } });
+  return [response.status, await response.text()];
+}
+
 const account = await api.newAccount();
 const answers = [];
 for (const text of ["Saved", "Sent", undefined]) answers.unshift(await account.ok("/verify", saving(text)));
@@ -82,6 +87,23 @@ test("deleting a report takes its entry, its link and its images, and leaves a p
     404, 404, 404, 404, 404, 200,
   ]);
   expect((await owner.ok("/reports")).reports).toEqual([]);
+  expect(await inBrowser(reportUrl)).toEqual([
+    404,
+    expect.stringContaining("This report was deleted, or has expired."),
+  ]);
+});
+
+test("a session is listed as live only while its page is open", async () => {
+  const owner = await api.newAccount();
+  const [idle, ended] = [await owner.ok("/open", { url, idleSec: 60 }), await owner.ok("/open", { url })];
+  const rows = async () =>
+    (await owner.ok("/sessions")).sessions.map(({ session_id, pageOpen }) => [session_id, pageOpen]);
+  await owner.ok(`/sessions/${ended.session_id}`, undefined, DELETE);
+  expect(await rows()).toEqual([[idle.session_id, true]]);
+  skipAhead(61);
+  expect(await rows()).toEqual([[idle.session_id, false]]);
+  const steps = [fill("#key", owner.key), appears("#sessions li"), textOf("sessions")];
+  expect(await visit(api, `${api.origin}/history`, steps)).toEqual([expect.stringContaining("page closed")]);
 });
 
 test("the history page shows usage, sessions and jobs, filters, deletes, and leads to a job's result", async () => {
@@ -132,14 +154,11 @@ test("a live session's calls are listed together for its key, by verdict or outc
 
 test("after seven days nothing is listed, and a browser is told why a link leads nowhere", async () => {
   const { reportUrl } = answers[0];
-  const inBrowser = async (link) => {
-    const response = await fetch(link, { headers: { accept: "text/html,*/*" } });
-    return [response.status, await response.text()];
-  };
-  const dead = [404, expect.stringContaining("<h1>This link is not valid, or has expired.</h1>")];
-  for (const cut of [reportUrl.slice(0, -9), `${api.origin}/reports/`]) expect(await inBrowser(cut)).toEqual(dead);
+  const says = (words) => [404, expect.stringContaining(`<h1>${words}</h1>`)];
+  for (const cut of [reportUrl.slice(0, -9), `${api.origin}/reports/`])
+    expect(await inBrowser(cut)).toEqual(says("This link is not valid."));
   skipAhead(7 * 24 * 3600 * 1000 + 1000);
-  expect(await inBrowser(reportUrl)).toEqual(dead);
+  expect(await inBrowser(reportUrl)).toEqual(says("This link has expired."));
   expect((await (await fetch(reportUrl)).json()).code).toBe("not_found");
   expect(await account.ok("/reports")).toEqual({ reports: [] });
 });

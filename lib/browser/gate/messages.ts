@@ -18,7 +18,7 @@ const question = z.object({
 });
 
 export const tellGate = (detail: unknown[]): string =>
-  `performance.dispatchEvent(new CustomEvent("${GATE_EVENT}", { detail: ${JSON.stringify(JSON.stringify(detail))} }))`;
+  `self.dispatchEvent(new CustomEvent("${GATE_EVENT}", { detail: ${JSON.stringify(JSON.stringify(detail))} }))`;
 
 /** Without a gate, everything is sent. */
 export function decideMessages(session: Session, journal: Journal, gateOf: () => Gate | undefined): void {

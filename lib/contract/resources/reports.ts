@@ -9,6 +9,7 @@ const timelineEvent = z.object({
   text: z.string(),
   detail: z.string().optional().describe("How a request ended, or where a message stood."),
   status: z.number().optional(),
+  state: judgement.shape.requests.element.shape.state,
   ms: z.number().optional().describe("How long a request took."),
   failed: z.boolean().optional(),
   gone: z.boolean().optional().describe("The message had gone by the end."),

@@ -48,6 +48,10 @@ export const sessionAnswer = z.object({
   expires_at: z.string().describe("Moves on with each use."),
   live: z.boolean().optional(),
   idleSec: z.number().optional(),
+  pageOpen: z
+    .boolean()
+    .optional()
+    .describe("False before a live session's first call, and once its page is idle too long or lost."),
 });
 export type SessionAnswer = z.infer<typeof sessionAnswer>;
 

@@ -1,3 +1,4 @@
+import { onLeaving } from "../leaving.ts";
 import { SOCKET_SEND } from "../names.ts";
 import { type Cause, currentCause, enter, isAmbient, isGated, lastInputAt, now, runUnder } from "./cause.ts";
 import { type Asking, gateSockets } from "./socket-gate.ts";
@@ -9,8 +10,16 @@ const { stringify } = JSON;
 const SAFE_METHOD = /^(?:GET|HEAD|OPTIONS)$/i;
 const LONGEST_MESSAGE = 2000;
 
-const toNode: ((message: string) => void) | undefined = Reflect.get(globalThis, SOCKET_SEND);
-Reflect.deleteProperty(globalThis, SOCKET_SEND);
+let binding: ((message: string) => void) | undefined;
+
+/** Takes it out of the page's sight. In a document that was there before us, it comes after this script. */
+function takeBinding(): typeof binding {
+  binding ??= Reflect.get(globalThis, SOCKET_SEND);
+  Reflect.deleteProperty(globalThis, SOCKET_SEND);
+  return binding;
+}
+takeBinding();
+onLeaving(takeBinding);
 
 /** The cause of the last thing sent that was not ambient: a stream's next message may be its answer. */
 let lastSent: Cause | undefined;
@@ -59,7 +68,7 @@ export function followRequests(): void {
       announce(socket, copy, ambient);
       return call([copy]);
     };
-    const ask = (asks: Asking) => toNode?.(stringify({ ambient, gated: isGated(cause), asks }));
+    const ask = (asks: Asking) => takeBinding()?.(stringify({ ambient, gated: isGated(cause), asks }));
     return send(() => throughGate(socket, data, sendNow, ask));
   });
   wrapConstructor(window, "WebSocket", followStream);
@@ -85,7 +94,7 @@ function send(call: () => unknown): unknown {
 function announce({ readyState, url, CONNECTING, OPEN }: WebSocket, data: unknown, ambient: boolean): void {
   if (readyState === CONNECTING || (readyState === OPEN && !ambient)) return;
   const text = typeof data === "string" ? data.slice(0, LONGEST_MESSAGE) : undefined;
-  toNode?.(stringify({ ambient, lost: readyState === OPEN ? undefined : { url, text } }));
+  takeBinding()?.(stringify({ ambient, lost: readyState === OPEN ? undefined : { url, text } }));
 }
 
 export function resumeUnder(cause: Cause, promise: unknown, inspect?: (value: Response) => void): unknown {

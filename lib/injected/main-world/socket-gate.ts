@@ -27,7 +27,7 @@ const bytesOf = (data: unknown): Uint8Array<ArrayBuffer> | undefined => {
 
 /** Gives the function through which a message is sent. */
 export function gateSockets() {
-  listenFirst(performance, GATE_EVENT, (event) => {
+  listenFirst(globalThis, GATE_EVENT, (event) => {
     const [id, order] = JSON.parse((event as CustomEvent<string>).detail) as ["on"] | [number, Order];
     if (id === "on") turnOn();
     else follow(id, order);

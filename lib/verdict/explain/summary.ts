@@ -64,7 +64,7 @@ export function summarise(context: JudgeContext, ruling: Ruling): string {
     ...late,
     context.requests.some(({ state }) => state === "held") && stopped.at(-1),
   ];
-  return parts.flatMap((part) => (part ? [sentence(part)] : [])).join(" ");
+  return [...new Set(parts.flatMap((part) => (part ? [sentence(part)] : [])))].join(" ");
 }
 
 const pageSays = ({ text }: Message, opening = "The"): string => `${opening} page says ${quoted(text, true)}`;

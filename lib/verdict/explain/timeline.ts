@@ -2,7 +2,7 @@
 
 import type { StepResult } from "../../contract/browsing/sequence.ts";
 import type { Step } from "../../contract/browsing/steps.ts";
-import type { Case } from "../../contract/browsing/verify.ts";
+import type { Case, Judgement } from "../../contract/browsing/verify.ts";
 import type { Sighting } from "../../contract/evidence.ts";
 import type { TimelineEvent, TimelineStep } from "../../contract/resources/reports.ts";
 import { isAnnounced } from "../../evidence/passages.ts";
@@ -22,10 +22,17 @@ const WHOLE_PAGE = ["html", "body"];
 /** `at` is still the clock's time. Of too many, the `minor` ones go first. */
 type Happened = TimelineEvent & { step: number; minor?: boolean };
 
-/** `steps` and `results` are `setup` and then the steps. Without them, the evidence's own inputs are told. */
-export function timelineOf(judged: Case, steps: Step[] = [], results: StepResult[] = []): TimelineStep[] {
+type Listed = Judgement["requests"];
+
+/** Every request that the verdict has `listed` is told, in the state that it has there. `steps` and `results` are `setup` and then the steps. Without them, the evidence's own inputs are told. */
+export function timelineOf(
+  judged: Case,
+  listed: Listed,
+  steps: Step[] = [],
+  results: StepResult[] = [],
+): TimelineStep[] {
   const { inputs } = judged;
-  const happened = eventsIn(judged).filter((event) => isJudged(judged, event));
+  const happened = [...requestEvents(judged, listed), ...eventsIn(judged).filter((event) => isJudged(judged, event))];
   const start = Math.min(...[...inputs, ...happened].flatMap(({ at }) => at ?? []));
   const since = (at?: number) => (at === undefined ? undefined : Math.round(at - start));
   const byStep = Map.groupBy(happened, ({ step }) => step);
@@ -61,13 +68,7 @@ function targetOf(step: Step | undefined): string | undefined {
 
 function eventsIn(judged: Case): Happened[] {
   const { navigations, dialogs, downloads, exceptions, after } = judged;
-  const { requests } = ledgerOf({ ...judged, pageUrl: after.url });
-  // Whatever a summary can name is here: a script that did not load, or a download's request.
-  const isTold = (request: Entry) =>
-    isCaused(request) &&
-    (request.kind !== "asset" || (!!request.failure && /Script|Download|EventSource/.test(request.type)));
   return [
-    ...requests.filter(isTold).map((each) => requestEvent(each, judged)),
     ...navigations.map(({ step, at, url, error }): Happened => {
       return { kind: "navigation", step, at, text: shortUrl(url, after.url), detail: error, failed: !!error };
     }),
@@ -85,19 +86,33 @@ function eventsIn(judged: Case): Happened[] {
   ];
 }
 
-function requestEvent(request: Entry, { before, after }: Case): Happened {
-  const { step, kind, status, failure, startedAt, endedAt } = request;
-  return {
-    kind: "request",
-    step,
-    at: startedAt,
-    text: nameRequest(request, before.url || after.url),
-    detail: describeEnding(request),
-    status,
-    ms: endedAt && Math.round(endedAt - startedAt),
-    failed: !!failure,
-    minor: !failure && kind !== "write",
-  };
+function requestEvents(judged: Case, listed: Listed): Happened[] {
+  const { before, after, lateFailures = [] } = judged;
+  const states = new Map(listed.map(({ id, state }) => [id, state]));
+  const earlier = lateFailures.map((request) => ({
+    ...request,
+    step: NO_STEP,
+    startedAt: request.endedAt ?? request.startedAt,
+  }));
+  const isNamed = ({ id }: Entry) => states.has(id) || earlier.some((late) => late.id === id);
+  return ledgerOf({ ...judged, requests: [...earlier, ...judged.requests], pageUrl: after.url })
+    .requests.filter((request) => isNamed(request) || (isCaused(request) && request.kind !== "asset"))
+    .map((request) => {
+      const { id, step, kind, status, failure, startedAt, endedAt } = request;
+      const state = states.get(id) ?? (kind === "write" ? request.state : undefined);
+      return {
+        kind: "request",
+        step,
+        at: startedAt,
+        text: nameRequest(request, before.url || after.url),
+        detail: describeEnding({ ...request, state: state ?? request.state }),
+        status,
+        state,
+        ms: endedAt && Math.round(endedAt - startedAt),
+        failed: !!failure,
+        minor: !isNamed(request),
+      };
+    });
 }
 
 const standsOut = (text: Sighting): boolean => !!(text.markedAs ?? text.message) || isAnnounced(text);

@@ -27,7 +27,8 @@ export function describeEnding(
   known?: (said: string) => boolean,
 ): string {
   const said = failure?.said && clipped(failure.said.replace(/\.$/, ""), 200);
-  if (failure) return said && !known?.(said) ? `${failure.how}: ${said}` : failure.how;
+  if (failure)
+    return said && !known?.(said) && !said.startsWith(`${status} `) ? `${failure.how}: ${said}` : failure.how;
   if (state === "held" || state === "blocked") return `was ${state}`;
   if (status) return `answered ${status}`;
   return ending || state === "accepted" ? "was answered" : `had no answer${endedAt ? "" : " yet"}`;

@@ -8,10 +8,9 @@ import {
   checkRow,
   dotted,
   duration,
+  explanationOf,
   headlineOf,
-  NEXT,
   noteRow,
-  OUTCOMES,
   problemRow,
   RECHECKS,
   warningRow,
@@ -39,13 +38,14 @@ ${historyUrl && historyLinks(historyUrl, report)}
 </html>`);
 }
 
-function header({ verdict, summary, outcome, next, url, created_at, duration_ms }: Report): Html {
+function header(report: Report): Html {
+  const { verdict, summary, outcome, url, created_at, duration_ms } = report;
   const date = created_at && html`<time datetime="${created_at}">${created_at}</time> · `;
   const { tone, headline } = headlineOf({ verdict, outcome });
   return html`<header class="banner ${tone}">
     <h1>${headline}</h1>
     <p>${summary}</p>
-    <small>${outcome && OUTCOMES[outcome]} ${next && NEXT[next]}</small>
+    <small>${explanationOf(report)}</small>
     <small>${date}${dotted(url, duration(duration_ms))}</small>
   </header>`;
 }
@@ -67,7 +67,7 @@ function looks({ images, changes, recording, checks, recheck }: Report): Html {
   return html`${images && section("Before and after", comparison(images, changes))}
   ${listSection("What changed", changeRows(changes))}
   ${checks.map(({ image }) => shown("How the page differs from the baseline", image))}
-  ${shown("The film", recording)}
+  ${shown("Video", recording)}
   ${shown("The fresh page of the recheck", recheck?.image)}`;
 }
 

@@ -1,6 +1,6 @@
 import { html } from "hono/html";
 import type { TimelineEvent, TimelineStep } from "../../contract/resources/reports.ts";
-import { counted, dotted, duration, STEP_TONES, spaced } from "../wording.ts";
+import { counted, dotted, duration, STEP_TONES, spaced, type Tone } from "../wording.ts";
 import type { Html } from "./parts.ts";
 
 const KINDS: Record<TimelineEvent["kind"], string> = {
@@ -10,6 +10,15 @@ const KINDS: Record<TimelineEvent["kind"], string> = {
   dialog: "dialog",
   download: "download",
   exception: "script error",
+};
+
+const STATE_TONES: Record<NonNullable<TimelineEvent["state"]>, Tone> = {
+  accepted: "pass",
+  refused: "fail",
+  unknown: "uncertain",
+  pending: "uncertain",
+  held: "uncertain",
+  blocked: "uncertain",
 };
 
 const clock = (at?: number): string => (at === undefined ? "" : `${(at / 1000).toFixed(2)} s`);
@@ -27,11 +36,11 @@ function stepItem({ action, phase, status, at, target, label, error, events, omi
 </li>`;
 }
 
-function eventItem({ kind, at, text, detail, ms, failed, gone }: TimelineEvent): Html {
+function eventItem({ kind, at, text, detail, state, ms, failed, gone }: TimelineEvent): Html {
   const remarks = dotted(
     detail,
     ms !== undefined && `took ${duration(ms)}`,
     kind === "message" && (gone ? "came and went" : "still there at the end"),
   );
-  return html`<li class="${failed ? "fail" : "quiet"}"><small>${clock(at)}</small><b>${KINDS[kind]}</b><div><bdi>${text}</bdi><small>${remarks}</small></div></li>`;
+  return html`<li class="${failed ? "fail" : state ? STATE_TONES[state] : "quiet"}"><small>${clock(at)}</small><b>${state ? `write: ${state}` : KINDS[kind]}</b><div><bdi>${text}</bdi><small>${remarks}</small></div></li>`;
 }

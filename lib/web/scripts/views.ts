@@ -14,10 +14,9 @@ import {
   checkRow,
   counted,
   dotted,
+  explanationOf,
   headlineOf,
-  NEXT,
   noteRow,
-  OUTCOMES,
   problemRow,
   RECHECKS,
   type Row,
@@ -66,10 +65,7 @@ function verdictView(answer: AnswerOf<"verify" | "act">): View {
   return {
     ...headlineOf(answer),
     summary,
-    aside: dotted(
-      verdict && outcome && `Outcome: ${outcome}`,
-      next ? `Next: ${next}. ${NEXT[next]}` : OUTCOMES[outcome],
-    ),
+    aside: dotted(verdict && outcome && `Outcome: ${outcome}`, next && `Next: ${next}`, explanationOf(answer)),
     links: reportUrl ? [{ text: "Open the full report", href: reportUrl }] : [],
     held: unsent.filter(({ state }) => state === "held"),
     rows: [

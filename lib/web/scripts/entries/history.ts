@@ -59,14 +59,14 @@ function reportItem(entry: ReportEntry): HTMLElement {
   const { id, verdict, outcome, steps, summary, reportUrl, created_at, url, session_id } = entry;
   const action = plainButton("Delete", () =>
     attempt(async () => {
-      if (!confirm("Delete this report and its pictures?")) return;
+      if (!confirm("Delete this report and its screenshots?")) return;
       await api().deleteReport(id);
       action.closest("li")?.remove();
     }),
   );
   const place = make("span", {}, dotted(when(created_at), url));
   if (session_id && !filters().has("session")) place.append(" · ", sessionLink(session_id, "its session"));
-  const text = steps || "A look, with no steps";
+  const text = steps || "No steps";
   const { tone, headline } = headlineOf(entry);
   return item({
     tone,
@@ -91,7 +91,7 @@ function jobItem({ id, type, status, progress, created_at, error }: JobSummary):
   });
 }
 
-function sessionItem({ session_id, created_at, live }: SessionAnswer): HTMLElement {
+function sessionItem({ session_id, created_at, live, pageOpen }: SessionAnswer): HTMLElement {
   const end = async () => {
     if (confirm("End this session? Its page and its cookies are lost.")) await api().deleteSession(session_id);
     await loadSessions();
@@ -100,7 +100,7 @@ function sessionItem({ session_id, created_at, live }: SessionAnswer): HTMLEleme
   const links = [sessionLink(session_id, "Its verdicts"), " · ", drive];
   return item({
     tone: "quiet",
-    label: live ? "live page" : "saved state",
+    label: pageOpen ? "live page" : live ? "page closed" : "saved state",
     text: session_id,
     details: [`Since ${when(created_at)}`, ...(live ? [make("span", {}, ...links)] : [])],
     action: plainButton("End", () => attempt(end)),
@@ -164,4 +164,7 @@ byId("form").addEventListener("submit", (event) => {
   event.preventDefault();
   attempt(loadAll);
 });
+// A session may have been ended in another tab, or on the page that Back has just left.
+for (const type of ["focus", "pageshow"])
+  addEventListener(type, () => currentKey() && !byId("account").hidden && attempt(loadSessions));
 watchKey(() => attempt(loadAll));

@@ -18,9 +18,20 @@ const NEEDS: Record<FunctionName, Needs> = {
   api: {
     table: ["GetItem", "PutItem", "UpdateItem", "DeleteItem", "Query"],
     objects: {
-      GetObject: ["images", "files", "pinned", "sessions", "inbox", "outbox", "outputs", "reports", "replays"],
-      PutObject: ["pinned", "sessions", "inbox", "requests", "reports", "replays"],
-      DeleteObject: ["images", "pinned", "sessions", "inbox", "outbox", "requests", "reports"],
+      GetObject: [
+        "actions",
+        "images",
+        "files",
+        "pinned",
+        "sessions",
+        "inbox",
+        "outbox",
+        "outputs",
+        "reports",
+        "replays",
+      ],
+      PutObject: ["actions", "pinned", "sessions", "inbox", "requests", "reports", "replays"],
+      DeleteObject: ["actions", "images", "pinned", "sessions", "inbox", "outbox", "requests", "reports"],
     },
     invokes: ["browser", "vision"],
     sendsTo: ["jobs", "webhooks"],
@@ -30,7 +41,7 @@ const NEEDS: Record<FunctionName, Needs> = {
     table: ["GetItem", "PutItem", "UpdateItem"],
     objects: {
       GetObject: ["images", "pinned", "sessions", "inbox", "outbox", "outputs", "requests"],
-      PutObject: ["sessions", "inbox", "outputs", "reports"],
+      PutObject: ["actions", "sessions", "inbox", "outputs", "reports"],
       DeleteObject: ["sessions", "inbox", "outbox", "requests"],
     },
     invokes: ["browser", "vision"],

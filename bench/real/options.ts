@@ -14,6 +14,7 @@ export interface Options {
   skipInstall: boolean;
   playwright: boolean;
   speed: boolean;
+  checks: boolean;
   writes: boolean;
   /** A folder for the screenshot of each run of an audit. */
   audit?: string;
@@ -30,6 +31,7 @@ export function readOptions(): Options {
       evidence: { type: "string" },
       "skip-install": { type: "boolean", default: false },
       playwright: { type: "boolean", default: false },
+      checks: { type: "boolean", default: false },
       speed: { type: "boolean", default: false },
       writes: { type: "boolean", default: false },
       audit: { type: "string" },
@@ -45,6 +47,7 @@ export function readOptions(): Options {
     skipInstall: values["skip-install"],
     playwright: values.playwright,
     speed: values.speed,
+    checks: values.checks,
     writes: values.writes,
     audit: values.audit,
     installed: resolve(process.env.REAL_APPS_DIR ?? join(tmpdir(), "afterimage-real-apps")),

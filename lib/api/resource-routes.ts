@@ -9,6 +9,7 @@ import type { Warning } from "../contract/values.ts";
 import { cancelJob, listJobs, readJob } from "../jobs/views.ts";
 import { listSessions } from "../storage/sessions.ts";
 import { readBytes, readJson } from "./body.ts";
+import { checkHandlers } from "./check-handlers.ts";
 import { type ApiContext, type ApiEnv, type ApiRuntime, authenticate } from "./context.ts";
 import type { Handlers } from "./handler.ts";
 import { imageHandlers } from "./image-handlers.ts";
@@ -19,6 +20,7 @@ const HANDLERS: Handlers = {
   ...keyHandlers,
   ...imageHandlers,
   ...reportHandlers,
+  ...checkHandlers,
   listDevices: async () => ({ devices: DEVICES }),
   listJobs: ({ runtime, caller, request }) => listJobs(runtime, caller, request.cursor),
   getJob: ({ runtime, caller, id }) => readJob(runtime, caller, id),
@@ -39,7 +41,7 @@ const STORES_SOMETHING: RouteName[] = ["createKey", "changeKey", "changeOwnKey",
 export function resourceRoutes(runtime: ApiRuntime): Hono<ApiEnv> {
   const routes = new Hono<ApiEnv>();
   for (const [name, route] of Object.entries(ROUTES) as [RouteName, Route][]) {
-    const handler = HANDLERS[name] as (call: object) => Promise<object>;
+    const handler = HANDLERS[name] as (call: object) => Promise<object | string>;
     routes.on(route.method, route.path, async (context) => {
       const caller = route.access === "anyone" ? undefined : await authenticate(runtime, context);
       if (route.access === "operator" && caller?.account.id !== OPERATOR_ID)
@@ -48,6 +50,7 @@ export function resourceRoutes(runtime: ApiRuntime): Hono<ApiEnv> {
       const { request, warnings = [] } = await readRequest(route, context);
       const answer = await handler({ runtime, context, caller, request, id: context.req.param("id") });
       if (route.answer === "bytes") return context.body(answer as Uint8Array<ArrayBuffer>);
+      if (typeof answer === "string") return context.text(answer);
       return context.json(warnings.length > 0 ? { ...answer, warnings } : answer, route.status);
     });
   }

@@ -11,6 +11,7 @@ import { createInvoker } from "../invocation/invoker.ts";
 import type { Services } from "../operations/services.ts";
 import { type Secrets, secretsInAddresses, secretsOf } from "../secrets/gather.ts";
 import { hideInError, hideSecrets } from "../secrets/hide.ts";
+import { actionKey } from "../storage/actions.ts";
 import { saveAudit } from "../storage/audits.ts";
 import { referenceTo } from "../storage/links.ts";
 import { saveReport } from "../storage/reports.ts";
@@ -136,6 +137,10 @@ export async function withServices<Answer>(
     saveAudit: (found) =>
       saveAudit(bucket, links, account.id, hideSecrets(found, [...secrets, ...secretsInAddresses(found)])),
     sweeps: sweepStore(bucket, links, account.id),
+    saveAction: (sessionId, action, reportId) =>
+      bucket
+        .put(actionKey(account.id, sessionId, reportId), { body: JSON.stringify(action) })
+        .catch((error) => telemetry.fault("An action was not recorded", error, { requestId })),
     openSession: (id) => openSession(runtime, caller, id, deadline.at + ABANDONED_AFTER_MS),
     startSession: async (request, how) =>
       (await startSession(runtime, caller, request, { ...how, disposable: true })).session_id,

@@ -27,6 +27,7 @@ const ARGUMENTS: Record<CommandName, (command: Command) => Command> = {
       .option("--text <text>", "expect this text: short for --expect", collect)
       .option("-o, --out <folder>", "save the pictures here")
       .option("--update-baselines", "write the files that looksLike names, in place of comparing with them")
+      .option("--profile <name>", "begin signed in, as this profile is")
       .option("--junit <file>", "write a JUnit report"),
   screenshot: (command) =>
     command.argument("[target]", TARGET).option("-o, --out <file>", "screenshot.png unless given"),
@@ -67,6 +68,10 @@ export function addOperationCommands(program: Command): void {
     const fields = requestOptions(command, request);
     command.action(async () => (await import("./run.ts")).run(name, command.args, fields(), command.opts()));
   }
+  clientOptions(program.command("export <session> <file>"))
+    .description("Save what a session did as a check: .yaml, .json, or .spec.ts for Playwright")
+    .option("--force", "overwrite the file, in place of numbering the new one")
+    .action(async (id, file, flags) => (await import("./machine/export.ts")).exportCheck(id, file, flags));
   clientOptions(program.command("close <session>")).description("End a session, and close its page").action(close);
 }
 

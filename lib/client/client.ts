@@ -62,6 +62,7 @@ const PATHS: { [Name in keyof RouteMethods]: `${Routes[Name]["method"]} ${Routes
   createSession: "POST /sessions",
   listSessions: "GET /sessions",
   getSessionState: "GET /sessions/:id/state",
+  getCheck: "GET /sessions/:id/check",
   deleteSession: "DELETE /sessions/:id",
 };
 
@@ -109,7 +110,8 @@ function routeMethod(connection: Connection, route: string): (...given: unknown[
     const request = given[0] as Record<string, string | undefined> | undefined;
     if (method !== "GET") return send(connection, { method, path, body: request });
     const query = new URLSearchParams(Object.entries(request ?? {}).filter(([, value]) => value) as string[][]);
-    return send(connection, { method, path: `${path}?${query}`, wantsBytes: route === PATHS.getImage });
+    const wantsText = route === PATHS.getCheck && (request?.format ?? "json") !== "json";
+    return send(connection, { method, path: `${path}?${query}`, wantsText, wantsBytes: route === PATHS.getImage });
   };
 }
 

@@ -17,6 +17,7 @@ export interface Outgoing {
   path: string;
   body?: object | Uint8Array;
   wantsBytes?: boolean;
+  wantsText?: boolean;
   idempotencyKey?: string;
   signal?: AbortSignal;
 }
@@ -73,6 +74,7 @@ async function attempt<Answer>({ baseUrl, key, fetch: own }: Connection, call: O
   try {
     response = await (own ?? fetch)(url, init);
     if (response.ok && call.wantsBytes) return new Uint8Array(await response.arrayBuffer()) as Answer;
+    if (response.ok && call.wantsText) return (await response.text()) as Answer;
     json = await response.json();
   } catch (cause) {
     signal?.throwIfAborted();

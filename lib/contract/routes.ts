@@ -9,6 +9,7 @@ import {
   pageQuery,
   usageAnswer,
 } from "./resources/accounts.ts";
+import { checkAnswer, checkQuery } from "./resources/checks.ts";
 import { pinList, pinState, uploadedImage } from "./resources/images.ts";
 import { jobAnswer, jobList, jobSummary } from "./resources/jobs.ts";
 import { reportAnswer, reportList, reportQuery } from "./resources/reports.ts";
@@ -71,6 +72,7 @@ export const ROUTES = {
   createSession: { method: "POST",   path: "/sessions",       access: "key",      summary: "Start a session", request: sessionRequest, answer: sessionAnswer, status: 201 },
   listSessions:  { method: "GET",    path: "/sessions",       access: "key",      summary: "List sessions", answer: sessionList },
   getSessionState: { method: "GET",  path: "/sessions/:id/state", access: "key",  summary: "A session's cookies and storage, as authState takes them", answer: storageState },
+  getCheck:      { method: "GET",    path: "/sessions/:id/check", access: "key",  summary: "What a live session did, as a check that does it again", request: checkQuery, answer: checkAnswer },
   deleteSession: { method: "DELETE", path: "/sessions/:id",   access: "key",      summary: "End a session", answer: deleted },
 } as const satisfies Record<string, Route>;
 

@@ -1,5 +1,5 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
-import type { ApiError } from "../contract/errors.ts";
+import { type ApiError, invalidRequest } from "../contract/errors.ts";
 import { parseRequest } from "../contract/loose.ts";
 import type { AnswerOf } from "../contract/operations.ts";
 import type { AcceptedJob } from "../contract/resources/jobs.ts";
@@ -49,7 +49,12 @@ async function run<Name extends ToolOperation>(name: Name, input: unknown, servi
 }
 
 async function close(input: unknown, { endSession }: ToolServices): Promise<CallToolResult> {
-  await endSession(parseRequest(closeRequest, input).request.session_id);
+  const { session_id, saveAs } = parseRequest(closeRequest, input).request;
+  if (saveAs !== undefined) {
+    const message = "is only taken by afterimage mcp, since the service writes to no caller's disk";
+    throw invalidRequest([{ path: "saveAs", message }], "GET /sessions/:id/check gives the file.");
+  }
+  await endSession(session_id);
   return toolResult({ closed: true });
 }
 

@@ -69,7 +69,13 @@ function flattened(union: typeof step | typeof expectation, typed: string[]): Js
   const { variants, shared } = variantsOf(union);
   const all = [...variants.flatMap(({ fields }) => fields), ...shared];
   const signatures = variants.map(({ fields, ...variant }) =>
-    signature({ ...variant, fields: fields.length > 6 ? fields.filter(({ name }) => KEPT.includes(name)) : fields }),
+    signature({
+      ...variant,
+      fields:
+        fields.length > 6
+          ? fields.filter(({ name }) => KEPT.includes(name))
+          : fields.filter(({ name }) => !RARE.includes(name)),
+    }),
   );
   const types = typed.map((name) => [name, { type: all.find((field) => field.name === name)?.schema.type }]);
   return {
@@ -84,6 +90,7 @@ function flattened(union: typeof step | typeof expectation, typed: string[]): Js
   };
 }
 
+const RARE = ["operation", "state", "position", "threshold", "ignore"];
 /** What is named of a step that has many options. */
 const KEPT = ["name", "fullPage", "selector", "mode", "text", "url_b"];
 

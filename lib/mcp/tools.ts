@@ -50,8 +50,7 @@ const tool = <Name extends OperationName>(
 export const TOOLS = {
   open: tool(
     "open",
-    "Open a page that stays open, and read it as an outline. Start here, then act. A control shown as [e7] has the " +
-      "selector ref=e7.",
+    "Open a page that stays open, and read it as an outline. Start here, then act. [e7] is the selector ref=e7.",
     ["url", "width", "height", "cookies", "blockBanners", "maxTokens"],
     { needed: ["url"] },
   ),
@@ -83,7 +82,6 @@ export const TOOLS = {
       "steps",
       "expect",
       "timeoutSec",
-      "mask",
       "before",
       "after",
       "width",
@@ -177,10 +175,14 @@ export const viewRequest = z.object({
   region: box.optional(),
 });
 
-export const closeRequest = z.object({ session_id: pageFields.session_id.unwrap() });
+export const closeRequest = z.object({
+  session_id: pageFields.session_id.unwrap(),
+  saveAs: z.string().trim().min(1).optional(),
+});
 
 const PATH_FIELDS: Record<string, Tool["inputSchema"]["properties"]> = {
   screenshot: { path: { type: "string", description: "Also save it here." } },
+  close: { saveAs: { type: "string", description: "Keep what you did as a check: a .yaml or .spec.ts path." } },
 };
 
 export function listTools(surroundings: Surroundings = {}): Tool[] {

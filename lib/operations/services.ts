@@ -1,4 +1,5 @@
 import type { Deadline } from "../contract/deadline.ts";
+import type { RecordedAction } from "../contract/resources/checks.ts";
 import type { Report } from "../contract/resources/reports.ts";
 import type { SavedState } from "../contract/resources/saved-state.ts";
 import type { LiveTerms, SessionRequest } from "../contract/resources/sessions.ts";
@@ -37,6 +38,8 @@ export interface Services {
   saveAudit(found: AuditFindings): Promise<string>;
   /** The account's own. It stores what it is given, secrets and all. */
   sweeps: SweepStore;
+  /** Keeps what a call did in a session. It never throws: the steps have run, and their answer must get out. */
+  saveAction?(sessionId: string, action: RecordedAction, reportId?: string): Promise<void>;
   /** Holds a session for the rest of the call: `not_found` if it is not this account's, `in_progress` if it is held. */
   openSession(id: string): Promise<OpenSession>;
   /** Answers with the id of a session that gives way to a new one, once its page has gone. */

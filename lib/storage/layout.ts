@@ -15,6 +15,8 @@ export const AREAS = {
   pinned: { keptForSec: undefined, writtenByWorkers: false },
   reports: { keptForSec: KEPT_FOR_SEC.report, writtenByWorkers: false },
   sweeps: { keptForSec: KEPT_FOR_SEC.report, writtenByWorkers: false },
+  /** What each call of a session did, for its check. */
+  actions: { keptForSec: KEPT_FOR_SEC.report, writtenByWorkers: false },
   /** A job's request, removed when the job ends. */
   requests: { keptForSec: 2 * DAY, writtenByWorkers: false },
   /** A job's answer. */

@@ -10,6 +10,7 @@ import {
   type ReportList,
   type ReportQuery,
 } from "../contract/resources/reports.ts";
+import { actionKey } from "./actions.ts";
 import type { Bucket, Stores } from "./bucket.ts";
 import { sortableId } from "./ids.ts";
 import { accountPartition, expiresIn, objectKey } from "./layout.ts";
@@ -116,6 +117,7 @@ export async function deleteReport(stores: Stores, links: Links, accountId: stri
   const { images, recording, recheck, checks } = report;
   const all = [...Object.values(images ?? {}), recording, recheck?.image, ...checks.map(({ image }) => image)];
   await Promise.all(all.map((image) => image && bucket.delete(objectKey("images", accountId, image.id))));
+  if (report.session_id) await bucket.delete(actionKey(accountId, report.session_id, id));
   await Promise.all(keysOf(accountId, id, report).map((key) => table.delete(key)));
   await bucket.delete(objectKey("reports", accountId, id));
 }

@@ -17,7 +17,8 @@ li div > a { font-weight: 600; text-decoration: none }
 li div > a:hover { text-decoration: underline }
 li p { margin: 0 }
 #one-session { margin: 0 0 .75rem }
-li button { font-size: .875rem }
+#keep { display: block; margin-top: .5rem }
+#keep button, li button { font-size: .875rem }
 .rows:empty::before { content: attr(data-empty); color: var(--quiet) }
 .rows + button { margin-top: .75rem }
 meter { display: block; width: 100% }
@@ -38,7 +39,8 @@ export function historyPage(base: string): Page {
 <div id="account" class="columns" hidden>
 <section>
   <div class="row"><h2>Verdicts</h2><select id="verdict" aria-label="Show"><option value="">All verdicts</option>${verdicts}<option value="none">Nothing expected</option></select></div>
-  <p id="one-session" hidden>Only the calls of the session <code id="session-id"></code>. <a href="#">Show all</a></p>
+  <p id="one-session" hidden>Only the calls of the session <code id="session-id"></code>. <a href="#">Show all</a>
+    <span id="keep">Save them as a check: <button type="button" value="yaml">YAML</button> <button type="button" value="playwright">Playwright test</button></span></p>
   <ul id="reports" class="rows" data-empty="No verdicts."></ul>
   <button id="more-reports" hidden>Older verdicts</button>
 </section>

@@ -50,6 +50,7 @@ const PROBES = {
   getJob: byId("job"),
   cancelJob: byId("job"),
   getSessionState: byId("session"),
+  getCheck: byId("session"),
   deleteSession: byId("session"),
   changeKey: [(ids) => ({ id: ids.account, body: { limit: 0 } })],
   revokeKey: byId("account"),

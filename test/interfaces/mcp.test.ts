@@ -6,6 +6,7 @@ import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/
 import sharp from "sharp";
 import { afterAll, expect, test } from "vitest";
 import { step } from "../../lib/contract/browsing/steps.ts";
+import { listTools } from "../../lib/mcp/tools.ts";
 import { CLICK, payPage } from "../support/pay-page.ts";
 import { startService } from "../support/service.ts";
 import { startSite } from "../support/site.ts";
@@ -53,7 +54,8 @@ test("the tools take under 3,500 tokens, begin with the loop, and name every ste
     "open act observe close verify log sweep audit screenshot inspect sequence wait_for_change screen_diff find_text view_image",
   );
   // Annotations are for the client, which does not hand them to the model.
-  expect(tokens(JSON.stringify(tools.map(({ annotations: _, ...shown }) => shown)))).toBeLessThan(3500);
+  const onStdio = listTools({ hasFiles: true });
+  expect(tokens(JSON.stringify(onStdio.map(({ annotations: _, ...shown }) => shown)))).toBeLessThan(3500);
   const { description } = tools[1].inputSchema.properties.steps.items;
   for (const { shape } of step.options) expect(description).toContain(`${shape.action.value}(`);
 });

@@ -93,6 +93,7 @@ export async function waitForElement<T extends object | boolean>(
     if (best ? best.stale : REF.test(selector)) throw staleRef(selector, best);
     if (!best) return MISSING;
     if (best.visibility < least) return new Obstacle("is there, but not visible");
+    if (nth === undefined) await visit.onMatch?.(selector, best.placed.frame, best.id);
     const result = await ready(best);
     if (isGuess && !(result instanceof Obstacle))
       page.journal.warn(

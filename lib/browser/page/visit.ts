@@ -1,5 +1,6 @@
 import type { PageOptions } from "../../contract/browsing/page-options.ts";
 import type { Deadline } from "../../contract/deadline.ts";
+import type { Frame } from "./frame.ts";
 import type { Page } from "./page.ts";
 
 /** One bounded use of a page, which may have been open before and may stay open after. */
@@ -10,6 +11,8 @@ export interface Visit {
   options: PageOptions;
   /** What happens will be judged, so a click of our own must not be mixed in with it. */
   gathersEvidence: boolean;
+  /** Told of the element that a selector is taken to mean, before anything is done to it. */
+  onMatch?(selector: string, frame: Frame, id: number): Promise<void>;
 }
 
 /** A step that could not be done. The call goes on, and answers 200. */

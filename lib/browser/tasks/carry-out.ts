@@ -15,6 +15,7 @@ import { requestsOf } from "../page/log/requests.ts";
 import { waitsForRelease } from "../page/tab.ts";
 import { StepFailure } from "../page/visit.ts";
 import { type Call, closesAfter } from "../steps/call.ts";
+import { noteLastingSelectors } from "../steps/lasting.ts";
 import { rest, restBeforeLeaving } from "../steps/rest.ts";
 import { reportOn, runSteps, skipped } from "../steps/run.ts";
 import { standingProblem } from "./diagnosis/standing.ts";
@@ -30,6 +31,7 @@ export async function carryOut(call: Call): Promise<BrowserResult> {
   const { task, page, context } = call;
   // Filled in as the steps run, so that it is right whenever the call is cut off.
   const outcomes = task.steps.map(skipped);
+  const lasting = task.live && noteLastingSelectors(call);
   const browsing = browse(call, outcomes);
   call.stopped = Promise.allSettled([browsing]);
   const made = await before(call.deadline, browsing).catch((error: unknown) => ({
@@ -47,6 +49,7 @@ export async function carryOut(call: Call): Promise<BrowserResult> {
   const result = {
     ...made,
     outcomes: structuredClone(outcomes),
+    lasting: lasting && Object.fromEntries(lasting),
     httpStatusCode: page.tab.status,
   };
   const staysOpen = task.live !== undefined;

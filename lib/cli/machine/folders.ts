@@ -73,7 +73,9 @@ export async function readInside(folders: Folders, written: string, mostBytes: n
 
 /** Never overwrites: where the name is taken, `report.csv` becomes `report-2.csv`. Answers with the path that it used. */
 export async function saveAsNew(path: string, bytes: Uint8Array | string): Promise<string> {
-  const { dir, name, ext } = parse(path);
+  const { dir, base } = parse(resolve(path));
+  // A test runner finds its files by both endings.
+  const [, name, ext = ""] = /^(.+?)((?:\.(?:spec|test|tar))?\.[^.]+)?$/s.exec(base) ?? [];
   await mkdir(dir, { recursive: true }).catch((error) => Promise.reject(unusable(dir, error)));
   for (let count = 1; count <= MOST_NAMESAKES; count++) {
     const free = count === 1 ? path : join(dir, `${name}-${count}${ext}`);

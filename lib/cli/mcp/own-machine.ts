@@ -7,7 +7,8 @@ import { LIMITS } from "../../contract/limits.ts";
 import type { Warning } from "../../contract/values.ts";
 import { factsOf, withFacts } from "../../mcp/results.ts";
 import type { ToolCall } from "../../mcp/server.ts";
-import { foldersOf } from "../machine/folders.ts";
+import { checkFileFor } from "../machine/export.ts";
+import { confine, type Folders, foldersOf, saveAsNew } from "../machine/folders.ts";
 import { fieldOf, takePaths } from "../machine/paths.ts";
 import { keepLastSignIn, keepSignIn, type ProfileUse, signInFrom } from "../machine/profile.ts";
 import { saveFiles, type WithFiles } from "../machine/saving.ts";
@@ -49,10 +50,10 @@ export class OwnMachine {
   async call({ name, input, signal, roots, ask }: ToolCall): Promise<CallToolResult> {
     const send = (given: Fields) => forward(this.#service, { name, arguments: given }, signal);
     if (name === "view_image" || name === "log") return send(input);
-    if (name === "close") return this.#close(input, send);
     const { workingFolder } = this.#settings;
-    const own = await foldersOf([workingFolder]);
     const withRoots = () => foldersOf([workingFolder, ...roots()]);
+    if (name === "close") return this.#close(input, withRoots, send);
+    const own = await foldersOf([workingFolder]);
     // Roots cannot be asked for once the steps have run, and a download may need one.
     const forDownloads = own.length > 0 ? own : await withRoots();
     const { request, screenshots } = await takePaths(input, withRoots, name === "screenshot");
@@ -126,12 +127,17 @@ export class OwnMachine {
     return { result, warnings: use ? await keepSignIn(use, sessionId, this.#client) : [] };
   }
 
-  async #close(input: Fields, send: Send): Promise<CallToolResult> {
+  async #close(input: Fields, folders: () => Promise<Folders>, send: Send): Promise<CallToolResult> {
     const sessionId = String(fieldOf(input, "session_id")).trim();
+    const saveAs = String(fieldOf(input, "saveAs") ?? "").trim();
+    // First, so that a check that cannot be saved leaves its session open.
+    const wanted = saveAs && (await confine(await folders(), saveAs));
+    const path = wanted && (await saveAsNew(wanted, await checkFileFor(wanted, sessionId, this.#client)));
     const use = this.#signedIn.get(sessionId);
     const warnings = use ? await keepLastSignIn(use, sessionId, this.#client) : [];
     this.#signedIn.delete(sessionId);
-    return withWarnings(await send(input), warnings);
+    const result = await send({ session_id: fieldOf(input, "session_id") });
+    return withWarnings(path ? withFacts(result, { ...factsOf(result), path }) : result, warnings);
   }
 }
 

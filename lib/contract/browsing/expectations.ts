@@ -38,6 +38,8 @@ export const expectation = z
         .or(z.int().min(100).max(599))
         .optional()
         .describe("2xx unless given."),
+      operation: z.string().trim().min(1).max(2000).optional().describe("Its name, where many share an address."),
+      state: z.literal("accepted").optional().describe("Its protocol must say so too, as for a GraphQL answer."),
       count: z.int().min(0).optional().describe("It was sent exactly this often."),
     }),
     kind("download", "A file was downloaded.", {

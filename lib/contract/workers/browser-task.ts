@@ -124,6 +124,8 @@ export const browserResult = z.object({
   typedSecrets: z.array(z.string()).readonly().optional(),
   /** `secrets` are those of all the calls that the page has served. */
   live: z.object({ hasPage: z.boolean(), secrets: z.array(z.string()) }).optional(),
+  /** For each selector that would find nothing on another day, one that would. Only for a live page. */
+  lasting: z.record(z.string(), z.string()).optional(),
   /** Why the call as a whole could not go on. `outcomes` still says which steps ran. */
   failure: z
     .object({

@@ -89,5 +89,6 @@ export function hideCaret(): void {
 
 /** A person may be typing here, so the caret is hidden only for each picture. */
 export function keepCaret(): void {
+  removeEventListener("focusin", hideCaret, true);
   showsCaret = true;
 }

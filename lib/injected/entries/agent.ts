@@ -4,7 +4,7 @@ import { beginAnswering, concealFrame, endAnswering, sweepBanners, watchBanners 
 import { clean, hideElements } from "../capture/cleaning.ts";
 import { missingGlyphs } from "../capture/glyphs.ts";
 import { showNotice } from "../capture/notice.ts";
-import { expectResizes, hideCaret, holdStill, release, styleUntilRelease } from "../capture/stillness.ts";
+import { expectResizes, hideCaret, holdStill, keepCaret, release, styleUntilRelease } from "../capture/stillness.ts";
 import { awaitedImages, beginTour, endTour, noteStop, returnToTop, tourGaps, tourTo } from "../capture/tour.ts";
 import { clearBarsFrom, clearPinned, growFrame, unrollAround } from "../capture/unroll.ts";
 import { beginAction } from "../changes/action.ts";
@@ -50,6 +50,7 @@ import { AGENT } from "../names.ts";
 import { detailsOfRefs } from "../outline/controls.ts";
 import { readLines } from "../outline/lines.ts";
 import { find, selectorFault } from "../selectors/find.ts";
+import { lastingSelector } from "../selectors/lasting.ts";
 import { nearestTo } from "../selectors/nearest.ts";
 import { query } from "../selectors/query.ts";
 import { describeMatches, relationOf, standingOfMatches } from "../selectors/records.ts";
@@ -154,6 +155,8 @@ const agent = {
   screenEdges,
   unrollAround,
   watchFromStart,
+  lastingSelector,
+  keepCaret,
   skipShortAnimations: () => skipShortAnimations(sample),
   selectorFaults: (selectors: string[]) => selectors.map(selectorFault),
   matchesAny: (selectors: string[]) => selectors.map((selector) => query(selector).elements.length > 0),

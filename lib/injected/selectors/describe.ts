@@ -11,7 +11,7 @@ export type Describe = (element: Element) => string;
 
 const TEST_IDS = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
 const NAMING = ["name", "aria-label", "placeholder", "href", "for", "alt", "title", "action"];
-const NAMED_BY_TEXT = /^(?:button|link|tab|menuitem|option|checkbox|radio|switch|textbox|combobox|heading)$/;
+export const NAMED_BY_TEXT = /^(?:button|link|tab|menuitem|option|checkbox|radio|switch|textbox|combobox|heading)$/;
 /** Naming every element of a role is slow on a page with thousands of them. */
 const MOST_TO_NAME = 1500;
 
@@ -26,7 +26,7 @@ const SAYS_NOTHING = /^#?$|^javascript:/;
 const HARD_TO_COPY = /[\p{Cc}\p{Cf}\u00a0]|>>>/u;
 
 const isStable = (token: string): boolean => token.length <= 60 && !COUNTER.test(token) && !RANDOM.test(token);
-const quote = (value: string): string => `"${value.replace(/["\\]/g, "\\$&")}"`;
+export const quote = (value: string): string => `"${value.replace(/["\\]/g, "\\$&")}"`;
 
 /** The indexes it builds hold only while the page's scripts do not run. */
 export function describer(): Describe {
@@ -96,7 +96,7 @@ function namesIt(attribute: string, value: string): boolean {
 }
 
 /** Simple selectors that match the element: those that name it, and those that only happen to fit. */
-function marksOf(element: Element): { strong: string[]; weak: string[] } {
+export function marksOf(element: Element): { strong: string[]; weak: string[] } {
   const tag = CSS.escape(element.localName);
   const attribute = (name: string): string[] => {
     const value = element.getAttribute(name) ?? "";

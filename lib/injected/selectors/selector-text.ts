@@ -1,5 +1,6 @@
 // Reading a selector's text: its parts, its quoted phrases and its words.
 import { squeeze } from "../dom/tree.ts";
+import { REF } from "../names.ts";
 
 export const QUOTED = String.raw`"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'`;
 /** A quote opens a string only where one can begin, so `text=Don't save` has none. */
@@ -7,6 +8,7 @@ const TOKEN = new RegExp(String.raw`\\.|(?<=[=(\s])(?:${QUOTED})|.`, "gs");
 const LETTER = String.raw`[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\d]`;
 
 export const chainOf = (selector: string): string[] => split(selector, /\s*>>>\s*/y);
+export const hasRef = (selector: string): boolean => chainOf(selector).some((part) => REF.test(part));
 export const alternativesOf = (css: string): string[] => split(css, /,/y);
 export const descendantsOf = (css: string): string[] => split(css, /(?<![>+~,\s])\s+(?![>+~,\s])/y);
 

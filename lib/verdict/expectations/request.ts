@@ -9,10 +9,13 @@ import type { CheckDetail } from "./detail.ts";
 
 type Expected = ExpectationOf<"request">;
 
-export const namesRequest = ({ url, method }: Expected, request: Entry): boolean =>
-  matchesUrl(url, request.url) && (method ?? request.method) === request.method;
+export const namesRequest = ({ url, method, operation }: Expected, request: Entry): boolean =>
+  matchesUrl(url, request.url) &&
+  (method ?? request.method) === request.method &&
+  (operation ?? request.operation) === request.operation;
 
-export function endedAsExpected({ status }: Expected, request: Entry, all: Entry[]): boolean {
+export function endedAsExpected({ status, state }: Expected, request: Entry, all: Entry[]): boolean {
+  if (state && (request.state !== state || status === undefined)) return request.state === state;
   if (status !== undefined) return String(request.status).startsWith(String(status).replace(/xx$/i, ""));
   // A form that is taken is answered with a redirect to the next page.
   const next = all.slice(all.indexOf(request) + 1).find(({ url }) => url === request.redirectedTo);

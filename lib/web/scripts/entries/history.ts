@@ -97,7 +97,7 @@ function sessionItem({ session_id, created_at, live, pageOpen }: SessionAnswer):
     await loadSessions();
   };
   const drive = make("a", { href: `${baseUrl}/#session=${session_id}` }, "drive it");
-  const links = [sessionLink(session_id, "Its verdicts"), " · ", drive];
+  const links = [sessionLink(session_id, "Its verdicts and its check"), " · ", drive];
   return item({
     tone: "quiet",
     label: pageOpen ? "live page" : live ? "page closed" : "saved state",
@@ -150,6 +150,16 @@ function showFilters(): void {
   byId("session-id").textContent = filters().get("session");
   byId("one-session").hidden = !filters().get("session");
 }
+
+async function saveCheck(format: "yaml" | "playwright"): Promise<void> {
+  const text = String(await api().getCheck(filters().get("session") ?? "", { format }));
+  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  make("a", { href, download: format === "yaml" ? "check.yaml" : "check.spec.ts" }).click();
+  URL.revokeObjectURL(href);
+}
+
+for (const button of byId("keep").querySelectorAll("button"))
+  button.addEventListener("click", () => attempt(() => saveCheck(button.value === "yaml" ? "yaml" : "playwright")));
 
 showFilters();
 addEventListener("hashchange", () => {

@@ -60,9 +60,10 @@ export function causesIn(facts: Facts<Classified>): (request: Classified) => Cau
 /** The page can learn nothing from it, being a beacon, or nothing that we can read has come of it. */
 function isAsideFrom(request: Classified, save: Classified): boolean {
   if (request.type === "Ping") return save.type !== "Ping";
-  if (save.state !== "accepted" && save.type !== "Document") return false;
+  // Two that are both unconfirmed must not stand in for each other.
+  if (save.state !== "accepted" && save.type !== "Document" && (isOnSocket(save) || !isOnSocket(request))) return false;
   if (request.failure || request.state === "accepted" || request.topLevel) return false;
   if (!isOnSocket(request)) return request.state === "unknown" && request.endedAt !== undefined;
   // A socket keeps its order, so the answer to a later message shows that this one arrived.
-  return endpointOf(save) !== endpointOf(request) || save.startedAt >= request.startedAt;
+  return endpointOf(save) !== endpointOf(request) || Number(save.id.slice(1)) > Number(request.id.slice(1));
 }

@@ -31,7 +31,8 @@ export interface Operation {
 
 /** What an answer says of its request. */
 export type Ending =
-  | { state: "accepted" }
+  /** `inTurn`: it names no message, and so answers only the oldest that is open. */
+  | { state: "accepted"; inTurn?: true }
   | { state: "refused"; said?: string }
   /** It failed in a way that leaves open whether it was carried out, as with a 5xx. */
   | { state: "failed"; said?: string }

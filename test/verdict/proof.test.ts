@@ -115,6 +115,16 @@ describe.concurrent("a message on a socket", () => {
     expect([answer.verdict === "pass", answer.requests[0].state]).toEqual([state === "accepted", state]);
   });
 
+  test("is not answered by the bare acknowledgement of the one before it", async ({ expect }) => {
+    const hear = (socket, message) => message.includes("Tulips") && socket.send('{"type":"ack"}');
+    const url = socketPage(
+      hear,
+      `for (const item of ["Tulips", "Roses"]) line.send(JSON.stringify({ op: "order", item })); ${ADD}`,
+    );
+    const { requests } = await api.ok("/verify", { url, ...adding, timeoutSec: 1.5 });
+    expect(requests.map(({ state }) => state)).toEqual(["accepted", "unknown"]);
+  });
+
   test("that a closed socket throws away is a failed write", async ({ expect }) => {
     const url = socketPage(() => {}, SEND + ADD, "line.onopen = () => line.close()");
     expect((await api.ok("/verify", { url, ...adding })).summary).toContain("the socket was closed");

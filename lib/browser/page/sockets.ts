@@ -82,8 +82,10 @@ export function followSockets(session: Session, journal: Journal, page: { url: s
     const socket = sockets.get(requestId);
     if (!socket?.sent.length) return;
     const frame = frameOf(response);
+    const oldestOpen = socket.sent.find(({ exchange }) => !exchange.ending)?.exchange;
     for (const { exchange, message } of socket.sent) {
-      const ending = message.endingIn(frame);
+      const said = message.endingIn(frame);
+      const ending = said?.state === "accepted" && said.inTurn && exchange !== oldestOpen ? undefined : said;
       if (ending) end(exchange, journal, { ending, endedAt: exchange.endedAt ?? Date.now() });
       else if (!exchange.ending) exchange.heardBack = true;
     }

@@ -14,6 +14,9 @@ const ROUTING_SUFFIX = /[a-z](?:I[dD]|Token|At)$/;
 const REMOVES = /delet|remov|destroy|clear/i;
 const REFUSES = /error|fail|reject|denied|invalid/i;
 const PRESENCE = /^(?:\w+[.:_-])?(?:presence|cursor|typing|awareness|(?:mouse|pointer)[_-]?move)/i;
+const ACKNOWLEDGES = /^(?:ack(?:nowledged?)?|accept(?:ed)?(?:[_-]\w+)?|ok)$/i;
+const NAMES_MESSAGE = /(?:^|_)(?:id|ref|seq|nonce|to)$|[a-z](?:Id|To)$/;
+const IN_TURN: Ending = { state: "accepted", inTurn: true };
 const MOST_LEAVES = 200;
 const SHORTEST_TEXT = 2;
 
@@ -27,6 +30,16 @@ export const isPresence = (kind = ""): boolean => PRESENCE.test(kind.slice(0, 10
 export interface Said {
   kind?: string;
   value: unknown;
+}
+
+/** A server says this only to the sender. "Saved" or "updated" may be news of somebody else's. */
+function isBareAcknowledgement({ kind = "", value }: Said): boolean {
+  const leaves = leavesOf(value).take(MOST_LEAVES).toArray();
+  if (leaves.some(([name]) => NAMES_MESSAGE.test(name)) || isFailure(endingOfJson(value))) return false;
+  const isJustOk = leaves.length === 1 && /^(?:ok,true|success,true|status,ok)$/i.test(String(leaves[0]));
+  return (
+    isJustOk || [kind, ...leaves.filter(isKind).map(([, each]) => String(each))].some((each) => ACKNOWLEDGES.test(each))
+  );
 }
 
 /** Makes the test of whether a received message echoes this one. */
@@ -46,7 +59,7 @@ export function echoOf(sent: Said): (received: Said) => Ending | undefined {
     // A list that still holds what was to be removed is no echo.
     const isRetold =
       texts.length > 0 && content.every(isHeard) && REMOVES.test(sent.kind ?? "") === REMOVES.test(kind ?? "");
-    if (!isWhole && !isRetold) return undefined;
+    if (!isWhole && !isRetold) return isBareAcknowledgement({ kind, value }) ? IN_TURN : undefined;
     const ending = endingOfJson(value, asked);
     return !isFailure(ending) && REFUSES.test(kind ?? "") && !REFUSES.test(sent.kind ?? "") ? refused(kind) : ending;
   };

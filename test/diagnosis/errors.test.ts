@@ -118,6 +118,21 @@ describe("a source map", async () => {
   });
 });
 
+test("a wait leaves what it waited for, and what was logged meanwhile, for the next call to judge", async () => {
+  const answers = Promise.withResolvers();
+  site.route("/news", (_, response) => answers.promise.then(() => response.end()));
+  const script = `const poll = new EventSource("/news");
+    poll.onerror = () => { poll.close(); console.error("Stale"); document.body.append("Updated") }`;
+  const { session_id } = await api.ok("/open", { url: site.page(`<p>Orders</p><script>${script}</script>`) });
+  answers.resolve();
+  await api.ok("/wait-for-change", { session_id, mode: "text", text: "Updated" });
+  const { checks } = await api.ok("/act", {
+    session_id,
+    expect: [...text("Updated"), { type: "console", text: "Stale" }],
+  });
+  expect(checks).toMatchObject([{ passed: true, heldBefore: false }, { passed: true }]);
+});
+
 test("what a dev server's client tells its server is no write of the app's", async () => {
   const url = site.page(
     `<button onclick="fetch('/__nextjs_original-stack-frames', { method: 'POST' }); this.after('!')">Go</button>`,

@@ -43,6 +43,17 @@ export class Handover {
     if (deadline.signal.aborted && (await within(STOPS_WITHIN_MS, stopped)) === LATE) page.break(why);
   }
 
+  /** For a call that leaves the mark and the journal as they are. A later wait still compares with what this one saw. */
+  async endWait(call: Call): Promise<void> {
+    const { page } = call;
+    page.acceptsDialogs = false;
+    page.promptText = undefined;
+    page.journal.warnings = [];
+    const visit = { ...call, deadline: deadlineAt(Date.now() + MARKED_WITHIN_MS, page.broken) };
+    const shot = await within(MARKED_WITHIN_MS, shoot(visit, { undisturbed: true })).catch(() => undefined);
+    if (shot && shot !== LATE) this.#lastPicture = shot.image.bytes;
+  }
+
   /** The steps' results must get out whatever becomes of this. Without a mark, the next call cannot judge the interval. */
   async endCall(call: Call, result: BrowserResult, { make = markPage, timeoutMs = MARKED_WITHIN_MS }: Marking = {}) {
     const { page } = call;

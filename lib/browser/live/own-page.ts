@@ -7,10 +7,11 @@ import { type Secrets, secretsOf } from "../../secrets/gather.ts";
 import { LATE, unlessGone, within } from "../cdp/commands.ts";
 import { BLANK_PATH } from "../open/interception.ts";
 import { forgetOutline } from "../outline/outline.ts";
+import { consoleOf } from "../page/log/console.ts";
 import { isNavigating } from "../page/tab.ts";
 import type { Context } from "../pool/context.ts";
 import { keepAnswers } from "../record/recorder.ts";
-import { judgesInterval } from "../record/since-mark.ts";
+import { judgesInterval, onlyWaits } from "../record/since-mark.ts";
 import { type Call, callOn } from "../steps/call.ts";
 import { carryOut } from "../tasks/carry-out.ts";
 import { readLog } from "../tasks/diagnosis/log.ts";
@@ -63,7 +64,7 @@ export function ownLivePage(
     page.nextRef = Math.max(page.nextRef, task.state?.nextRef ?? 0);
     const call = callOn(context, stands ? handover.continuing(task) : task, workspace);
     call.earlier = isOpen ? { stands, mark: handover.mark, setUpWith } : undefined;
-    if (!judgesInterval(call)) passOverInterval(stands);
+    if (!judgesInterval(call) && !onlyWaits(call)) passOverInterval(stands);
     if (wasFrozen && stands)
       journal.warn(
         "page_paused",
@@ -101,7 +102,8 @@ export function ownLivePage(
     page.keepsPopups ||= journal.inputs.length > 0;
     proxy.restart();
     setUpWith = call.isSetUp ? settingsOf(call.task) : undefined;
-    await handover.endCall(call, result, isOpen ? {} : { make: async () => undefined });
+    if (onlyWaits(call)) await handover.endWait(call);
+    else await handover.endCall(call, result, isOpen ? {} : { make: async () => undefined });
     idle = betweenCalls?.(context);
   }
 
@@ -111,7 +113,9 @@ export function ownLivePage(
     async work(task, workspace) {
       if (task.log) return readLog(callOn(context, task, workspace), task.log, secrets);
       const call = await begin(task, workspace);
+      const { calledAt } = consoleOf(journal);
       const result = await carryOut(call);
+      if (onlyWaits(call)) consoleOf(journal).calledAt = calledAt;
       const nothingRan = result.outcomes.every(({ status }) => status === "skipped");
       if (call.earlier?.stands && nothingRan && result.failure?.code === "page_crashed")
         throw pageLost(result.failure.error);

@@ -28,6 +28,10 @@ export interface Earlier {
 export const judgesInterval = ({ task, earlier }: { task: BrowserTask; earlier?: Earlier }): boolean =>
   earlier?.stands === true && task.verify !== undefined && task.steps.length === 0;
 
+/** A wait with no steps before it leaves what it waited for to the next call, which judges it with all that came before. */
+export const onlyWaits = ({ task: { steps, verify }, earlier }: { task: BrowserTask; earlier?: Earlier }): boolean =>
+  earlier?.stands === true && !verify && steps.length === 1 && steps[0]?.action === "wait_for_change";
+
 /** Whatever cannot be shown to be new is taken to have been there at the mark, so that it proves nothing. */
 export async function recordingSince(visit: Visit, mark: Mark | undefined, interest: Interest): Promise<Recording> {
   const terms = { interest, firstStep: 0, stepCount: 1 };

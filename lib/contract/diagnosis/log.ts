@@ -6,7 +6,7 @@ import { codePlace } from "./problems.ts";
 export const logLevel = z.enum(["log", "warning", "error"]);
 
 const logFields = {
-  level: logLevel.default("log").describe("The least. Above log, only failed requests."),
+  level: logLevel.default("log").describe("The least that is wanted."),
   since: z.enum(["load", "action"]).optional().describe("The last one. By default, all that is kept."),
   query: z.string().trim().min(1).max(500).optional().describe("Keep the entries that have this text."),
   id: z
@@ -36,7 +36,9 @@ export type LoggedRequest = z.infer<typeof loggedRequest>;
 
 export const pageLog = z.object({
   console: z.array(z.object({ level: logLevel, text: z.string(), count: z.number(), ...codePlace.shape })),
-  requests: z.array(loggedRequest).describe("Without query, files such as scripts are listed only if they failed."),
+  requests: z
+    .array(loggedRequest)
+    .describe("Only those that failed, above level log. Without query, the same for files."),
   request: loggedRequest
     .extend({
       requestHeaders: headers,

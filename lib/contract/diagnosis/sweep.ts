@@ -20,13 +20,13 @@ export const sweepRequest = z
       .overwrite(distinct)
       .max(MOST_WIDTHS)
       .optional()
-      .describe("375 and 1280 unless given."),
+      .describe("Default: 375, 1280."),
     since: z
       .string()
       .trim()
       .regex(SWEEP_ID, "must be the id of a sweep, which begins with swp_")
       .optional()
-      .describe("An earlier sweep's id. It gives the default urls and widths."),
+      .describe("An earlier sweep's id, which implies urls."),
     accessibility: z.boolean().optional().describe("Add axe-core's serious findings."),
     ...pageOptions.omit({ url: true, html: true, markdown: true, width: true, deviceScaleFactor: true }).shape,
     ...jobFields,

@@ -26,7 +26,7 @@ export interface Surroundings {
 function notesOn({ hasFiles, hasWindow, writes, variables = [] }: Surroundings): Partial<Record<ToolName, string>> {
   const names = variables.map(({ name, hosts }) => `\${${name}}${hosts ? ` (on ${hosts.join(", ")})` : ""}`);
   const act = [
-    hasFiles && "upload takes files: [{path}], and downloads are saved.",
+    hasFiles && "upload takes files: [{path}].",
     writes === "hold" && "Every write is held, and release asks the user.",
     writes === "block" && "The user lets no write be sent.",
     names.length > 0 && `To type a secret, write its name: ${names.join(", ")}.`,
@@ -65,7 +65,7 @@ export const TOOLS = {
   ),
   observe: tool(
     "observe",
-    "Read the open page's whole outline again, or find what an outline left out.",
+    "Read the open page's whole outline, or find what it left out.",
     ["session_id", "query", "within", "maxTokens"],
     { needed: ["session_id"] },
   ),
@@ -112,7 +112,7 @@ export const TOOLS = {
   ),
   inspect: tool(
     "inspect",
-    "List a page's buttons, fields, links and alerts, each with a selector that matches it alone, for verify.",
+    "List a page's buttons, fields, links and alerts, each with a selector that matches it alone.",
     ["url", "html", "session_id", "query"],
   ),
   sequence: tool(
@@ -134,7 +134,7 @@ export const TOOLS = {
   ),
   find_text: tool(
     "find-text",
-    "Find where text is on a page or in an image, or read all of it, for fewer tokens than a picture.",
+    "Find text on a page or in an image, or read all of it, for fewer tokens than a picture.",
     ["url", "session_id", "input", "query", "regex", "ocr"],
   ),
 };
@@ -181,8 +181,8 @@ export const closeRequest = z.object({
 });
 
 const PATH_FIELDS: Record<string, Tool["inputSchema"]["properties"]> = {
-  screenshot: { path: { type: "string", description: "Also save it here." } },
-  close: { saveAs: { type: "string", description: "Keep what you did as a check: a .yaml or .spec.ts path." } },
+  screenshot: { path: { type: "string" } },
+  close: { saveAs: { type: "string", description: "Keep it as a check: x.yaml or x.spec.ts." } },
 };
 
 export function listTools(surroundings: Surroundings = {}): Tool[] {
@@ -196,12 +196,12 @@ export function listTools(surroundings: Surroundings = {}): Tool[] {
   }));
   const close = {
     name: "close",
-    description: "Close a page when you are done with it.",
+    description: "Close a page when done.",
     inputSchema: inputSchema(closeRequest, ["session_id"], { explained }),
   };
   const view = {
     name: "view_image",
-    description: "Look at an image that another tool named, or at one region of it in full detail.",
+    description: "See an image by its id, or a region of it in detail.",
     inputSchema: inputSchema(viewRequest, ["id", "region"], { explained }),
   };
   const listed = [...operations.toSpliced(Object.keys(TOOLS).indexOf("observe") + 1, 0, close), view];

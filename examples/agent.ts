@@ -43,7 +43,7 @@ async function move(session_id: string, { steps, expect }: InputOf<"act">): Prom
     return { next: next ?? (outcome === "unknown" ? "escalate" : "go on"), said: `${outcome}. ${summary}`, outline };
   } catch (error) {
     if (!(error instanceof AfterimageError)) throw error;
-    // A request that was refused ran nothing, so the model may mend it.
+    // A request that was refused ran nothing, so the model may fix it.
     const refused = error.code === "invalid_request" && !error.details.step_results;
     return { next: refused ? "retry" : "escalate", said: error.message };
   }

@@ -17,7 +17,7 @@ const ARGUMENTS: Record<CommandName, (command: Command) => Command> = {
   act: (command) =>
     command
       .argument("[target]", TARGET)
-      .argument("[steps...]", `as in: fill e7 4242 click e12. Of: ${STEP_WORDS}`)
+      .argument("[steps...]", `as in: fill e7 4242 click e12. The actions are: ${STEP_WORDS}`)
       .option("--text <text>", "expect this text: short for --expect", collect),
   observe: (command) => command.argument("[target]", TARGET).argument("[query]", "keep the lines with these words"),
   verify: (command) =>
@@ -25,8 +25,8 @@ const ARGUMENTS: Record<CommandName, (command: Command) => Command> = {
       .argument("[targets...]", TARGET)
       .option("--click <selector>", "click this: short for --steps", collect)
       .option("--text <text>", "expect this text: short for --expect", collect)
-      .option("-o, --out <folder>", "save the pictures here")
-      .option("--update-baselines", "write the files that looksLike names, in place of comparing with them")
+      .option("-o, --out <folder>", "save the screenshots here")
+      .option("--update-baselines", "write the files that looksLike names, instead of comparing with them")
       .option("--profile <name>", "begin signed in, as this profile is")
       .option("--junit <file>", "write a JUnit report"),
   screenshot: (command) =>
@@ -39,7 +39,7 @@ const ARGUMENTS: Record<CommandName, (command: Command) => Command> = {
       .argument("<a>", "an image, a URL or an HTML file; or alone, a request in a JSON or YAML file")
       .argument("[b]", "what to compare it with")
       .option("-o, --out <file>", "save b with the changes boxed, as PNG"),
-  log: (command) => command.argument("<session>").argument("[request]", "a request to show whole, such as r12"),
+  log: (command) => command.argument("<session>").argument("[request]", "a request to show in full, such as r12"),
   sweep: (command) =>
     command
       .argument("[urls...]", "the pages; or alone, a request in a JSON or YAML file")

@@ -43,7 +43,7 @@ async function run<Name extends ToolOperation>(name: Name, input: unknown, servi
     return toolResult(facts, await showPictures(pictures, services.view));
   } catch (error) {
     // The steps have run. As an error, this would invite the model to run them again.
-    const message = `${services.toApiError(error).message} Ask for the picture with view_image.`;
+    const message = `${services.toApiError(error).message} Ask for the image with view_image.`;
     return toolResult({ ...facts, warnings: [...(facts.warnings ?? []), { code: "picture_not_shown", message }] });
   }
 }

@@ -74,9 +74,9 @@ export function headlineOf({ verdict, outcome = "unknown" }: Pick<Report, "verdi
 }
 
 export const RECHECKS: Record<NonNullable<Judgement["recheck"]>["result"], Omit<Row, "detail">> = {
-  lasted: { tone: "pass", label: "lasted", text: "A fresh page shows it now, and did not before." },
-  absent: { tone: "fail", label: "did not last", text: "A fresh page does not show it." },
-  unknown: { tone: "uncertain", label: "not known", text: "A fresh page could not tell whether it lasted." },
+  lasted: { tone: "pass", label: "lasted", text: "The reloaded page shows it now, and did not before." },
+  absent: { tone: "fail", label: "did not last", text: "The reloaded page does not show it." },
+  unknown: { tone: "uncertain", label: "not known", text: "The reloaded page could not show whether it was saved." },
 };
 
 export const STEP_TONES: Record<StepResult["status"], Tone> = { ok: "pass", error: "fail", skipped: "quiet" };
@@ -91,7 +91,11 @@ export function checkRow({ expectation, passed, actual, heldBefore, transient }:
     tone: passed ? "pass" : "fail",
     label: passed ? "held" : "did not hold",
     text: describeExpectation(expectation),
-    detail: dotted(actual, heldBefore && "It already held before the steps.", transient && "It came and went."),
+    detail: dotted(
+      actual,
+      heldBefore && "It already held before the steps.",
+      transient && "It was shown only briefly.",
+    ),
   };
 }
 

@@ -150,5 +150,5 @@ describe("a failure of the corpus", () => {
 test("a click that opens a file chooser asks for a file", async () => {
   const page = await opened(site.page(`<button onclick="f.click()">Attach</button><input id=f type=file hidden>`));
   const { outcome, summary } = await page("/act", { steps: [click("button")] });
-  expect([outcome, summary]).toEqual(["asks", expect.stringContaining("Use the step upload")]);
+  expect([outcome, summary]).toEqual(["asks", expect.stringContaining("Use an upload step")]);
 });

@@ -69,8 +69,8 @@ export class Obstacle {
 class TooFew extends Obstacle {}
 
 const MISSING = new Obstacle("matches nothing");
-const STILL_LOADING = new Obstacle("could not be looked for: the next page has not arrived");
-const NO_ANSWER = new Obstacle("could not be looked for: the page does not answer");
+const STILL_LOADING = new Obstacle("could not be found: the next page has not loaded");
+const NO_ANSWER = new Obstacle("could not be found: the page is not responding");
 
 /**
  * Waits for a match that is at least this visible, and for `ready` to accept it. The element is looked up
@@ -92,7 +92,7 @@ export async function waitForElement<T extends object | boolean>(
     if (!best && count > 0) return new TooFew(`has no nth ${nth}: its last match is nth ${count - 1}`);
     if (best ? best.stale : REF.test(selector)) throw staleRef(selector, best);
     if (!best) return MISSING;
-    if (best.visibility < least) return new Obstacle("is there, but not visible");
+    if (best.visibility < least) return new Obstacle("exists, but is not visible");
     if (nth === undefined) await visit.onMatch?.(selector, best.placed.frame, best.id);
     const result = await ready(best);
     if (isGuess && !(result instanceof Obstacle))
@@ -118,8 +118,8 @@ export async function waitForElement<T extends object | boolean>(
 
 function staleRef(selector: string, match?: Match): StepFailure {
   const why = match
-    ? "now stands for something else: its name, its row or the record that the page shows has changed"
-    : "is not on this page: its element has gone, or the page has been opened anew";
+    ? "now refers to something else: its name, its row or the record that the page shows has changed"
+    : "is not on this page: its element is gone, or the page was reloaded";
   return new StepFailure("stale_ref", `${selector} ${why}. Take a ref from the newest outline of a live session.`);
 }
 

@@ -108,8 +108,8 @@ function asApiError(error: unknown, overLimit: boolean, task: BrowserTask): ApiE
       ? new ApiError("too_large", "The page fetched more than 100 MB.")
       : error;
   if (error instanceof StepFailure) return new ApiError("selector_not_found", error.message);
-  if (isGone(error)) return new ApiError("page_crashed", "The page or the browser went away during the call.");
+  if (isGone(error)) return new ApiError("page_crashed", "The page or the browser closed during the call.");
   // Answered rather than thrown, since the caller must still learn which steps ran.
   process.emitWarning(hideInError(error, secretsForLog(task)) as Error);
-  return new ApiError("internal", "The browser met a fault of ours.");
+  return new ApiError("internal", "Afterimage had an internal error in the browser.");
 }

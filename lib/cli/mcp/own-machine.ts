@@ -97,7 +97,8 @@ export class OwnMachine {
       return writes
         ? this.#inSession({ live: false, writes }, request, send)
         : { result: await send(request), warnings: [] };
-    if (isGiven(request, "authState")) throw mistake("authState: does not go with --profile, which gives its own.");
+    if (isGiven(request, "authState"))
+      throw mistake("authState: cannot be combined with --profile, which supplies it.");
     const { authState, use } = signInFrom(profile, fieldOf(request, "url") ?? fieldOf(request, "url_a"));
     if (name === "screen_diff" || isGiven(request, "async", "webhookUrl"))
       return { result: await send({ ...request, authState }), warnings: [] };

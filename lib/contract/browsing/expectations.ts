@@ -15,8 +15,8 @@ const kind = <Type extends string, Fields extends z.ZodRawShape>(type: Type, hol
 
 export const expectation = z
   .discriminatedUnion("type", [
-    kind("text", "A person could see the text, now or in a message that came and went.", { text, regex, within }),
-    kind("url", "The page is at this address.", { url }),
+    kind("text", "A person could see the text, now or in a transient message.", { text, regex, within }),
+    kind("url", "The page is at this URL.", { url }),
     kind("title", "The title has the text.", { text, regex }),
     kind("element", "Such an element is visible.", {
       selector,

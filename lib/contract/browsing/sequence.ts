@@ -11,7 +11,7 @@ export function checkStart(request: PageOptions, first: Step | undefined, contex
   if (hasSource(request) || first?.action !== "navigate") checkSource(request, context);
 }
 
-export const record = z.boolean().optional().describe("Film the steps.");
+export const record = z.boolean().optional().describe("Record a video of the steps.");
 export const recording = imageReference.optional().describe("With record: an animated WebP of the steps.");
 
 const observeAfterEachStep = z.boolean().optional().describe("Give each step's result the state of the page.");

@@ -122,7 +122,7 @@ export const check = z.object({
   passed: z.boolean(),
   actual: z.string().describe("What was found."),
   heldBefore: z.boolean(),
-  transient: z.boolean().optional().describe("It held in a message that came and went."),
+  transient: z.boolean().optional().describe("It held in a transient message."),
   regions: z.array(anyBox),
   image: imageReference.optional().describe("For looksLike: the diff."),
 });

@@ -35,7 +35,7 @@ export const sessionRequest = z.object({
     .max(2000)
     .optional()
     .describe("With cdpUrl: part of a tab's URL or title. By default the newest."),
-  writes: writes.optional().describe("Holds for every write of the session. No call can ask for less."),
+  writes: writes.optional().describe("Applies to every write of the session. No call can relax it."),
   cookies: cookies.optional(),
   authState: authState.optional(),
   ...screenFields,
@@ -45,7 +45,7 @@ export type SessionRequest = z.output<typeof sessionRequest>;
 export const sessionAnswer = z.object({
   session_id: z.string(),
   created_at: z.string(),
-  expires_at: z.string().describe("Moves on with each use."),
+  expires_at: z.string().describe("Extended by each use."),
   live: z.boolean().optional(),
   idleSec: z.number().optional(),
   pageOpen: z
@@ -82,8 +82,8 @@ export interface LiveTerms {
 
 export function pageLost(why: string): ApiError {
   const hint =
-    "No step was run. The next call opens the last URL afresh, with the saved cookies and storage. " +
-    "What was typed and every ref are gone, so look at the page before you go on.";
+    "No step was run. The next call reopens the last URL, with the saved cookies and storage. " +
+    "Typed text and refs are gone, so observe the page before you continue.";
   return new ApiError("page_lost", `The session's page is gone. ${why}`, { hint });
 }
 

@@ -38,7 +38,7 @@ export interface BrowserTask {
   release?: Release;
   /** The ids of the writes that `release` is for, if not all. */
   only?: string[];
-  /** Film the steps. */
+  /** Record a video of the steps. */
   record?: boolean;
   observeAfterEachStep?: boolean;
   /** Gather evidence round the steps. */

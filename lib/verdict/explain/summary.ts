@@ -54,7 +54,7 @@ export function summarise(context: JudgeContext, ruling: Ruling): string {
     isNewsUntold && pageSays(news, write?.failure && news.tone === "success" ? "Yet the" : "The"),
     isOnlyMove &&
       (shortUrl(after.url) === shortUrl(before.url)
-        ? "The end of the address changed"
+        ? "The URL's query or fragment changed"
         : `The page went to ${shortUrl(after.url, before.url)}`),
     expected,
     !lasting && !isSettledByFact && doubt,
@@ -136,11 +136,11 @@ function decidingWrite(context: JudgeContext, counted: RuleFinding[]): Entry | u
 }
 
 function describeRecheck({ url, result, why }: RecheckResult, pageUrl: string): string {
-  const page = `${shortUrl(url, pageUrl)}, opened afresh,`;
-  if (result === "lasted") return `It lasted: on ${page} ${why}`;
+  const page = `${shortUrl(url, pageUrl)}, loaded again,`;
+  if (result === "lasted") return `The recheck confirms it: on ${page} ${why}`;
   return result === "absent"
-    ? `It did not last: ${page} says otherwise. ${why}`
-    : `The recheck proves nothing: ${page} is no evidence, since ${why}`;
+    ? `It did not last: ${page} does not show the change. ${why}`
+    : `The recheck proves nothing: ${page} is not evidence, because ${why}`;
 }
 
 function advice(
@@ -183,8 +183,8 @@ const BLIND: Record<Judgement["outcome"], string> = {
   accepted: "The server accepted the write",
   changed: "The page changed. No request was sent to save anything",
   held: "No write was sent",
-  asks: "The page waits for an answer",
-  refused: "The page refused",
+  asks: "The page is waiting for the user",
+  refused: "The page rejected the action",
   unknown: "No problem was found",
   nothing: "No problem was found",
 };

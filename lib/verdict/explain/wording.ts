@@ -31,10 +31,10 @@ export function describeEnding(
     return said && !known?.(said) && !said.startsWith(`${status} `) ? `${failure.how}: ${said}` : failure.how;
   if (state === "held" || state === "blocked") return `was ${state}`;
   if (status) return `answered ${status}`;
-  return ending || state === "accepted" ? "was answered" : `had no answer${endedAt ? "" : " yet"}`;
+  return ending || state === "accepted" ? "was answered" : `got no response${endedAt ? "" : " yet"}`;
 }
 
-const STAND_INS: Record<string, string> = { mocked: ", which was mocked,", spoiled: ", under the fault," };
+const STAND_INS: Record<string, string> = { mocked: ", which was mocked,", spoiled: ", with the injected fault," };
 
 export const describeRequest = (request: Entry, pageUrl: string, known?: (said: string) => boolean): string =>
   `${nameRequest(request, pageUrl)}${STAND_INS[request.gate ?? ""] ?? ""} ${describeEnding(request, known)}`;
@@ -87,7 +87,7 @@ function subjectOf(expectation: Expectation): string {
     case "layout":
       return `a layout without faults${inside}`;
     case "looksLike":
-      return `the baseline's look${inside}`;
+      return `a match with the baseline${inside}`;
   }
 }
 

@@ -48,7 +48,7 @@ export const noEffect: Rule<ExemptionId> = {
     if (action === "press_key" && step !== first.step && showsResult(context)) return [];
     const [after, selector] = [`after ${action}${target ? ` on ${target.selector}` : ""}`, target?.selector];
     return askedForFile
-      ? [{ message: `The page asked for a file ${after}. Use the step upload on it`, selector, outcome: "asks" }]
+      ? [{ message: `The page asked for a file ${after}. Use an upload step on it`, selector, outcome: "asks" }]
       : [{ message: `Nothing happened ${after}`, selector }];
   },
   isExpected: isExpectedStillness,

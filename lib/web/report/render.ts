@@ -68,7 +68,7 @@ function looks({ images, changes, recording, checks, recheck }: Report): Html {
   ${listSection("What changed", changeRows(changes))}
   ${checks.map(({ image }) => shown("How the page differs from the baseline", image))}
   ${shown("Video", recording)}
-  ${shown("The fresh page of the recheck", recheck?.image)}`;
+  ${shown("The reloaded page of the recheck", recheck?.image)}`;
 }
 
 function historyLinks(historyUrl: string, { session_id }: Report): Html {

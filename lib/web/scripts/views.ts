@@ -83,7 +83,7 @@ function verdictView(answer: AnswerOf<"verify" | "act">): View {
       ["Before", images?.before],
       ["After", images?.after],
       ["The film", answer.recording],
-      ["The fresh page", recheck?.image],
+      ["The reloaded page", recheck?.image],
     ],
   };
 }
@@ -166,7 +166,7 @@ export function viewOf<Name extends OperationName>(route: Name, answer: AnswerOf
 }
 
 export function jobView({ id, status, progress }: Pick<JobAnswer, "id" | "status"> & Partial<JobAnswer>): View {
-  const aside = `Job ${id}. It goes on if you leave, and the history lists it.`;
+  const aside = `Job ${id}. It continues if you leave, and the history lists it.`;
   return status === "queued" || !progress
     ? { tone: "quiet", headline: "Queued", summary: "The job waits for its turn.", aside }
     : { tone: "quiet", headline: "Running…", summary: `${progress.done} of ${progress.total} steps have run.`, aside };

@@ -44,7 +44,7 @@ export function reachField(
     const field = await frame.call("fieldOf", match.id);
     // A file field is usually hidden behind a button of the page's own, and another may have a widget drawn for it.
     const mayBeHidden = step.action === "upload" || (field.id !== match.id && field.kind !== "tick");
-    if (match.visibility === 0 && !mayBeHidden) return new Obstacle("is there, but not visible");
+    if (match.visibility === 0 && !mayBeHidden) return new Obstacle("exists, but is not visible");
     if (!suits(field)) {
       const what = `${step.selector} (${field.sketch})`;
       throw new StepFailure(

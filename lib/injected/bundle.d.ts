@@ -5,5 +5,6 @@ export const consent: string;
 export const diagnosis: string;
 export const guestHooks: string;
 export const hooks: string;
+export const listener: string;
 export const variables: string;
 export const workerGate: string;

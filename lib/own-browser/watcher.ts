@@ -4,6 +4,7 @@ import { inBackground } from "../browser/cdp/commands.ts";
 import type { Session } from "../browser/cdp/session.ts";
 import { tunnelThrough } from "../browser/cdp/tunnel.ts";
 import { turnPage } from "../browser/live/handover.ts";
+import { bringAgent } from "../browser/page/tab.ts";
 import { deadlineAt } from "../contract/deadline.ts";
 import { ApiError, invalidRequest } from "../contract/errors.ts";
 import type { Driver } from "./drivers.ts";
@@ -45,19 +46,19 @@ async function targetIdOf({ page, pageSession }: Driver): Promise<string> {
   return targetId;
 }
 
-async function borrow(driver: Driver, targetId: string): Promise<BorrowedContext> {
+async function borrow(driver: Driver, targetId: string, onlyListens: boolean): Promise<BorrowedContext> {
   // A page has room for one listener, and this one may be followed as another's popup.
   for (const { context } of [...stays.values()]) {
     const popup = context?.page.tabs.find(({ id }) => id === targetId);
     if (popup) await context?.release(popup);
   }
   const link = await tunnelThrough((await driver.browserSession()) as TheirSession);
-  return BorrowedContext.borrow(link, targetId, deadlineAt(Date.now() + ATTACHES_WITHIN_MS).signal);
+  return BorrowedContext.borrow(link, targetId, deadlineAt(Date.now() + ATTACHES_WITHIN_MS).signal, onlyListens);
 }
 
-export async function stayIn(driver: Driver): Promise<Share> {
+export async function stayIn(driver: Driver, { onlyListens = false } = {}): Promise<Share> {
   const targetId = await targetIdOf(driver);
-  const stay = stays.get(targetId) ?? { borrowing: borrow(driver, targetId), users: 0 };
+  const stay = stays.get(targetId) ?? { borrowing: borrow(driver, targetId, onlyListens), users: 0 };
   const forget = () => stays.get(targetId) === stay && stays.delete(targetId);
   stays.set(targetId, stay);
   stay.users++;
@@ -78,6 +79,10 @@ export async function stayIn(driver: Driver): Promise<Share> {
     if (--stay.users > 0) return;
     forget();
     await context[Symbol.asyncDispose]();
+  }
+  if (!onlyListens && context.guest.onlyListens) {
+    context.guest.onlyListens = false;
+    await context.page.setUpTabs("agent", bringAgent);
   }
   return { context, stop, [Symbol.asyncDispose]: stop };
 }

@@ -75,7 +75,7 @@ test("a failure that the test did not mean is found, in any page, context or bro
 
 test("a failure that the test arranged, asserted or allowed leaves it green", () => {
   expect(messagesOf("green").filter(([, message]) => message)).toEqual([]);
-  expect(messagesOf("green")).toHaveLength(14);
+  expect(messagesOf("green")).toHaveLength(16);
 });
 
 test("a red test names the action and its line, the request, the server's words and the line that allows it", () => {

@@ -108,6 +108,24 @@ test.describe("green", () => {
     await expect(page.getByText("Kept")).toBeHidden();
   });
   test("a 401 as the page loads", ({ page }) => page.goto(`${SHOP}?status=401&atLoad`));
+  test("a pass", async ({ page }) => {
+    await page.goto(SHOP);
+    const result = await verify(page, () => page.getByRole("button").click(), {
+      expect: [{ type: "text", text: "Kept" }],
+    });
+    expect(result).toHaveWorked();
+    expect(
+      await verify(page, () => page.reload(), { expect: [{ type: "text", text: "Kept", not: true }] }),
+    ).toHaveWorked();
+  });
+  test("a 409 of the page's own timer", async ({ page }) => {
+    await page.goto(SHOP);
+    await page.evaluate(() => setInterval(() => fetch("/feed/reply?status=409", { method: "POST" }), 50));
+    await page.waitForResponse(/feed/);
+    await page.getByRole("button").click();
+    await page.getByText("Kept").waitFor();
+    await page.waitForResponse(/feed/);
+  });
   test("a verdict that is read", async ({ page }) => {
     expect(await verify(page, () => save(page, "status=500"))).not.toHaveWorked();
   });

@@ -43,6 +43,7 @@ class Guest implements Owner {
   readonly mayEmulate = false;
   readonly mayInterrupt = false;
   runsSteps = false;
+  onlyListens = false;
   mayAnswerDialogs = (): boolean => this.runsSteps;
 }
 
@@ -57,13 +58,19 @@ export class BorrowedContext extends Context {
   #side: Page | undefined;
 
   /** Takes the link over, and closes it when the page is given back. */
-  static async borrow(link: Link, targetId: string, signal: AbortSignal): Promise<BorrowedContext> {
+  static async borrow(
+    link: Link,
+    targetId: string,
+    signal: AbortSignal,
+    onlyListens = false,
+  ): Promise<BorrowedContext> {
     let context: BorrowedContext | undefined;
     const giveUp = () => void link.close();
     signal.addEventListener("abort", giveUp);
     try {
       const { targetInfo } = await link.connection.send("Target.getTargetInfo", { targetId });
       context = new BorrowedContext(link, targetInfo);
+      context.guest.onlyListens = onlyListens;
       await context.#attach(targetId);
       return context;
     } catch (error) {

@@ -6,6 +6,8 @@ export interface Owner {
   mayInterrupt: boolean;
   /** Whether a native dialog that opens now is ours to answer. */
   mayAnswerDialogs(): boolean;
+  /** Its documents get a small listener in place of the agent, and cannot be read until `bringAgent`. */
+  onlyListens?: boolean;
 }
 
 export const OURS: Owner = { mayEmulate: true, mayInterrupt: true, mayAnswerDialogs: () => true };

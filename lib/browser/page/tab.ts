@@ -1,4 +1,4 @@
-import { agent, guestHooks, hooks } from "#injected";
+import { agent, guestHooks, hooks, listener } from "#injected";
 import type { Input } from "../../contract/evidence.ts";
 import type { Heard } from "../../injected/guest/input.ts";
 import { AGENT, INPUT, SIGHTING, WORLD } from "../../injected/names.ts";
@@ -82,7 +82,8 @@ export function instrument({ session, owner }: Tab): Promise<unknown>[] {
   const run = (source: string, worldName?: string) =>
     session.send("Page.addScriptToEvaluateOnNewDocument", { source, worldName, runImmediately: true });
   const listening = [session.send("Page.enable"), session.send("Runtime.enable"), bind(SIGHTING)];
-  if (!owner.mayEmulate) return [...listening, bind(INPUT), run(GUEST_AGENT, WORLD), run(guestHooks)];
+  const guest = owner.onlyListens ? LISTENER : GUEST_AGENT;
+  if (!owner.mayEmulate) return [...listening, bind(INPUT), run(guest, WORLD), run(guestHooks)];
   return [
     ...listening,
     run(agent, WORLD),
@@ -94,6 +95,14 @@ export function instrument({ session, owner }: Tab): Promise<unknown>[] {
 
 /** The world outlives a connection, and may still hold the agent of one that broke. */
 const GUEST_AGENT = `globalThis.${AGENT}?.leavePage(); ${agent}; ${AGENT}.beGuest()`;
+
+const LISTENER = `globalThis.${AGENT}?.leavePage(); ${listener}`;
+
+/** For a tab that has only been listened to. Its hooks stay, with all that they know of the page's timers. */
+export function bringAgent({ session }: Tab): Promise<unknown>[] {
+  const source = `if (globalThis.${AGENT}?.stepAside) { ${AGENT}.stepAside(); ${agent}; ${AGENT}.beGuest() }`;
+  return [session.send("Page.addScriptToEvaluateOnNewDocument", { source, worldName: WORLD, runImmediately: true })];
+}
 
 export function followFrames({ session, frames, parents }: Tab, journal: Journal, isRemote = false): void {
   const contexts = new Map<string, Frame>();

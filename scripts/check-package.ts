@@ -1,5 +1,5 @@
 // Installs the package and the slim one in empty folders, as a user would, and puts them to work.
-// With no argument it installs what `npm pack` makes. With a git URL, it installs from there.
+// With no argument it installs what `npm pack` makes. With a git URL, it installs from there, and from its branch `slim`.
 import assert from "node:assert/strict";
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
@@ -174,7 +174,7 @@ async function checkServing(): Promise<void> {
 try {
   const url = process.argv[2];
   install(folder, ".", url, LARGEST_INSTALL_MB);
-  install(slimFolder, SLIM, url && `${url}${url.includes("#") ? "::" : "#"}path:${SLIM}`, LARGEST_SLIM_INSTALL_MB);
+  install(slimFolder, SLIM, url?.replace(/(?:#.*)?$/, "#slim"), LARGEST_SLIM_INSTALL_MB);
   checkAlone();
   checkMcpConfig();
   await checkServing();

@@ -1,14 +1,10 @@
 // Builds the whole package, and takes the libraries from it. Plain JavaScript, since the Node that runs npm may be old.
 import { execSync } from "node:child_process";
-import { cpSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, readFileSync, rmSync } from "node:fs";
 
 const at = (path) => new URL(path, import.meta.url);
 const root = at("../../../");
-// From a git URL, npm has installed only what this folder depends on. Installing the rest also builds.
-const command = existsSync(new URL("node_modules", root))
-  ? "npm run prepare"
-  : "npm ci --include=dev --no-audit --no-fund";
-execSync(command, { cwd: root, stdio: ["ignore", 2, 2] });
+execSync("npm run prepare", { cwd: root, stdio: ["ignore", 2, 2] });
 
 rmSync(at("dist"), { recursive: true, force: true });
 for (const name of ["libraries", "client.js"])

@@ -5,7 +5,7 @@ import { type Step, steps as stepsSchema } from "../contract/browsing/steps.ts";
 import type { VerifyAnswer, VerifyRequest } from "../contract/browsing/verify.ts";
 import type { ImageReference } from "../contract/values.ts";
 import { IMAGE_FILE, isAddress } from "./files.ts";
-import type { Told } from "./operations.ts";
+import type { Output } from "./operations.ts";
 import { mistake } from "./terminal.ts";
 
 export interface Baseline {
@@ -58,7 +58,11 @@ export function replaceBaselines(request: VerifyRequest, folderOf: (field: strin
 const PHASES = ["setup", "steps"] as const;
 
 /** A page on which anything else went wrong must not become what later pages are held to. */
-export function tellUpdate(told: Told, { checks, problems, step_results }: VerifyAnswer, baselines: Baseline[]): Told {
+export function tellUpdate(
+  told: Output,
+  { checks, problems, step_results }: VerifyAnswer,
+  baselines: Baseline[],
+): Output {
   if (problems.length > 0 || checks.some(({ passed }) => !passed))
     return { ...told, lines: [...told.lines, "No baseline was written."] };
   const files = baselines.map(({ path, phase, step_index }) => {

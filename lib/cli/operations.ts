@@ -21,7 +21,7 @@ export type CommandName =
   | "sweep"
   | "audit";
 
-export interface Told {
+export interface Output {
   /** Absent where an answer can neither pass nor fail. */
   outcome?: Outcome;
   /** The exit status of an answer that has no `outcome`. */
@@ -35,7 +35,7 @@ export interface Told {
 interface Operation<Name extends CommandName> {
   call(client: Client): (request: RequestOf<Name>, options: CallOptions) => Promise<AnswerOf<Name>>;
   /** An answer as a person reads it. `out` is where its pictures should go. */
-  tell(answer: AnswerOf<Name>, request: RequestOf<Name>, out?: string): Told;
+  tell(answer: AnswerOf<Name>, request: RequestOf<Name>, out?: string): Output;
 }
 
 const MOST_LINES = 20;

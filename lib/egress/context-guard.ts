@@ -5,8 +5,8 @@ import { namedAddresses } from "./named-addresses.ts";
 
 /** The guard of one browser context, which is made before its task is known. */
 export interface ContextGuard extends Guard {
-  /** A page that `stands` as an earlier call left it may reach what it could then. Its own address is not judged anew. */
-  assign(task: BrowserTask, stands?: boolean): void;
+  /** A page that `keepsPage` as an earlier call left it may reach what it could then. Its own address is not judged anew. */
+  assign(task: BrowserTask, keepsPage?: boolean): void;
 }
 
 const MOST_KEPT = 20;
@@ -31,14 +31,14 @@ export function contextGuard(guard: Guard): ContextGuard {
     check: (url) => byAny((each) => each.check(url)),
     connect: (endpoint, signal) => byAny((each) => each.connect(endpoint, signal)),
     forCall: guard.forCall,
-    assign(task, stands = false) {
-      if (!stands) [guards, hosts] = [[], new Set()];
+    assign(task, keepsPage = false) {
+      if (!keepsPage) [guards, hosts] = [[], new Set()];
       const hostOf = (url: string) => URL.parse(url)?.hostname;
-      const named = namedAddresses(stands ? { ...task, state: undefined } : task).filter(
+      const named = namedAddresses(keepsPage ? { ...task, state: undefined } : task).filter(
         (url) => !hosts.has(hostOf(url)),
       );
       for (const url of named) hosts.add(hostOf(url));
-      if (stands && named.length === 0) return;
+      if (keepsPage && named.length === 0) return;
       guards = [...new Set([...guards, guard.forCall(named)])];
       if (guards.length > MOST_KEPT) guards.splice(1, 1);
     },

@@ -77,9 +77,9 @@ export function createInvoker({ bucket, accountId, requestId, deadline, calledOf
     payload: string,
     call: Pick<TransportCall, "unwanted" | "seat" | "cancelled">,
   ): Promise<string> {
-    const patience = deadlineAt(deadline.at + REPLY_GRACE_MS, calledOff);
+    const replyDeadline = deadlineAt(deadline.at + REPLY_GRACE_MS, calledOff);
     try {
-      return await before(patience, transport(payload, { accountId, deadline: patience, ...call }));
+      return await before(replyDeadline, transport(payload, { accountId, deadline: replyDeadline, ...call }));
     } catch (error) {
       if (!(error instanceof ApiError && error.code === "timeout")) throw error;
       // Without step_results, a plain timeout would say that no step had run.

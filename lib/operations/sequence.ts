@@ -6,11 +6,11 @@ import type { Services } from "./services.ts";
 export async function sequence(request: SequenceRequest, services: Services): Promise<SequenceAnswer> {
   const startedAt = Date.now();
   const { steps, record, observeAfterEachStep } = request;
-  const browsed = await browse(request, { steps, record, observeAfterEachStep, pictureFailure: true }, services);
+  const browsed = await browse(request, { steps, record, observeAfterEachStep, screenshotOnFailure: true }, services);
   const stoppedAt = browsed.outcomes.findLastIndex(({ status }) => status === "error");
   const { outputs, step_results } = await afterSteps(browsed, steps.length, () => completeSteps(browsed, services));
-  if (browsed.failurePicture)
-    outputs.push(imageOutput("screenshot", "failure", stoppedAt, browsed.failurePicture, services));
+  if (browsed.failureScreenshot)
+    outputs.push(imageOutput("screenshot", "failure", stoppedAt, browsed.failureScreenshot, services));
   return {
     outputs: withinInlineLimit(outputs, browsed),
     step_results,

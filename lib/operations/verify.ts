@@ -42,7 +42,11 @@ export function withImages({ images, ...rest }: Answer): VerifyAnswer {
   return { ...rest, images };
 }
 
-export function browseToVerify(request: VerifyRequest, services: Services, sparesPictures?: boolean): Promise<Browsed> {
+export function browseToVerify(
+  request: VerifyRequest,
+  services: Services,
+  skipsScreenshots?: boolean,
+): Promise<Browsed> {
   const { setup, expect, timeoutSec, mask = [], allow, expected, observe, maxTokens = OUTLINE_TOKENS } = request;
   const steps = [...setup, ...request.steps];
   const url = typeof request.recheck === "object" ? request.recheck.url : undefined;
@@ -50,7 +54,7 @@ export function browseToVerify(request: VerifyRequest, services: Services, spare
   const wanted = {
     listElements: expected !== undefined,
     outlineTokens: observe ? maxTokens : undefined,
-    sparesPictures,
+    skipsScreenshots,
   };
   const verification = { setupSteps: setup.length, expect, timeoutSec, mask, allow, recheck, ...wanted };
   return browse(request, { steps, record: request.record, verify: verification }, services);
@@ -65,21 +69,21 @@ export function judgePage(
   const { expect, mask = [], allow, wantsNoVerdict } = request;
   return afterSteps(browsed, browsed.task.steps.length, async () => {
     if (!browsed.gathered) throw new ApiError("internal", "The browser gave no evidence.");
-    const { evidence, pictures, outline, recheck: fresh, likenessImages, elements, recording } = browsed.gathered;
+    const { evidence, screenshots, outline, recheck: fresh, likenessImages, elements, recording } = browsed.gathered;
     const diff =
-      pictures &&
+      screenshots &&
       (await services.vision("diff", {
-        a: sourceOf(pictures.before),
-        b: sourceOf(pictures.after),
+        a: sourceOf(screenshots.before),
+        b: sourceOf(screenshots.after),
         threshold: THRESHOLD,
-        ignore: [...pictures.masked, ...ambientBoxes(evidence)],
+        ignore: [...screenshots.masked, ...ambientBoxes(evidence)],
         inline: request.inlineImages,
       }));
     const { step_results, failedStep } = await stepsOf(browsed, services);
     const asked = { expect, mask, allow, wantsNoVerdict };
     const findings = {
       judged: { ...evidence, ...asked, comparison: diff?.comparison, failedStep, recheck: fresh?.evidence },
-      images: pictures && diff && { before: pictures.before, after: pictures.after, highlighted: diff.image },
+      images: screenshots && diff && { before: screenshots.before, after: screenshots.after, highlighted: diff.image },
       recheckImage: fresh?.image,
       warnings: browsed.warnings,
       recording,

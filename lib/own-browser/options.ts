@@ -27,7 +27,7 @@ const ownRequest = ownFields.superRefine((request, context) => {
   if (request.recheck) checkRecheckExpectations(request, context);
 });
 
-/** A baseline is a picture, or the path of one. */
+/** A baseline is a screenshot, or the path of one. */
 type OwnExpectation =
   | Exclude<Expectation, { type: "looksLike" }>
   | (Omit<ExpectationOf<"looksLike">, "baseline"> & { baseline: Uint8Array | string });
@@ -38,17 +38,17 @@ export interface VerifyOptions extends Omit<z.input<typeof ownFields>, "expect">
   setup?: () => unknown;
 }
 
-type Pictured<Part> = Omit<Part, "image"> & { image?: Buffer };
+type WithImage<Part> = Omit<Part, "image"> & { image?: Buffer };
 
 export interface VerifyResult
   extends Omit<VerifyAnswer, "images" | "checks" | "recheck" | "recording" | "reportId" | "reportUrl"> {
-  checks: Pictured<Check>[];
-  recheck?: Pictured<NonNullable<VerifyAnswer["recheck"]>>;
+  checks: WithImage<Check>[];
+  recheck?: WithImage<NonNullable<VerifyAnswer["recheck"]>>;
   /** PNG files. */
   images: Record<keyof VerifyAnswer["images"], Buffer>;
   /** With `record`: an animated WebP. */
   recording?: Buffer;
-  /** The report, as one HTML document with its pictures inside. */
+  /** The report, as one HTML document with its screenshots inside. */
   report(): string;
 }
 

@@ -21,7 +21,7 @@ import { renderReport } from "../web/report/render.ts";
 import type { VerifyResult } from "./options.ts";
 
 const DIFF_MS = 60_000;
-const PICTURE_FIELD = /^(?:before|after|highlighted|image|recording)$/;
+const IMAGE_FIELD = /^(?:before|after|highlighted|image|recording)$/;
 
 const noSessions = () => Promise.reject(new Error("There are no sessions here"));
 
@@ -40,18 +40,18 @@ export async function verifyIn(
   memory: Memory,
 ): Promise<VerifyResult> {
   const startedAt = Date.now();
-  const pictures = new Map<string, EncodedImage>();
+  const stored = new Map<string, EncodedImage>();
   const workspace: Omit<Workspace, "deadline"> = {
     async read(source) {
       const bytes = Buffer.from("data" in source ? source.data : "", "base64");
-      // A picture of our own may have been decoded already.
-      return pictures.values().find((own) => own.bytes.equals(bytes))?.bytes ?? bytes;
+      // A screenshot of our own may have been decoded already.
+      return stored.values().find((own) => own.bytes.equals(bytes))?.bytes ?? bytes;
     },
     putFile: keepsNoFiles,
     putImage(image) {
       const { bytes, ...facts } = image;
       const id = `img_${randomHex(16)}`;
-      pictures.set(id, image);
+      stored.set(id, image);
       return { ...facts, id, sizeBytes: bytes.length };
     },
     putProgress() {},
@@ -95,23 +95,23 @@ export async function verifyIn(
     Object.assign(memory, { url: evidence.after.url, earlier, secrets: typedSecrets() });
   }
   const { reportId: _, reportUrl: __, ...answer } = withImages(await judgePage(request, browsed, startedAt, services));
-  const told = hideSecrets(answer, secrets());
-  const bytesOf = (image?: ImageReference) => image && pictures.get(image.id)?.bytes;
-  function withPictures(field: string, value: unknown): unknown {
-    const picture = PICTURE_FIELD.test(field) && pictures.get((value as ImageReference).id);
-    if (!picture) return value;
+  const redacted = hideSecrets(answer, secrets());
+  const bytesOf = (image?: ImageReference) => image && stored.get(image.id)?.bytes;
+  function withDataUris(field: string, value: unknown): unknown {
+    const image = IMAGE_FIELD.test(field) && stored.get((value as ImageReference).id);
+    if (!image) return value;
     return {
       ...(value as ImageReference),
-      url: `data:${picture.contentType};base64,${picture.bytes.toString("base64")}`,
+      url: `data:${image.contentType};base64,${image.bytes.toString("base64")}`,
     };
   }
   const { before, after, highlighted } = answer.images;
   return {
-    ...told,
+    ...redacted,
     recording: bytesOf(answer.recording),
-    report: () => renderReport(JSON.parse(JSON.stringify(report), withPictures)),
-    checks: told.checks.map((check, index) => ({ ...check, image: bytesOf(answer.checks[index]?.image) })),
-    recheck: told.recheck && { ...told.recheck, image: bytesOf(answer.recheck?.image) },
+    report: () => renderReport(JSON.parse(JSON.stringify(report), withDataUris)),
+    checks: redacted.checks.map((check, index) => ({ ...check, image: bytesOf(answer.checks[index]?.image) })),
+    recheck: redacted.recheck && { ...redacted.recheck, image: bytesOf(answer.recheck?.image) },
     images: {
       before: bytesOf(before),
       after: bytesOf(after),

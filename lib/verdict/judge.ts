@@ -26,20 +26,21 @@ export function judge(given: Case, without: string[] = []): Judgement {
   const findings = applyRules(context, allow, without).filter(
     ({ rule }) => stopped.length === 0 || rule.code === "step_failed",
   );
-  const lasting = recheck && readRecheck(recheck, context);
-  const found = recheck && lasting?.result === "lasted" ? exemptByRecheck(findings, recheck.expect, context) : findings;
+  const rechecked = recheck && readRecheck(recheck, context);
+  const found =
+    recheck && rechecked?.result === "lasted" ? exemptByRecheck(findings, recheck.expect, context) : findings;
 
   const counted = found.filter(({ exemption }) => !exemption);
   const holds = context.checks.every(({ passed }) => passed);
   const doubt = holds && expect.length > 0 ? doubtAbout(context) : undefined;
   const verdict =
-    stopped.length > 0 && counted.length === 0 ? "uncertain" : verdictOf(context, counted, doubt, lasting);
-  const basis = verdict !== "pass" ? undefined : lasting ? "reloaded" : basisOf(context);
-  const seen = outcomeOf(context, found, lasting?.result !== "lasted" && (!holds || !!doubt));
+    stopped.length > 0 && counted.length === 0 ? "uncertain" : verdictOf(context, counted, doubt, rechecked);
+  const basis = verdict !== "pass" ? undefined : rechecked ? "reloaded" : basisOf(context);
+  const seen = outcomeOf(context, found, rechecked?.result !== "lasted" && (!holds || !!doubt));
   const outcome =
     basis === "reloaded" && context.writes.length > 0
       ? "accepted"
-      : lasting?.result === "absent" && seen === "accepted"
+      : rechecked?.result === "absent" && seen === "accepted"
         ? "unknown"
         : seen;
   const problems = problemsAmong(found);
@@ -49,14 +50,14 @@ export function judge(given: Case, without: string[] = []): Judgement {
     basis,
     outcome,
     next: verdict === "pass" ? "done" : verdict === "fail" && isSafeToRetry(context, problems) ? "retry" : "escalate",
-    summary: summarise(context, { verdict, basis, outcome, counted, late, doubt, lasting, wantsNoVerdict }),
+    summary: summarise(context, { verdict, basis, outcome, counted, late, doubt, rechecked, wantsNoVerdict }),
     checks: context.checks.map(({ detail: _, ...check }) => check),
     problems,
     notes: [...notesAmong(late), ...notesAmong(found)],
     requests: listRequests(context, found),
     changes: describeChanges(context, comparison, mask),
     settled: context.pending.length === 0,
-    recheck: lasting && { url: lasting.url, result: lasting.result, checks: lasting.checks },
+    recheck: rechecked && { url: rechecked.url, result: rechecked.result, checks: rechecked.checks },
   };
 }
 
@@ -64,12 +65,12 @@ function verdictOf(
   { checks }: JudgeContext,
   counted: RuleFinding[],
   doubt?: string,
-  lasting?: RecheckResult,
+  rechecked?: RecheckResult,
 ): Judgement["verdict"] {
-  if (counted.some(({ rule }) => rule.code === "step_failed") || lasting?.result === "absent") return "fail";
-  if (lasting?.result === "lasted") return counted.length > 0 ? "uncertain" : "pass";
+  if (counted.some(({ rule }) => rule.code === "step_failed") || rechecked?.result === "absent") return "fail";
+  if (rechecked?.result === "lasted") return counted.length > 0 ? "uncertain" : "pass";
   if (checks.some(({ passed, detail }) => !passed && !detail.unknown)) return "fail";
   const isPlainFault = ({ rule }: RuleFinding) => rule.strength !== "hint" && !ONLY_DOUBT.includes(rule.code);
   if (checks.length === 0) return counted.some(isPlainFault) ? "fail" : "uncertain";
-  return counted.length > 0 || doubt || lasting || checks.some(({ passed }) => !passed) ? "uncertain" : "pass";
+  return counted.length > 0 || doubt || rechecked || checks.some(({ passed }) => !passed) ? "uncertain" : "pass";
 }

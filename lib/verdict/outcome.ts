@@ -15,13 +15,13 @@ import { stoppedWrites } from "./stopped.ts";
 /** `isDoubted`: the expectations do not hold, or prove nothing. */
 export function outcomeOf(context: JudgeContext, found: RuleFinding[], isDoubted: boolean): Judgement["outcome"] {
   const { writes, messages, firstStep, failedStep } = context;
-  const isPraised = messages.some(({ tone }) => tone === "success");
+  const showsSuccess = messages.some(({ tone }) => tone === "success");
   const active = found.filter(isActive);
   // A question often warns, in red.
-  const hintsAreOutranked = isPraised || active.some(({ outcome }) => outcome === "asks");
-  const telling = active.filter(({ rule }) => !(rule.strength === "hint" && hintsAreOutranked));
+  const hintsAreOutranked = showsSuccess || active.some(({ outcome }) => outcome === "asks");
+  const relevant = active.filter(({ rule }) => !(rule.strength === "hint" && hintsAreOutranked));
   const means = (outcome: RuleFinding["outcome"], code?: string) =>
-    telling.some((each) => each.outcome === outcome && (!code || each.rule.code === code));
+    relevant.some((each) => each.outcome === outcome && (!code || each.rule.code === code));
 
   if (stoppedWrites(context).length > 0) return "held";
   if (means("unknown")) return "unknown";

@@ -1,4 +1,4 @@
-// Whether the action lasted, by a page that was opened afresh before the steps and after them.
+// Whether the action lasted, by a page that was loaded again before the steps and after them.
 
 import type { Expectation } from "../contract/browsing/expectations.ts";
 import type { Case, Judgement } from "../contract/browsing/verify.ts";

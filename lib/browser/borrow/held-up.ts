@@ -10,7 +10,7 @@ import { pendingOutside } from "../settle/settle.ts";
 /** A navigation or a dialog that has only just begun when the time is up gets this long. */
 const GRACE_MS = 500;
 
-/** Where the page is held up past the time, the first look stands for the last, and the evidence says what it waits for. */
+/** Where the page is held up past the time, the first look is used as the last, and the evidence says what it waits for. */
 export async function awaitUnlessHeldUp(visit: Visit, recording: Recording, wanted: Wanted): Promise<Ending> {
   const { page, deadline } = visit;
   const calledOff = new AbortController();

@@ -1,4 +1,4 @@
-// Keeps the journal's steps for a page that somebody else drives: each input that the page hears is one.
+// Keeps the journal's steps for a page that somebody else drives: each input that the page receives is one.
 
 import { pageOptions } from "../../contract/browsing/page-options.ts";
 import type { Input } from "../../contract/evidence.ts";
@@ -12,7 +12,7 @@ import type { Visit } from "../page/visit.ts";
 import { noteAccounts } from "../record/recorder.ts";
 
 export interface InputListener {
-  /** From here on, what happens belongs to `step`. With `acts`, somebody will act, whether or not the page hears it. */
+  /** From here on, what happens belongs to `step`. With `acts`, somebody will act, whether or not the page receives it. */
   begin(step: number, acts: boolean): void;
   /** While steps of our own run, which say for themselves what they do. */
   stop(): void;
@@ -37,7 +37,7 @@ export const visitTo = (page: Page): Visit => ({
 export function listenForInput(page: Page): InputListener {
   const { journal } = page;
   let isOn = false;
-  /** No input has been heard since `begin`, unless it was the pointer's moving. */
+  /** No input has been received since `begin`, unless it was the pointer's moving. */
   let isFirst = false;
 
   function add(heard: Omit<Input, "step" | "domChanged">): Input {
@@ -49,7 +49,7 @@ export function listenForInput(page: Page): InputListener {
     return input;
   }
 
-  function hear(heard: Heard, tab: Tab, frameId?: string): void {
+  function onInput(heard: Heard, tab: Tab, frameId?: string): void {
     if (!isOn || (heard.action === "hover" && !isFirst)) return;
     if (heard.action !== "hover") page.turnTo(tab);
     const input = heard.action === undefined ? journal.inputs.at(-1) : begun(heard);
@@ -75,7 +75,7 @@ export function listenForInput(page: Page): InputListener {
   }
 
   page.onTab = (tab) => {
-    tab.onInput = (heard, frameId) => hear(heard, tab, frameId);
+    tab.onInput = (heard, frameId) => onInput(heard, tab, frameId);
     // A popup's first navigation is its opener's doing.
     let isPagesOwn = page.tabs.length > 0;
     tab.session.on("Page.frameRequestedNavigation", ({ frameId, disposition }) => {

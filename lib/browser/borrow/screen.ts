@@ -3,7 +3,7 @@ import { topFrame } from "../page/frames.ts";
 import type { Visit } from "../page/visit.ts";
 
 /**
- * Only a picture tells how large pictures are: a density that the page's owner emulates does not show in ours.
+ * Only a screenshot tells how large screenshots are: a density that the page's owner emulates does not show in ours.
  * Answers with whether the boxes that were measured before this are wrong.
  */
 export async function measureScreen(visit: Visit, { width, height }: EncodedImage): Promise<boolean> {

@@ -21,7 +21,7 @@ const CLOSING_MS = 1500;
 export function addFrame<Kept extends Frame>(frames: Kept[], frame: Kept): void {
   frames.push(frame);
   const isOver = () =>
-    frames.length > LIMITS.filmFrames || frames.reduce((sum, { image }) => sum + image.bytes.length, 0) > MOST_BYTES;
+    frames.length > LIMITS.videoFrames || frames.reduce((sum, { image }) => sum + image.bytes.length, 0) > MOST_BYTES;
   while (frames.length > 2 && isOver()) {
     const inner = timesShown(frames).slice(1, -1);
     frames.splice(inner.indexOf(Math.min(...inner)) + 1, 1);
@@ -34,7 +34,7 @@ const timesShown = (frames: Frame[]): number[] =>
 /** Every frame takes the shape of the first. */
 export async function encodeAnimation(frames: [Frame, ...Frame[]], signal?: AbortSignal): Promise<EncodedImage> {
   const first = frames[0].image;
-  const scale = Math.min(1, LIMITS.filmSide / Math.max(first.width, first.height));
+  const scale = Math.min(1, LIMITS.videoSide / Math.max(first.width, first.height));
   const [width = 1, height = 1] = [first.width, first.height].map((side) => Math.max(1, Math.round(side * scale)));
   const frameBytes = width * height * 3;
   const strip = Buffer.alloc(frameBytes * frames.length);

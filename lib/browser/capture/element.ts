@@ -1,4 +1,4 @@
-// Makes one element ready for its picture.
+// Makes one element ready for its screenshot.
 
 import type { Box } from "../../contract/values.ts";
 import { area, bottom } from "../../vision/boxes.ts";

@@ -1,4 +1,4 @@
-// Scrolls through the page as a reader would, so that lazy content loads, and leaves it laid out for one picture.
+// Scrolls through the page as a reader would, so that lazy content loads, and leaves it laid out for one screenshot.
 
 import { remainingMs } from "../../contract/deadline.ts";
 import { LIMITS } from "../../contract/limits.ts";

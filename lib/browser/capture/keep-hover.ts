@@ -1,4 +1,4 @@
-// A full page is scrolled from under the pointer. What a hover step has brought out must stay for the picture.
+// A full page is scrolled from under the pointer. What a hover step has brought out must stay for the screenshot.
 import { unlessGone } from "../cdp/commands.ts";
 import { topFrame } from "../page/frames.ts";
 import type { Visit } from "../page/visit.ts";

@@ -10,7 +10,7 @@ import { pixelScale } from "./pixels.ts";
 const WIDEST_PX = 16_000;
 
 interface Bounds {
-  /** The most rows that the picture's format can hold. */
+  /** The most rows that the screenshot's format can hold. */
   tallest?: number;
   /** In CSS pixels. */
   maxHeight?: number;

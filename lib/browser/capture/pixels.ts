@@ -6,7 +6,7 @@ import type { EncodedImage } from "../../contract/workers/work.ts";
 import type { Extent } from "../../injected/dom/scrolling.ts";
 import { clip, contains } from "../../vision/boxes.ts";
 import { encodePng } from "../../vision/encode.ts";
-import { hasNoPicture } from "../cdp/commands.ts";
+import { isCaptureUnavailable } from "../cdp/commands.ts";
 import type { Protocol } from "../cdp/session.ts";
 import { topFrame } from "../page/frames.ts";
 import { isNavigating } from "../page/tab.ts";
@@ -34,7 +34,7 @@ async function capture({ page }: Visit, settings: Protocol.Page.CaptureScreensho
       const { data } = await session.send("Page.captureScreenshot", { ...settings, optimizeForSpeed: true });
       return pngImage(Buffer.from(data, "base64"));
     } catch (error) {
-      if (!hasNoPicture(error) || attempt === CAPTURE_ATTEMPTS || isNavigating(page.tab)) throw error;
+      if (!isCaptureUnavailable(error) || attempt === CAPTURE_ATTEMPTS || isNavigating(page.tab)) throw error;
       await sleep(attempt * FRAME_MS);
     }
   }
@@ -57,7 +57,7 @@ export async function grabArea(visit: Visit, area: Box, extent: Extent): Promise
   if (captureBeyondViewport) await (await topFrame(visit)).call("expectResizes");
   // A multiple of 8 CSS pixels is a whole number of image pixels at every usual scale.
   const step = Math.floor(TALLEST_SLICE_PX / scale / 8) * 8;
-  // Chromium drops a clip's fractions before it scales it, and finds no picture in less than a pixel.
+  // Chromium drops a clip's fractions before it scales it, and captures nothing of less than a pixel.
   const whole = (length: number) => Math.max(Math.round(length), Math.ceil(1 / scale));
   const slices: EncodedImage[] = [];
   for (let top = 0; top < area.height; top += step) {

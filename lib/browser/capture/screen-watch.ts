@@ -33,7 +33,7 @@ export interface ScreenWatch {
   catchUp(): Promise<void>;
   /** How the latest frame differs from the reference. */
   regions(): Region[];
-  picture(): Promise<EncodedImage>;
+  screenshot(): Promise<EncodedImage>;
 }
 
 const MOST_IGNORED = 300;
@@ -70,7 +70,7 @@ export async function watchScreen(visit: Visit, terms: WatchTerms): Promise<Scre
       regions ??= changedRegions(reference, pixels, { ignore: ignored.all() });
       return regions;
     },
-    picture: () => paintOver(image, ignored.masked()),
+    screenshot: () => paintOver(image, ignored.masked()),
   };
 }
 

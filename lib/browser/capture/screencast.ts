@@ -32,7 +32,7 @@ export function watchScreencast(page: Page, viewer: Viewer): Screencast {
 
 function join(tab: Tab, viewer: Viewer): void {
   const viewers = audienceOf(tab);
-  // Starting anew sends the newcomer the screen as it is.
+  // Starting again sends the newcomer the screen as it is.
   if (viewers.size > 0) inBackground(tab.session.send("Page.stopScreencast"));
   viewers.add(viewer);
   inBackground(tab.session.send("Page.startScreencast", { format: "png" }));

@@ -1,4 +1,4 @@
-// Takes a picture of the viewport, an element, a box or the whole page, with the page held still.
+// Takes a screenshot of the viewport, an element, a box or the whole page, with the page held still.
 
 import type { ScreenshotOptions } from "../../contract/browsing/capture.ts";
 import type { Box } from "../../contract/values.ts";
@@ -25,7 +25,7 @@ export type Framing = Partial<
   >
 > & {
   timeout?: number;
-  /** The most rows that the picture's format can hold. */
+  /** The most rows that the screenshot's format can hold. */
   tallest?: number;
   /** Leave finite animations to run: finishing one could end a toast that evidence needs. */
   undisturbed?: boolean;
@@ -64,7 +64,7 @@ async function frameAndGrab(visit: Visit, framing: Framing): Promise<Shot> {
   const measure = selector === undefined ? undefined : await presentElement(visit, { ...framing, selector });
   const lowest = clip ? bottom(clip) : maxHeight;
   const drawsOnlyInView = fullPage && !measure && (await layOutWhole(visit, { fullPageScroll, lowest }));
-  // The tour may have brought one on.
+  // The tour may have caused one.
   if (fullPage) await hideBanners(visit);
 
   const extent = await holdAndMeasure(visit, !framing.undisturbed);

@@ -7,7 +7,7 @@ const GONE =
 /** The document, frame or tab that a command was meant for is no longer there. Pages do that all the time. */
 export const isGone = (error: unknown): boolean => error instanceof Error && GONE.test(error.message);
 
-export const hasNoPicture = (error: unknown): boolean =>
+export const isCaptureUnavailable = (error: unknown): boolean =>
   error instanceof Error && error.message.includes("Unable to capture");
 
 export async function unlessGone<T>(command: Promise<T>): Promise<T | undefined> {
@@ -24,7 +24,7 @@ export function inBackground(command: Promise<unknown>): void {
   unlessGone(command).catch(warnOf);
 }
 
-/** An error's message may quote a header or a page, and the call's secrets are not known here. So only its place is told. */
+/** An error's message may quote a header or a page, and the call's secrets are not known here. So only its location is logged. */
 function warnOf(error: unknown): void {
   const { name, message, stack = "" } = error instanceof Error ? error : new Error();
   const what = /^Protocol error \([\w.]+\)/.exec(message)?.[0] ?? name;

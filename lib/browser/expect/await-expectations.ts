@@ -83,7 +83,7 @@ async function addProbed(visit: Visit, expect: Expectation[], evidence: Evidence
   evidence.logged = isAsked ? logged : errors.length > 0 ? { ...logged, lines: errors } : undefined;
 }
 
-/** Lets the page's timers run. Unless they send a write or cause a problem, the earlier look stands: it still has its toast. */
+/** Lets the page's timers run. Unless they send a write or cause a problem, the earlier look is kept: it still has its toast. */
 async function hasMoreToShow(
   visit: Visit,
   recording: Recording,

@@ -21,7 +21,7 @@ export async function awaitReaction(
       await visit.page.journal.news(Math.min(LOOK_AGAIN_MS, wanted.until - Date.now()));
       ({ evidence } = await endRecording(visit, recording, wanted.until));
     }
-    // Otherwise the first screenshot stands, since it still has the toast that claimed a success.
+    // Otherwise the first screenshot is kept, since it still has the toast that claimed a success.
     ending = hasRecovered(evidence)
       ? await awaitEnding(visit, recording, { ...wanted, once: true })
       : { ...ending, evidence: { ...evidence, likeness: ending.evidence.likeness } };

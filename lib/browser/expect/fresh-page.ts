@@ -1,4 +1,4 @@
-// The browser's half of `recheck`: opens one address afresh, out of sight, before the steps and after them.
+// The browser's half of `recheck`: loads one URL again, out of sight, before the steps and after them.
 
 import { deadlineAt, pause } from "../../contract/deadline.ts";
 import { ApiError } from "../../contract/errors.ts";
@@ -13,7 +13,7 @@ import { StepFailure } from "../page/visit.ts";
 import type { ContextVisit } from "../pool/context.ts";
 import { interestOf } from "../read/interest.ts";
 import { beginRecording, endRecording, watchNewDocuments } from "../record/recorder.ts";
-import { asItStands, type Stored, seed, storageAfter, storedBy } from "./fresh-storage.ts";
+import { type Stored, seed, storageAfter, storedBy, unfiltered } from "./fresh-storage.ts";
 
 export interface Recheck extends RecheckEvidence {
   mask: string[];
@@ -32,7 +32,7 @@ export async function openBeforeSteps(
   const url = URL.parse(named ?? here, here)?.href ?? named ?? here;
   const recheck = { url, expect, mask, stored: await storedBy(visit, visit.page.owner.mayEmulate) };
   if (!url.startsWith("http")) return { ...recheck, error: "it is not an http or https URL; give recheck a url" };
-  const fresh = await openAfresh(visit, recheck, { stored: asItStands(recheck.stored) });
+  const fresh = await openFreshPage(visit, recheck, { stored: unfiltered(recheck.stored) });
   return "error" in fresh ? { ...recheck, ...fresh } : { ...recheck, before: fresh.evidence };
 }
 
@@ -52,7 +52,7 @@ export async function openAfterSteps(
   for (;;) {
     // The first try may be the cache's copy, which must not have the last word.
     const uncached = last !== undefined;
-    const fresh = await openAfresh(bounded, recheck, { stored, picture: true, uncached });
+    const fresh = await openFreshPage(bounded, recheck, { stored, screenshot: true, uncached });
     visit.deadline.signal.throwIfAborted();
     if ("error" in fresh && !last) return { evidence: { ...evidence, ...fresh } };
     if (!("error" in fresh)) last = fresh;
@@ -68,10 +68,10 @@ interface Opened {
   image?: EncodedImage;
 }
 
-async function openAfresh(
+async function openFreshPage(
   visit: ContextVisit,
   { url, expect, mask }: Recheck,
-  { stored, picture, uncached = false }: { stored?: Stored; picture?: boolean; uncached?: boolean },
+  { stored, screenshot, uncached = false }: { stored?: Stored; screenshot?: boolean; uncached?: boolean },
 ): Promise<Opened | { error: string }> {
   const interest = interestOf(expect, mask);
   try {
@@ -90,7 +90,7 @@ async function openAfresh(
         await openPage(side, url);
         const recording = await beginRecording(side, { interest, firstStep: 0, stepCount: 0 });
         const { evidence } = await endRecording(side, recording, Date.now());
-        const shot = picture ? await shoot(side, { mask, undisturbed: true }) : undefined;
+        const shot = screenshot ? await shoot(side, { mask, undisturbed: true }) : undefined;
         // Only the state that it comes to counts, and not what it showed on the way.
         const before = { ...evidence.before, passages: [] };
         return { evidence: { ...evidence, before, sightings: [] }, image: shot?.image };

@@ -34,7 +34,7 @@ export async function storedBy(visit: Visit, withDatabases = false): Promise<Sto
 }
 
 /** Session storage belongs to one tab, so a fresh page always gets a copy of that. */
-export const asItStands = (stored?: Stored): Stored | undefined =>
+export const unfiltered = (stored?: Stored): Stored | undefined =>
   stored && { origin: stored.origin, session: stored.session };
 
 export async function storageAfter(visit: Visit, action: Evidence, expect: Expectation[], earlier?: Stored) {
@@ -45,7 +45,7 @@ export async function storageAfter(visit: Visit, action: Evidence, expect: Expec
   // Without a write the storage is all there is, and a sign-in keeps its token there.
   const isCopy = writes.length > 0 && action.before.challenges.length === 0;
   const hasStored = action.after.stored.some((store) => /Storage|indexedDB/.test(store)) || writes.some(isOnSocket);
-  if (!isCopy || !hasStored || !earlier || now?.origin !== earlier.origin) return asItStands(now);
+  if (!isCopy || !hasStored || !earlier || now?.origin !== earlier.origin) return unfiltered(now);
 
   const texts = [...action.inputs.map(({ typed }) => typed), ...expect.map((each) => "text" in each && each.text)];
   /** A new id or token is the way to what the server holds, such as a guest's cart. */

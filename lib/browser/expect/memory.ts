@@ -15,7 +15,7 @@ interface Ended {
 
 /** Reads the journal before it is turned, and gives the function that completes the call's mark. */
 export function memoryOf({ page: { journal }, task, earlier }: Ended, { gathered }: BrowserResult) {
-  const last = earlier?.stands ? earlier.mark : undefined;
+  const last = earlier?.keepsPage ? earlier.mark : undefined;
   const before = last?.look ?? EMPTY_LOOK;
   const terms = { interest: interestOf([]), firstStep: 0, stepCount: task.steps.length, before, earlier: last?.memory };
   const acted = !gathered && journal.inputs.length > 0 ? evidenceOf(journal, terms, before, []) : undefined;

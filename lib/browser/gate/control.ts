@@ -24,10 +24,10 @@ interface Control {
   mocks: Mock[];
   /** The gate's count when this call began. */
   stoppedBefore: number;
-  told: WeakSet<Exchange>;
+  reported: WeakSet<Exchange>;
 }
 
-/** Chromium routes a document's or a worker's requests anew only when its own Fetch domain is enabled. */
+/** Chromium routes a document's or a worker's requests again only when its own Fetch domain is enabled. */
 const MATCHES_NOTHING = [{ urlPattern: "none:" }];
 
 const controls = new WeakMap<Context, Control>();
@@ -55,7 +55,7 @@ async function install(call: Call): Promise<Control> {
       "Give writes, fault or mock in the call that opens the page.",
     );
   const gate = new Gate(page);
-  const control: Control = { gate, mocks: [], stoppedBefore: 0, told: new WeakSet() };
+  const control: Control = { gate, mocks: [], stoppedBefore: 0, reported: new WeakSet() };
   // A fault is for the action, and not for the fresh page of a recheck.
   const gateOf = (isOwn: boolean) => (isOwn || gate.isShut ? gate : undefined);
   await pauseAllRequests(context, (paused, from) =>
@@ -110,22 +110,22 @@ export async function release({ context, page, task }: Call): Promise<void> {
 }
 
 /** Warns of the writes that no verdict lists. Answers with whether any was kept from the server in this call. */
-export function tellOfWrites({ context, page }: Call, gathered?: Gathered): boolean {
+export function reportStoppedWrites({ context, page }: Call, gathered?: Gathered): boolean {
   const control = controls.get(context);
   if (!control) return false;
   const { journal, tab } = page;
   const listed = new Set(gathered?.evidence.requests.filter(({ gate }) => gate).map(({ id }) => id));
-  const untold = [...new Set([...journal.requests, ...journal.held])].filter(
-    (write) => /held|blocked/.test(write.gate ?? "") && !control.told.has(write),
+  const unreported = [...new Set([...journal.requests, ...journal.held])].filter(
+    (write) => /held|blocked/.test(write.gate ?? "") && !control.reported.has(write),
   );
-  for (const write of untold) control.told.add(write);
+  for (const write of unreported) control.reported.add(write);
   for (const [state, writes] of Map.groupBy(
-    untold.filter(({ id }) => !listed.has(id)),
+    unreported.filter(({ id }) => !listed.has(id)),
     ({ gate }) => gate,
   )) {
     const names = writes.map(({ method, url }) => `${method} ${shortUrl(url, tab.url)}`);
     journal.warn(`write_${state}`, `Not sent, but ${state}: ${[...new Set(names)].join(", ")}.`);
   }
-  control.gate.show(untold.map(({ id }) => id));
+  control.gate.show(unreported.map(({ id }) => id));
   return control.gate.stopped > control.stoppedBefore;
 }

@@ -11,7 +11,7 @@ export type Paused = Protocol.Fetch.RequestPausedEvent;
 /** Must let the request go on, end it, or keep it. */
 type Decide = (paused: Paused, page: Page) => Promise<unknown>;
 
-/** A request may be told of before its frame is. */
+/** A request may be reported before its frame is. */
 const TRIES = 20;
 const BETWEEN_TRIES_MS = 10;
 

@@ -13,7 +13,7 @@ import type { Paused } from "./pausing.ts";
 import { answerWith, dropConnection, mockFor, spoil } from "./stand-ins.ts";
 
 /** The page tells of a request by another road than the pause comes by. Of one sent as it unloads, it tells nothing. */
-const TOLD_WITHIN_MS = 300;
+const REPORTED_WITHIN_MS = 300;
 
 export async function decideRequest(
   paused: Paused,
@@ -57,7 +57,11 @@ export async function decideRequest(
 }
 
 async function exchangeOf({ networkId, request, resourceType, frameId }: Paused, journal: Journal): Promise<Exchange> {
-  for (const until = Date.now() + TOLD_WITHIN_MS; networkId && Date.now() < until; await journal.news(TOLD_WITHIN_MS)) {
+  for (
+    const until = Date.now() + REPORTED_WITHIN_MS;
+    networkId && Date.now() < until;
+    await journal.news(REPORTED_WITHIN_MS)
+  ) {
     const found = journal.inFlight.values().find((each) => each.networkId === networkId);
     if (found) return found;
   }

@@ -3,7 +3,7 @@
 import { screenFields } from "../../contract/browsing/page-options.ts";
 import { before, type Deadline } from "../../contract/deadline.ts";
 import { ApiError, invalidRequest } from "../../contract/errors.ts";
-import { lastingOptions, type SavedState } from "../../contract/resources/saved-state.ts";
+import { persistentOptions, type SavedState } from "../../contract/resources/saved-state.ts";
 import { pageLost } from "../../contract/resources/sessions.ts";
 import type { BrowserResult, BrowserTask } from "../../contract/workers/browser-task.ts";
 import type { Workspace } from "../../contract/workers/work.ts";
@@ -35,7 +35,7 @@ const FIRST_MARK_WITHIN_MS = 10_000;
 const MOST_SECRETS = 500;
 const MOST_TABS_NAMED = 10;
 const CHANGE_THE_BROWSER = [
-  ...Object.keys({ ...screenFields, ...lastingOptions.shape }),
+  ...Object.keys({ ...screenFields, ...persistentOptions.shape }),
   "cookies",
   "authState",
   "html",
@@ -88,19 +88,19 @@ function livePageOf(context: BorrowedContext, attachment: Attachment): LivePage 
 
   async function run(given: BrowserTask, workspace: Workspace): Promise<BrowserResult> {
     await using _drawn = await context.keepDrawn();
-    const stands = given.page.url === undefined;
+    const keepsPage = given.page.url === undefined;
     // Its cookies and storage are its own, and none of them is read or kept.
-    const task = { ...(stands ? handover.continuing(given) : given), state: undefined };
+    const task = { ...(keepsPage ? handover.continuing(given) : given), state: undefined };
     const call = callOn(context, task, workspace);
-    call.earlier = { stands, mark: handover.mark, setUpWith: settingsOf(task) };
+    call.earlier = { keepsPage, mark: handover.mark, setUpWith: settingsOf(task) };
     if (isNew) await before(call.deadline, Promise.all([keepAnswers(call), learnScreen(call)]));
     if (!judgesInterval(call)) {
       listener.stop();
       keepLateWrites(page);
       turnPage(journal);
     }
-    if (!stands) forgetOutline(page);
-    guest.runsSteps = task.steps.length > 0 || !stands;
+    if (!keepsPage) forgetOutline(page);
+    guest.runsSteps = task.steps.length > 0 || !keepsPage;
     const result = await carryOut(call);
     await handover.stopSteps(
       call,

@@ -14,10 +14,10 @@ import { interestOf } from "../read/interest.ts";
 import { lookAndWatch, watchNewDocuments } from "../record/recorder.ts";
 import type { Mark } from "../record/since-mark.ts";
 import type { Call } from "../steps/call.ts";
-import { forgetToldWrites } from "./late-writes.ts";
+import { forgetReportedWrites } from "./late-writes.ts";
 
 const MOST_CONSOLE_LINES = 100;
-const LAST_PICTURE = "the session's last picture";
+const LAST_SCREENSHOT = "the session's last screenshot";
 /** Both fit into the time that a reply is waited for after the deadline. */
 const STOPS_WITHIN_MS = 1000;
 const MARKED_WITHIN_MS = 2000;
@@ -31,11 +31,11 @@ interface Marking {
 export class Handover {
   /** The page as the last call left it. */
   mark: Mark | undefined;
-  #lastPicture: Buffer | undefined;
+  #lastScreenshot: Buffer | undefined;
 
-  /** For a call that takes the page as it stands. */
+  /** For a call that takes the page in its current state. */
   continuing(task: BrowserTask): BrowserTask {
-    return withLastPicture(task, this.#lastPicture);
+    return withLastScreenshot(task, this.#lastScreenshot);
   }
 
   /** Steps that are still under way would run into the next call, so a page on which they do not stop is given up. */
@@ -51,7 +51,7 @@ export class Handover {
     page.journal.warnings = [];
     const visit = { ...call, deadline: deadlineAt(Date.now() + MARKED_WITHIN_MS, page.broken) };
     const shot = await within(MARKED_WITHIN_MS, shoot(visit, { undisturbed: true })).catch(() => undefined);
-    if (shot && shot !== LATE) this.#lastPicture = shot.image.bytes;
+    if (shot && shot !== LATE) this.#lastScreenshot = shot.image.bytes;
   }
 
   /** The steps' results must get out whatever becomes of this. Without a mark, the next call cannot judge the interval. */
@@ -61,17 +61,17 @@ export class Handover {
     page.acceptsDialogs = false;
     page.promptText = undefined;
     const withMemory = memoryOf(call, result);
-    if (result.gathered) forgetToldWrites(page, result.gathered.evidence);
+    if (result.gathered) forgetReportedWrites(page, result.gathered.evidence);
     beginInterval(page.journal, result.gathered?.evidence.endedAt);
     const visit = { ...call, deadline: deadlineAt(Date.now() + timeoutMs, page.broken) };
     const made = await within(timeoutMs, make(visit, result)).catch(() => undefined);
     const lastLook = result.gathered && { look: result.gathered.evidence.after };
     this.mark = withMemory(made && made !== LATE ? made : lastLook);
-    this.#lastPicture = pictureGiven(result, this.mark?.screen) ?? this.#lastPicture;
+    this.#lastScreenshot = screenshotReturned(result, this.mark?.screen) ?? this.#lastScreenshot;
   }
 }
 
-/** What the page does by itself is kept, as its load. What steps made it do must excuse nothing that later steps do. */
+/** What the page does by itself is kept, as its load. What steps made it do must exempt nothing that later steps do. */
 export function turnPage(journal: Journal): void {
   const isPagesOwn = ({ step, ambient }: { step: number; ambient?: boolean }) => step < 0 || ambient === true;
   const arrival = journal.requests.findLast(({ topLevel, redirectedTo }) => topLevel && !redirectedTo);
@@ -96,16 +96,16 @@ function beginInterval(journal: Journal, since = Date.now()): void {
   }
 }
 
-/** A verification has just looked, and has taken a picture unless it was to go without. */
+/** A verification has just looked, and has taken a screenshot unless it was to go without. */
 export async function markPage(visit: Visit, { gathered }: BrowserResult): Promise<Mark | undefined> {
   if (isHeldUp(visit.page.tab)) return undefined;
   // Chromium keeps every object that was ever logged.
   if (visit.page.owner.mayInterrupt) inBackground(visit.page.tab.session.send("Runtime.discardConsoleEntries"));
   await inEveryFrame(visit, (frame) => frame.call("mark"));
-  const pictures = gathered?.pictures;
+  const screenshots = gathered?.screenshots;
   const screen = async () =>
-    pictures?.masked.length === 0 ? decoded(pictures.after) : (await shoot(visit, { undisturbed: true })).image;
-  if (gathered) return { look: gathered.evidence.after, screen: pictures && (await screen()) };
+    screenshots?.masked.length === 0 ? decoded(screenshots.after) : (await shoot(visit, { undisturbed: true })).image;
+  if (gathered) return { look: gathered.evidence.after, screen: screenshots && (await screen()) };
   const interest = interestOf([]);
   const [look] = await Promise.all([lookAndWatch(visit, interest), watchNewDocuments(visit, interest)]);
   return { look, screen: await screen() };
@@ -118,19 +118,20 @@ const decoded = ({ contentType, width, height, data = "" }: StoredImage): Encode
   height,
 });
 
-/** The viewport when the call last gave out a picture, if it gave any. One in another form cannot be compared itself. */
-function pictureGiven({ outcomes, gathered }: BrowserResult, screen?: EncodedImage): Buffer | undefined {
+/** The viewport when the call last gave out a screenshot, if it gave any. One in another form cannot be compared itself. */
+function screenshotReturned({ outcomes, gathered }: BrowserResult, screen?: EncodedImage): Buffer | undefined {
   const last = outcomes.findLast(({ product }) => product?.kind === "screenshot" || product?.kind === "watched");
-  if (gathered?.pictures || last?.product?.kind !== "screenshot") return (gathered?.pictures ?? last) && screen?.bytes;
+  if (gathered?.screenshots || last?.product?.kind !== "screenshot")
+    return (gathered?.screenshots ?? last) && screen?.bytes;
   const { image, masked } = last.product;
   const isViewport = image.width === screen?.width && image.height === screen.height && masked.length === 0;
   return isViewport && image.contentType === "image/png" ? decoded(image).bytes : screen?.bytes;
 }
 
-/** A wait that no input comes before compares with the last picture, so that a change between two calls is not missed. */
-function withLastPicture(task: BrowserTask, picture: Buffer | undefined): BrowserTask {
+/** A wait that no input comes before compares with the last screenshot, so that a change between two calls is not missed. */
+function withLastScreenshot(task: BrowserTask, screenshot: Buffer | undefined): BrowserTask {
   const [first, ...rest] = task.steps;
-  if (!picture || first?.action !== "wait_for_change" || first.since) return task;
-  const images = { ...task.images, [LAST_PICTURE]: { data: picture.toString("base64") } };
-  return { ...task, images, steps: [{ ...first, since: LAST_PICTURE }, ...rest] };
+  if (!screenshot || first?.action !== "wait_for_change" || first.since) return task;
+  const images = { ...task.images, [LAST_SCREENSHOT]: { data: screenshot.toString("base64") } };
+  return { ...task, images, steps: [{ ...first, since: LAST_SCREENSHOT }, ...rest] };
 }

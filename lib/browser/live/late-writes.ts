@@ -5,7 +5,7 @@ import { isCaused, mayOnlyMeasure } from "../../ledger/ledger.ts";
 import { ledgerNow } from "../page/ledger.ts";
 import type { Page } from "../page/page.ts";
 
-const MOST_UNTOLD = 20;
+const MOST_UNREPORTED = 20;
 
 /** For a call that will not judge what has happened since the last one. A write that was sent again is left to its retry. */
 export function keepLateWrites(page: Page): void {
@@ -15,10 +15,14 @@ export function keepLateWrites(page: Page): void {
   );
   const latest = new Map(writes.map((write) => [`${write.method} ${write.url} ${write.bodyHash}`, write.id]));
   const ids = new Set(latest.values());
-  journal.untold = [...journal.untold, ...journal.requests.filter(({ id }) => ids.has(id))].slice(-MOST_UNTOLD);
+  journal.unreported = [...journal.unreported, ...journal.requests.filter(({ id }) => ids.has(id))].slice(
+    -MOST_UNREPORTED,
+  );
 }
 
-export function forgetToldWrites({ journal }: Page, { lateFailures = [] }: Evidence): void {
-  const told = new Set(lateFailures.map(({ id }) => id));
-  journal.untold = journal.untold.filter((write) => !told.has(write.id) && (endingOf(write).failure || !write.endedAt));
+export function forgetReportedWrites({ journal }: Page, { lateFailures = [] }: Evidence): void {
+  const reported = new Set(lateFailures.map(({ id }) => id));
+  journal.unreported = journal.unreported.filter(
+    (write) => !reported.has(write.id) && (endingOf(write).failure || !write.endedAt),
+  );
 }

@@ -19,8 +19,8 @@ import { settingsOf } from "../tasks/prepare.ts";
 import { Handover, turnPage } from "./handover.ts";
 import type { LivePage } from "./holder.ts";
 import type { IdleWatch } from "./idle-watch.ts";
-import { withLastingOptions } from "./lasting-options.ts";
 import { keepLateWrites } from "./late-writes.ts";
+import { withPersistentOptions } from "./persistent-options.ts";
 
 const WAKES_WITHIN_MS = 8000;
 const POLL_MS = 100;
@@ -59,21 +59,21 @@ export function ownLivePage(
 
   async function begin(given: BrowserTask, workspace: Workspace): Promise<Call> {
     const wasFrozen = await wake();
-    const stands = isOpen && (given.page.url ?? given.page.html) === undefined;
-    const task = withLastingOptions(given, stands ? page.tab.url : undefined);
+    const keepsPage = isOpen && (given.page.url ?? given.page.html) === undefined;
+    const task = withPersistentOptions(given, keepsPage ? page.tab.url : undefined);
     page.nextRef = Math.max(page.nextRef, task.state?.nextRef ?? 0);
-    const call = callOn(context, stands ? handover.continuing(task) : task, workspace);
-    call.earlier = isOpen ? { stands, mark: handover.mark, setUpWith } : undefined;
-    if (!judgesInterval(call) && !onlyWaits(call)) passOverInterval(stands);
-    if (wasFrozen && stands)
+    const call = callOn(context, keepsPage ? handover.continuing(task) : task, workspace);
+    call.earlier = isOpen ? { keepsPage, mark: handover.mark, setUpWith } : undefined;
+    if (!judgesInterval(call) && !onlyWaits(call)) passOverInterval(keepsPage);
+    if (wasFrozen && keepsPage)
       journal.warn(
         "page_paused",
         "The page kept working or fetching between calls, so it was paused, which closes its sockets.",
       );
-    page.keepsPopups = stands ? page.keepsPopups || undefined : undefined;
+    page.keepsPopups = keepsPage ? page.keepsPopups || undefined : undefined;
     proxy.restart();
-    guard.assign(task, stands);
-    if (isOpen && !stands) {
+    guard.assign(task, keepsPage);
+    if (isOpen && !keepsPage) {
       await page.runInNewDocuments("watchFromStart", "");
       forgetOutline(page);
     }
@@ -84,11 +84,11 @@ export function ownLivePage(
     return call;
   }
 
-  function passOverInterval(stands: boolean): void {
+  function passOverInterval(keepsPage: boolean): void {
     const { dialogs, warnings } = journal;
     keepLateWrites(page);
     turnPage(journal);
-    if (!stands) return void Object.assign(journal, { requests: [], exceptions: [], console: [] });
+    if (!keepsPage) return void Object.assign(journal, { requests: [], exceptions: [], console: [] });
     journal.warnings = warnings;
     for (const { kind, text, accepted } of dialogs)
       journal.warn("dialog_between_calls", `A ${kind} was ${accepted ? "accepted" : "dismissed"}: ${text}`);
@@ -117,7 +117,7 @@ export function ownLivePage(
       const result = await carryOut(call);
       if (onlyWaits(call)) consoleOf(journal).calledAt = calledAt;
       const nothingRan = result.outcomes.every(({ status }) => status === "skipped");
-      if (call.earlier?.stands && nothingRan && result.failure?.code === "page_crashed")
+      if (call.earlier?.keepsPage && nothingRan && result.failure?.code === "page_crashed")
         throw pageLost(result.failure.error);
       const given = secretsOf({ ...call.task, state: undefined }, { outcomes: result.outcomes });
       secrets = [...new Set([...given, ...secrets])].slice(0, MOST_SECRETS);

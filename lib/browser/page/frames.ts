@@ -4,7 +4,7 @@ import { EVIDENCE_LIMITS } from "../../contract/evidence-limits.ts";
 import type { Box } from "../../contract/values.ts";
 import type { Agent } from "../../injected/entries/agent.ts";
 import { AGENT, INTO, TOP } from "../../injected/names.ts";
-import { hasNoPicture, isGone, unlessGone } from "../cdp/commands.ts";
+import { isCaptureUnavailable, isGone, unlessGone } from "../cdp/commands.ts";
 import type { Frame } from "./frame.ts";
 import type { Page } from "./page.ts";
 import { isNavigating } from "./tab.ts";
@@ -42,7 +42,7 @@ export async function reread<T>(visit: Visit, read: () => Promise<T>): Promise<T
       return await read();
     } catch (error) {
       const navigated = isNavigating(tab) || tab.arrivedAt !== arrivedAt;
-      if (!isGone(error) && !(navigated && hasNoPicture(error))) throw error;
+      if (!isGone(error) && !(navigated && isCaptureUnavailable(error))) throw error;
       await visit.page.journal.news(20);
     }
   }

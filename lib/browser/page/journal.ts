@@ -40,13 +40,13 @@ export interface Journal extends Entries {
   startingWorkers: number;
   /** When a worker last began to run, or had an answer to a request. */
   workerActiveAt: number;
-  /** The lists that have lost an entry that could have told something. */
+  /** The lists that have lost an entry that could have mattered. */
   overflowed: Set<keyof Entries>;
   openSockets: Set<string>;
   /** The writes that wait for a release. */
   held: Set<Exchange>;
-  /** The writes of earlier calls whose end nobody has been told. */
-  untold: Exchange[];
+  /** The writes of earlier calls whose result has not been reported yet. */
+  unreported: Exchange[];
   warnings: Warning[];
   add<List extends keyof Entries>(list: List, entry: Entries[List][number]): void;
   /** Once for each message, and a few times at most for each code. */
@@ -76,7 +76,7 @@ export function openJournal(): Journal {
     inFlight: new Set(),
     openSockets: new Set(),
     held: new Set(),
-    untold: [],
+    unreported: [],
     requestsBegun: 0,
     startingWorkers: 0,
     workerActiveAt: 0,

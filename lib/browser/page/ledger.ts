@@ -1,7 +1,7 @@
 import { type Ledger, ledgerOf } from "../../ledger/ledger.ts";
 import type { Exchange, Journal } from "./journal.ts";
 
-/** The ledger as it stands. The action is all the input since `actionAt` and, until there has been any, the load. */
+/** The ledger in its current state. The action is all the input since `actionAt` and, until there has been any, the load. */
 export function ledgerNow({ journal, tab }: { journal: Journal; tab: { url: string } }): Ledger<Exchange> {
   const { inputs, navigations, actionAt, step } = journal;
   const hasActed = actionAt !== undefined && step >= 0;

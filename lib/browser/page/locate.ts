@@ -74,7 +74,7 @@ const NO_ANSWER = new Obstacle("could not be found: the page is not responding")
 
 /**
  * Waits for a match that is at least this visible, and for `ready` to accept it. The element is looked up
- * afresh each time, since pages replace them. `ready` may be cut off, so it must submit nothing.
+ * again each time, since pages replace them. `ready` may be cut off, so it must submit nothing.
  */
 export async function waitForElement<T extends object | boolean>(
   visit: Visit,

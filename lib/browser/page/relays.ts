@@ -1,4 +1,4 @@
-// A write that a service worker passes on is told twice: as the page's request, and as the worker's. Either may be told first.
+// A write that a service worker passes on is reported twice: as the page's request, and as the worker's. Either may be reported first.
 import { endpointOf, isWrite } from "../../evidence/requests.ts";
 import type { Exchange, Journal } from "./journal.ts";
 

@@ -88,7 +88,7 @@ export function evidenceOf(
     dropped: [...journal.overflowed].filter((list) => list !== "console"),
     ...start,
     ...structuredClone({ requests, navigations, exceptions, dialogs, downloads, sightings, openings, inputs }),
-    lateFailures: structuredClone(journal.untold.filter((write) => endingOf(write).failure)),
+    lateFailures: structuredClone(journal.unreported.filter((write) => endingOf(write).failure)),
     after,
     endedAt: Date.now(),
     pending: [...new Set(pending)].slice(0, 5),

@@ -17,8 +17,8 @@ export interface Mark {
 
 /** What earlier calls have left on a live page. */
 export interface Earlier {
-  /** This call takes the page as it stands, and opens nothing first. */
-  stands: boolean;
+  /** This call takes the page in its current state, and opens nothing first. */
+  keepsPage: boolean;
   mark?: Mark;
   /** The options that the page has been set up with, as JSON. */
   setUpWith?: string;
@@ -26,11 +26,11 @@ export interface Earlier {
 
 /** A verification with neither steps nor a page to open judges what has happened since the previous call. */
 export const judgesInterval = ({ task, earlier }: { task: BrowserTask; earlier?: Earlier }): boolean =>
-  earlier?.stands === true && task.verify !== undefined && task.steps.length === 0;
+  earlier?.keepsPage === true && task.verify !== undefined && task.steps.length === 0;
 
 /** A wait with no steps before it leaves what it waited for to the next call, which judges it with all that came before. */
 export const onlyWaits = ({ task: { steps, verify }, earlier }: { task: BrowserTask; earlier?: Earlier }): boolean =>
-  earlier?.stands === true && !verify && steps.length === 1 && steps[0]?.action === "wait_for_change";
+  earlier?.keepsPage === true && !verify && steps.length === 1 && steps[0]?.action === "wait_for_change";
 
 /** Whatever cannot be shown to be new is taken to have been there at the mark, so that it proves nothing. */
 export async function recordingSince(visit: Visit, mark: Mark | undefined, interest: Interest): Promise<Recording> {

@@ -4,7 +4,7 @@ export const BUDGET = {
   quiet: 40,
   /** A long poll, or a loop at load that may be polling for something to be ready. */
   brief: 300,
-  /** Between two signs of life: of a worker, a socket, a streamed body or a progress bar. */
+  /** Between two signs of activity: of a worker, a socket, a streamed body or a progress bar. */
   pause: 700,
   /** The timers that are waited out, and images that are not in view. */
   timer: 1600,

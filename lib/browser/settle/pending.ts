@@ -48,7 +48,7 @@ function budgetFor(request: Request, { actionAt, requests }: Moment): number {
   if (isOnSocket(request)) return request.heardBack ? 0 : request.cause === "action" ? BUDGET.followUp : BUDGET.pause;
   if (type === "Font") return BUDGET.followUp;
   if (type === "Image") return BUDGET.timer;
-  // A worker's script belongs to no document, and its end may be told only to the worker.
+  // A worker's script belongs to no document, and its end may be reported only to the worker.
   if (type === "Script" && !request.loaderId) return BUDGET.followUp;
   if (type === "Script" || type === "Stylesheet") return Number.POSITIVE_INFINITY;
   if (type === "Document") return request.topLevel || isWrite(request) ? Number.POSITIVE_INFINITY : BUDGET.followUp;

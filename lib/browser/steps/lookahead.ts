@@ -15,7 +15,7 @@ export interface Lookahead {
 }
 
 export interface BaselineNeeds {
-  /** Set if the page's text is needed, and not only its picture. */
+  /** Set if the page's text is needed, and not only its screenshot. */
   interest?: Interest;
   /** The frames that are painted from then on. */
   frames: boolean;

@@ -105,7 +105,7 @@ const KEEPS_DRAWINGS = `{
   });
 }`;
 
-/** WebGL throws its picture away once it is on screen, and a print would find nothing. */
+/** WebGL throws its drawing away once it is on screen, and a print would find nothing. */
 export const keepDrawings = ({ page }: Call): Promise<void> =>
   page.setUpTabs("drawings", ({ session }) => [
     session.send("Page.addScriptToEvaluateOnNewDocument", { source: KEEPS_DRAWINGS }),

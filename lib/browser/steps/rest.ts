@@ -14,7 +14,7 @@ import type { Call } from "./call.ts";
 export type Waits = "until done" | "until saved" | "briefly" | "for itself";
 
 const LONGEST_REST_MS = 5000;
-/** Long enough for an ordinary save, and short enough to go on to press Cancel on a slow one. */
+/** Long enough for an ordinary save, and short enough to go on to click Cancel on a slow one. */
 const BETWEEN_ACTIONS_MS = 1500;
 
 const hasArrived = ({ page }: Call): boolean => !isNavigating(page.tab) || waitsForRelease(page.journal);

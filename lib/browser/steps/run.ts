@@ -76,7 +76,7 @@ async function stateAfterStep(call: Call, next?: Step): Promise<StepOutcome["sta
   return { url, outline, pageType, elements, actions };
 }
 
-/** Gives each step the dialogs and downloads that it brought on, and the last input the address that it led to. */
+/** Gives each step the dialogs and downloads that it caused, and the last input the address that it led to. */
 export function reportOn({ page: { journal, tab, tabs }, workspace }: Call, outcomes: StepOutcome[]): void {
   for (const outcome of outcomes.filter(({ status }) => status !== "skipped")) {
     const own = ({ step }: { step: number }) => Math.max(step, 0) === outcome.step_index;

@@ -14,11 +14,11 @@ import { fill, typeInto } from "./fields/write.ts";
 import { pressKey } from "./keys.ts";
 import { back, goTo, reload, scroll } from "./moving.ts";
 import { pdf } from "./pdf.ts";
-import { diffWithPage, screenshot } from "./pictures.ts";
 import { drag } from "./pointer/drag.ts";
 import { click, hover } from "./pointer/press.ts";
 import { selectText } from "./pointer/select-text.ts";
 import type { Waits } from "./rest.ts";
+import { diffWithPage, screenshot } from "./screenshots.ts";
 import { closeTab, turnToTab } from "./tabs.ts";
 import { waitForChange } from "./wait-for-change.ts";
 

@@ -71,7 +71,7 @@ export async function waitForChange(step: Step, call: Call): Promise<Made> {
   if (!done && mode === "settle" && watch.changedAt() !== undefined) await warnOfMotion(call);
 
   const outcome = done ? MODES[mode].outcome : "timeout";
-  const image = call.workspace.putImage(await watch.picture());
+  const image = call.workspace.putImage(await watch.screenshot());
   const changedWhileWaiting = watch.changedAt() !== undefined;
   return {
     product: {

@@ -4,7 +4,7 @@ import type { Call } from "../steps/call.ts";
 
 /** Whoever acts in a verification: our own steps, or a function of the caller's. */
 export interface Actor {
-  /** Gives one stretch of our own work its call. The actor's own part may take as long as the actor likes. */
+  /** Runs one part of our own work with a call. The actor's own part may take as long as the actor likes. */
   withCall<T>(work: (call: Call) => Promise<T>, extraMs?: number): Promise<T>;
   /** Brings the page to where `setup` begins. */
   open(call: Call, interest: Interest): Promise<unknown>;

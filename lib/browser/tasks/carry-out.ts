@@ -6,9 +6,9 @@ import type { BrowserResult, BrowserTask, StepOutcome } from "../../contract/wor
 import { secretsForLog } from "../../secrets/gather.ts";
 import { hideInError } from "../../secrets/hide.ts";
 import { withoutTypedSecrets } from "../../secrets/saved-state.ts";
-import { pictureOfFailure } from "../capture/failure-picture.ts";
+import { screenshotOfFailure } from "../capture/failure-screenshot.ts";
 import { isGone } from "../cdp/commands.ts";
-import { prepareGate, release, tellOfWrites } from "../gate/control.ts";
+import { prepareGate, release, reportStoppedWrites } from "../gate/control.ts";
 import { readState } from "../open/identity.ts";
 import { consoleOf } from "../page/log/console.ts";
 import { requestsOf } from "../page/log/requests.ts";
@@ -20,9 +20,9 @@ import { rest, restBeforeLeaving } from "../steps/rest.ts";
 import { reportOn, runSteps, skipped } from "../steps/run.ts";
 import { standingProblem } from "./diagnosis/standing.ts";
 import { sweepPages } from "./diagnosis/sweep.ts";
-import { filmSteps } from "./filming.ts";
 import { ownSteps } from "./own-steps.ts";
 import { openSource, prepareContext } from "./prepare.ts";
+import { recordVideo } from "./record-video.ts";
 import { gatherEvidence } from "./verify.ts";
 
 const LOOKS = /^(?:observe|wait_for_change)$/;
@@ -53,7 +53,7 @@ export async function carryOut(call: Call): Promise<BrowserResult> {
     httpStatusCode: page.tab.status,
   };
   const staysOpen = task.live !== undefined;
-  const hasStoppedWrite = tellOfWrites(call, "gathered" in made ? made.gathered : undefined);
+  const hasStoppedWrite = reportStoppedWrites(call, "gathered" in made ? made.gathered : undefined);
   const seen = task.state && (await readState(call, task.state, staysOpen));
   // The page may have queued the write, and the session's next page would send it.
   const read = hasStoppedWrite && task.state && seen ? { ...task.state, url: seen.url, cookies: seen.cookies } : seen;
@@ -65,7 +65,7 @@ export async function carryOut(call: Call): Promise<BrowserResult> {
 async function browse(
   call: Call,
   outcomes: StepOutcome[],
-): Promise<Pick<BrowserResult, "gathered" | "swept" | "problems" | "failurePicture" | "recording">> {
+): Promise<Pick<BrowserResult, "gathered" | "swept" | "problems" | "failureScreenshot" | "recording">> {
   const { task } = call;
   // A page whose form is held can be asked nothing. Otherwise a mistake in the call is found before anything is sent.
   const releasesFirst = waitsForRelease(call.page.journal);
@@ -76,15 +76,15 @@ async function browse(
   if (task.verify)
     return { gathered: await gatherEvidence(ownSteps(call, task.verify.setupSteps, outcomes), task.verify) };
   await openSource(call);
-  using film = await filmSteps(call);
+  using video = await recordVideo(call);
   const failed = await runSteps(call, outcomes, 0, task.steps.length);
   // A request that the last step began would be cut off with the context.
   if (!failed) await (closesAfter(call) ? restBeforeLeaving : rest)(call);
-  const recording = await film?.end();
+  const recording = await video?.end();
   if (!failed && LOOKS.test(task.steps.at(-1)?.action ?? ""))
     return { recording, problems: [(await standingProblem(call)) ?? []].flat() };
-  if (!failed || !task.pictureFailure) return { recording };
-  return { recording, failurePicture: await pictureOfFailure(call, call.workspace, failed) };
+  if (!failed || !task.screenshotOnFailure) return { recording };
+  return { recording, failureScreenshot: await screenshotOfFailure(call, call.workspace, failed) };
 }
 
 function failureOf(

@@ -19,7 +19,7 @@ import { checkSelectors } from "./check-selectors.ts";
 
 export async function prepareContext(call: Call): Promise<void> {
   const { page, options, task, earlier } = call;
-  const target = targetOf(task, earlier?.stands ? page.tab.url : undefined);
+  const target = targetOf(task, earlier?.keepsPage ? page.tab.url : undefined);
   checkKeys(task);
   page.acceptsDialogs = options.dialogs === "accept";
   page.promptText = options.promptText;
@@ -31,7 +31,7 @@ export async function prepareContext(call: Call): Promise<void> {
   const styles = [options.injectCss ?? "", options.hideSelectors ?? []] as const;
   if (!isSetUp && (options.injectCss ?? options.hideSelectors) !== undefined) {
     await callInNewDocuments(page, "clean", ...styles);
-    if (earlier?.stands) await inEveryFrame(call, (frame) => frame.call("clean", ...styles));
+    if (earlier?.keepsPage) await inEveryFrame(call, (frame) => frame.call("clean", ...styles));
   }
   await concealVariables(call);
   call.isSetUp = true;
@@ -53,7 +53,7 @@ function setUp(call: Call, target: string): Promise<unknown> {
   ]);
 }
 
-/** The address whose origin gets the caller's headers and cookies. `here` is where a live page stands. */
+/** The address whose origin gets the caller's headers and cookies. `here` is a live page's current URL. */
 export function targetOf({ page, state, steps, sweep }: BrowserTask, here?: string): string {
   if (page.html !== undefined) return DOCUMENT_ORIGIN;
   const [firstUrl] = steps.flatMap((step) =>
@@ -71,7 +71,7 @@ const opensElsewhere = ([first]: Step[]): boolean => first?.action === "navigate
 /** Opens `url` or `html`, or a session's last page unless the steps begin by going elsewhere. */
 export async function openSource(call: Call): Promise<void> {
   const { page, state, steps } = call.task;
-  if (call.earlier?.stands) return opensElsewhere(steps) ? undefined : finishOpening(call);
+  if (call.earlier?.keepsPage) return opensElsewhere(steps) ? undefined : finishOpening(call);
   const [first] = steps;
   const resumed = opensElsewhere(steps) ? undefined : state?.url;
   const url = page.html === undefined ? (page.url ?? resumed) : call.context.proxy.serveDocument(page.html);

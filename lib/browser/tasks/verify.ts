@@ -25,7 +25,7 @@ import { judgesInterval, recordingSince } from "../record/since-mark.ts";
 import { bytesOf, type Call, closesAfter } from "../steps/call.ts";
 import type { Actor } from "./actor.ts";
 import { explainErrors } from "./diagnosis/explain.ts";
-import { type Filming, filmSteps } from "./filming.ts";
+import { recordVideo, type StepsVideo } from "./record-video.ts";
 
 /** Kept back from the call's time for the last look, the diff and the report. */
 const FOR_THE_ANSWER_MS = 2500;
@@ -53,7 +53,7 @@ export async function gatherEvidence(actor: Actor, verification: Verification): 
     await actor.aim?.(call);
     return opened;
   });
-  using film = await actor.withCall(filmSteps);
+  using video = await actor.withCall(recordVideo);
   const start = await actor.withCall(async (call) => {
     const terms = { ...actor.countSteps(), interest, loaded };
     if (actor.act) await actor.beginAction(call);
@@ -62,7 +62,7 @@ export async function gatherEvidence(actor: Actor, verification: Verification): 
 
   const failed = setupFailed || ((await actor.act?.()) ?? false);
   return await actor.withCall(
-    (call) => conclude(call, verification, { ...start, fresh, film, failed }),
+    (call) => conclude(call, verification, { ...start, fresh, video, failed }),
     2000 * timeoutSec,
   );
 }
@@ -76,7 +76,7 @@ interface Start {
 
 async function firstLook(
   call: Call,
-  { expect, mask, sparesPictures }: Verification,
+  { expect, mask, skipsScreenshots }: Verification,
   terms: Omit<Recording, "before">,
 ): Promise<Start> {
   const { page, earlier, workspace } = call;
@@ -84,7 +84,7 @@ async function firstLook(
   function take(): Promise<[Recording, Shot | undefined]> {
     const looking = judgesInterval(call) ? recordingSince(call, mark, terms.interest) : beginRecording(call, terms);
     const shootFirst = () => firstShot(call, mask, mark?.screen);
-    const shooting = sparesPictures
+    const shooting = skipsScreenshots
       ? looking.then(({ before }) => (hangsOnPixels(expect, before) ? shootFirst() : undefined))
       : shootFirst();
     return Promise.all([looking, shooting]);
@@ -96,7 +96,7 @@ async function firstLook(
   // Another thread does this during the action, and a diff in this process finds it done.
   if (first && image) inBackground(decodeAndKeep(first.image.bytes));
   return {
-    recording: { ...begun, earlier: earlier?.stands ? earlier.mark?.memory : undefined },
+    recording: { ...begun, earlier: earlier?.keepsPage ? earlier.mark?.memory : undefined },
     first,
     before: first && keepInline(workspace, first.image),
   };
@@ -104,14 +104,14 @@ async function firstLook(
 
 interface Acted extends Start {
   fresh?: Recheck;
-  film?: Filming;
+  video?: StepsVideo;
   failed: boolean;
 }
 
 async function conclude(
   call: Call,
   { expect, timeoutSec, mask, listElements, allow, outlineTokens, audit }: Verification,
-  { recording, first, before, fresh, film, failed }: Acted,
+  { recording, first, before, fresh, video, failed }: Acted,
 ): Promise<Gathered> {
   // A recheck needs its share of the time that is left.
   const waitMs = Math.min(
@@ -133,7 +133,7 @@ async function conclude(
   const { evidence, shot, compared, isHeldUp } = await (audit
     ? awaitReaction(call, recording, wanted, awaitEnding)
     : awaitEnding(call, recording, wanted));
-  const filmed = await film?.end();
+  const recorded = await video?.end();
   if (!isHeldUp) await explainErrors(call, evidence);
   const latest = Date.now() + spareMs(call);
   const until = Math.min(latest, Date.now() + (failed ? 0 : timeoutSec * 1000));
@@ -146,8 +146,8 @@ async function conclude(
 
   return {
     evidence,
-    recording: filmed,
-    pictures: first &&
+    recording: recorded,
+    screenshots: first &&
       before &&
       shot && { before, after: keepInline(call.workspace, shot.image), masked: [...first.masked, ...shot.masked] },
     outline:
@@ -170,7 +170,7 @@ const hangsOnPixels = (expect: Verification["expect"], { painted }: Look): boole
   painted.some(({ width, height }) => width * height > 0) ||
   expect.some(({ type }) => type === "changed" || type === "looksLike");
 
-/** An `earlier` picture was taken before the mask was known. */
+/** An `earlier` screenshot was taken before the mask was known. */
 async function firstShot(call: Call, mask: string[], earlier?: EncodedImage): Promise<Shot> {
   if (earlier && mask.length === 0) return { image: earlier, masked: [], unmatched: [] };
   return shoot(call, { mask, undisturbed: true });

@@ -8,7 +8,7 @@ const storage = z.array(
 );
 
 /** The page options that a live page keeps until a later call gives them anew. */
-export const lastingOptions = z.object(browsingFields).pick({
+export const persistentOptions = z.object(browsingFields).pick({
   darkMode: true,
   reducedMotion: true,
   mediaType: true,
@@ -43,7 +43,7 @@ export const savedState = z.object({
   /** Holds for every call of the session. */
   writes: writes.optional(),
   /** Live sessions only, like the rest. */
-  options: lastingOptions.optional(),
+  options: persistentOptions.optional(),
   /** The origin that the headers among `options` were given for. */
   headersOrigin: z.string().optional(),
   /** Numbers go on after a page is lost, so that a ref of the old page names nothing in the new one. */

@@ -32,8 +32,8 @@ export interface BrowserTask {
   state?: SavedState;
   /** The page stays open for the session's next call. */
   live?: LiveTerms;
-  /** Take a picture, with the error across it, when a step fails. */
-  pictureFailure?: boolean;
+  /** Take a screenshot, with the error across it, when a step fails. */
+  screenshotOnFailure?: boolean;
   /** Ends the wait of the page's held writes, before anything else. */
   release?: Release;
   /** The ids of the writes that `release` is for, if not all. */
@@ -63,8 +63,8 @@ export interface Verification {
   listElements: boolean;
   /** Add the outline, in this many tokens. */
   outlineTokens?: number;
-  /** Take pictures only if the verdict may hang on them. */
-  sparesPictures?: boolean;
+  /** Take screenshots only if the verdict may hang on them. */
+  skipsScreenshots?: boolean;
   allow?: Allowance[];
   /** The steps meet a fault, and what the page does about it is waited for. */
   audit?: { setupMayWrite: boolean };
@@ -99,7 +99,7 @@ export type StepOutcome = z.infer<typeof stepOutcome>;
 
 const gathered = z.object({
   evidence,
-  pictures: z.object({ before: storedImage, after: storedImage, masked: z.array(anyBox) }).optional(),
+  screenshots: z.object({ before: storedImage, after: storedImage, masked: z.array(anyBox) }).optional(),
   outline: z.string().optional(),
   likenessImages: z.array(z.object({ index: z.number(), image: storedImage })),
   recording: storedImage.optional(),
@@ -112,7 +112,7 @@ export const browserResult = z.object({
   outcomes: z.array(stepOutcome),
   warnings: z.array(warning),
   httpStatusCode: z.number().optional(),
-  failurePicture: storedImage.optional(),
+  failureScreenshot: storedImage.optional(),
   recording: storedImage.optional(),
   gathered: gathered.optional(),
   swept: z.array(examined).optional(),

@@ -10,7 +10,7 @@ export interface VisionTasks {
   read: { image: ImageSource; region?: Box };
   /** Checks that an image decodes whole, and stores it: as it came, or with `png` as a PNG, returned inline too. */
   store: { image: ImageSource; png?: boolean };
-  /** A picture, or part of one, sized for a model. Nothing is stored. */
+  /** A screenshot, or part of one, sized for a model. Nothing is stored. */
   view: { image: ImageSource; region?: Box; maxSide: number };
 }
 

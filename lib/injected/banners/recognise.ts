@@ -65,7 +65,7 @@ export function withWrappers(panel: Element): Element {
   return panelsAround(panel).findLast((wrapper) => textOf(wrapper) === text) ?? panel;
 }
 
-/** A fade is still hidden at its first moment, and a picture would take it to its end. */
+/** A fade is still hidden at its first moment, and a screenshot would take it to its end. */
 const isFadingIn = (element: Element): boolean =>
   lineage(element)
     .flatMap((at) => at.getAnimations())

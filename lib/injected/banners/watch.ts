@@ -77,7 +77,7 @@ export function beginAnswering(): void {
   reveal();
 }
 
-/** Unless a manager's rule has answered, presses the button that refuses. It never accepts. */
+/** Unless a manager's rule has answered, clicks the button that refuses. It never accepts. */
 export function endAnswering(answered: boolean, isNotice: boolean): boolean {
   const open = answered ? [] : isNotice ? [document.body] : banners();
   const refusals = open.flatMap(

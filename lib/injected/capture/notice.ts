@@ -3,7 +3,7 @@ import { screenEdges } from "../dom/scrolling.ts";
 import { forceStyle } from "../dom/styles.ts";
 import { undoOnRelease } from "./stillness.ts";
 
-/** Writes across the top of the screen, above even a modal dialog, until the next picture has been taken. */
+/** Writes across the top of the screen, above even a modal dialog, until the next screenshot has been taken. */
 export function showNotice(text: string): void {
   const notice = document.createElementNS("http://www.w3.org/1999/xhtml", "div");
   notice.popover = "manual";

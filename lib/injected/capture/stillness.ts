@@ -1,4 +1,4 @@
-// Holds the page still for a picture, and lets it go again.
+// Holds the page still for a screenshot, and lets it go again.
 
 import { unobserved } from "../changes/changes.ts";
 import { isEndless, runningAnimations } from "../changes/motion.ts";
@@ -87,7 +87,7 @@ export function hideCaret(): void {
   if (showsCaret) undo.push(show);
 }
 
-/** A person may be typing here, so the caret is hidden only for each picture. */
+/** A person may be typing here, so the caret is hidden only for each screenshot. */
 export function keepCaret(): void {
   removeEventListener("focusin", hideCaret, true);
   showsCaret = true;

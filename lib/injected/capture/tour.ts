@@ -86,7 +86,7 @@ export function returnToTop(): void {
   tourTo(0);
 }
 
-/** Lays the page out for one picture, with its top in view. Answers with how much of it lies below this frame's edge. */
+/** Lays the page out for one screenshot, with its top in view. Answers with how much of it lies below this frame's edge. */
 export function endTour(forPaper: boolean): number {
   const { scroller, observer } = tour;
   observer.disconnect();
@@ -126,7 +126,7 @@ function dropsRows(): boolean {
   return lost.some(({ depth }) => depth > innerHeight) && lost.length * 2 >= tour.samples.length;
 }
 
-/** What one picture of the page as it now stands would miss. */
+/** What one screenshot of the page in its current state would miss. */
 export function tourGaps(): { dropsRows: boolean; inPane: boolean; paneCutShort: boolean } {
   const inPane = tour.scroller !== pageScroller();
   return { dropsRows: dropsRows(), inPane, paneCutShort: inPane && spare(tour.scroller) > 2 };

@@ -1,4 +1,4 @@
-// Opens out what scrolls inside the page, and clears away what floats over it, so that one picture can hold it all.
+// Opens out what scrolls inside the page, and clears away what floats over it, so that one screenshot can hold it all.
 import { unobserved } from "../changes/changes.ts";
 import { elementOf } from "../dom/handles.ts";
 import { area, intersect, shareOfViewport } from "../dom/rect.ts";
@@ -84,7 +84,7 @@ export function clearBarsFrom(id: number): void {
   for (const bar of queryAll("*").filter(isPinned).filter(isBarOverIt)) hide(bar);
 }
 
-/** For every screen of a stitched picture but the first. */
+/** For every screen of a stitched screenshot but the first. */
 export function clearPinned(): void {
   for (const pinned of queryAll("*").filter(isPinned)) {
     const isBackground = getComputedStyle(pinned).zIndex.startsWith("-");

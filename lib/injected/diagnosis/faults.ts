@@ -31,7 +31,7 @@ export function layoutFaults(within?: string[]): LayoutFault[] | undefined {
   return described(CHECKS.flatMap((check) => oncePerComponent(check(page).filter(isInScope))));
 }
 
-/** Every row of a list has the same fault, and one mend ends it. */
+/** Every row of a list has the same fault, and one fix ends it. */
 function oncePerComponent(found: Found[]): Found[] {
   const distinct = [...Map.groupBy(found, ({ element }) => element).values()].flatMap(([first]) => first ?? []);
   const shapeOf = ({ element }: Found) =>

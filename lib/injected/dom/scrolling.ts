@@ -3,7 +3,7 @@ import { elementOf } from "./handles.ts";
 import { type Edges, shareOfViewport } from "./rect.ts";
 import { queryAll } from "./tree.ts";
 
-/** In CSS pixels from the top left of a full-page picture. */
+/** In CSS pixels from the top left of a full-page screenshot. */
 export interface Extent {
   scrollX: number;
   scrollY: number;
@@ -11,7 +11,7 @@ export interface Extent {
   viewHeight: number;
   width: number;
   height: number;
-  /** What a right-to-left page hides to the left of the picture. Chromium's clips count from there. */
+  /** What a right-to-left page hides to the left of the screenshot. Chromium's clips count from there. */
   hiddenLeft: number;
 }
 

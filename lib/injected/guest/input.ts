@@ -23,7 +23,7 @@ const SET_BY_SCRIPT =
   "select, input:is([type=file], [type^=date], [type=time], [type=month], [type=week], [type=color], [type=range])";
 
 let last: { action: string; commits: boolean; element: Element; at: number; typed?: string } | undefined;
-/** A press that may turn out to be the second half of a double click. */
+/** A click that may turn out to be the second half of a double click. */
 let undecided: Element | undefined;
 
 /** Where nobody has said when the action begins, it begins with its first input. */

@@ -1,4 +1,4 @@
-// If the page shifts between aiming and pressing, the press is swallowed before the page hears it, and can safely be
+// If the page shifts between aiming and clicking, the click is swallowed before the page receives it, and can safely be
 // sent again.
 import { targetOf } from "../dom/components.ts";
 import { elementOf } from "../dom/handles.ts";

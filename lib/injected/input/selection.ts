@@ -1,4 +1,4 @@
-// Selects text, as dragging over it would, but without pressing on a link or a button in it.
+// Selects text, as dragging over it would, but without clicking a link or a button in it.
 import type { Point } from "../../contract/browsing/pointer.ts";
 import { faceOf } from "../dom/drawn-widgets.ts";
 import { elementOf } from "../dom/handles.ts";

@@ -18,7 +18,7 @@ export function mayPassOn(field: Element): boolean {
   return field.value.length === field.maxLength || field.getBoundingClientRect().width <= WIDEST_BOX_PX;
 }
 
-/** A key that would land in another element is swallowed before the page hears it, and can safely be sent again. */
+/** A key that would land in another element is swallowed before the page receives it, and can safely be sent again. */
 function guard(event: Event): void {
   const hit = targetOf(event);
   if (!typing || !event.isTrusted || !(hit instanceof Element)) return;

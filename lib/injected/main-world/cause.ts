@@ -14,7 +14,7 @@ export interface Cause {
   answered?: boolean;
   /** A timer that we ran early led here. */
   early?: boolean;
-  /** A field was edited, and nothing has been pressed or answered since. */
+  /** A field was edited, and nothing has been clicked or answered since. */
   typing?: boolean;
   /** Nothing that we follow led here. */
   unknown?: boolean;
@@ -30,7 +30,7 @@ let running: Cause | undefined;
 let entries = 0;
 let inputAt = 0;
 
-/** When the page was last pressed or typed into. */
+/** When the page was last clicked or typed into. */
 export const lastInputAt = (): number => inputAt;
 
 export const currentEpoch = (): number => epoch;

@@ -1,5 +1,5 @@
 // For a document whose scripts ran before ours. Its timers, sockets and saved built-ins are not followed, so some code
-// runs with no known cause. That is the page's own doing until the action shows a sign of life, and may be the
+// runs with no known cause. That is the page's own doing until the action has any effect, and may be the
 // action's from then on. So a clock never makes a dead button look alive, and no error of a live one is excused.
 import { isInWindowEvent } from "../channel.ts";
 import { onLeaving } from "../leaving.ts";

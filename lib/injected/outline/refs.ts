@@ -46,7 +46,7 @@ function noteUse(event: Event): void {
   if (event.isTrusted && target instanceof Element) lastUsed = new WeakRef(target);
 }
 
-/** The page may shift an element from under the pointer before a step has pressed it. */
+/** The page may shift an element from under the pointer before a step has clicked it. */
 const hovered = new WeakSet<EventTarget>();
 
 function noteHover(event: Event): void {
@@ -58,7 +58,7 @@ export function elementOfRef(ref: number): Element | undefined {
   return element?.isConnected ? element : undefined;
 }
 
-/** Whether its element is still there, and now stands for something else. */
+/** Whether its element is still there, and now refers to something else. */
 export function hasChangedMeaning(ref: number): boolean {
   const [element, meaning] = [elementOfRef(ref), meanings.get(ref)];
   if (!element || !meaning) return false;

@@ -40,7 +40,7 @@ const hasStaleRef = (selector: string): boolean =>
 /** Scrolling to an element can make a long list give its row to another record. */
 export const isFoundByStaleRef = (element: Element): boolean => hasStaleRef(foundBy.get(element) ?? "");
 
-/** The element or, where the page has drawn it afresh, the one that its selector now means. */
+/** The element or, where the page has drawn it again, the one that its selector now means. */
 export function latest(element: Element): Element {
   const selector = element.isConnected ? undefined : foundBy.get(element);
   const found = selector === undefined ? [] : query(selector).elements;

@@ -38,7 +38,7 @@ export async function readDatabases(mostChars: number): Promise<{ databases: Dat
 
 async function readDatabase(name: string, room: { chars: number }): Promise<Database> {
   const opening = indexedDB.open(name);
-  // The page has just deleted it, and opening would make it anew.
+  // The page has just deleted it, and opening would make it again.
   opening.onupgradeneeded = () => opening.transaction?.abort();
   const db = await resultOf(opening);
   try {

@@ -4,7 +4,7 @@ import type { Step } from "../../contract/browsing/steps.ts";
 import type { Judgement } from "../../contract/browsing/verify.ts";
 import type { Evidence, PageRequest, Passage } from "../../contract/evidence.ts";
 import type { RecordedAction, RecordedStep } from "../../contract/resources/checks.ts";
-import { lastingOptions } from "../../contract/resources/saved-state.ts";
+import { persistentOptions } from "../../contract/resources/saved-state.ts";
 import type { BrowserResult, BrowserTask } from "../../contract/workers/browser-task.ts";
 import { hasRef } from "../../injected/selectors/selector-text.ts";
 import { type Secrets, secretsInAddresses } from "../../secrets/gather.ts";
@@ -19,7 +19,7 @@ const ONLY_LOOKS = /^(?:screenshot|pdf|observe|inspect|find_text|screen_diff|dif
 const CREDENTIALS = ["headers", "authorization", "headed"];
 const KEPT_OPTION = (name: string): boolean =>
   /^(?:url|html|width|height|deviceScaleFactor|viewport\w+|promptText|injectJs)$/.test(name) ||
-  (name in lastingOptions.shape && !CREDENTIALS.includes(name));
+  (name in persistentOptions.shape && !CREDENTIALS.includes(name));
 
 /** Undefined for a call that only looked. `judged` is its answer, which may have no verdict. */
 export function recordOf(

@@ -36,16 +36,16 @@ export function findingsOf(run: Run): Pick<AuditResult, "findings" | "summary"> 
   const { fault, evidence, problems } = run;
   const context = contextOf(sinceSetup(evidence), run.expect);
   const problemOf = (wanted: Problem["code"]) => problems.find(({ code }) => code === wanted)?.message;
-  const told = (findings: AuditFinding[], ...parts: (string | undefined)[]) => ({
+  const resultOf = (findings: AuditFinding[], ...parts: (string | undefined)[]) => ({
     findings,
     summary: parts.flatMap((part) => (part ? sentence(part) : [])).join(" "),
   });
 
   const [write] = spoiledWrites(context);
-  if (!write) return told(["no_write"], "The steps sent no write, so nothing was tested", problems[0]?.message);
+  if (!write) return resultOf(["no_write"], "The steps sent no write, so nothing was tested", problems[0]?.message);
   const waited = fault === "hang" ? ` in ${Math.round((evidence.endedAt - write.startedAt) / 1000)} s` : "";
   const met = `${nameRequest(write, evidence.before.url)} ${MET[fault]}${waited}`;
-  if (isLeftToBrowser(context)) return told([], met, "The form left the page, and the browser shows the failure");
+  if (isLeftToBrowser(context)) return resultOf([], met, "The form left the page, and the browser shows the failure");
 
   const [complained, claimed, lost] = [complaint(context), claim(context), lostTyping(context, run.secrets)];
   const [busy] = evidence.busy ?? [];
@@ -61,7 +61,7 @@ export function findingsOf(run: Run): Pick<AuditResult, "findings" | "summary"> 
   };
   const held = Object.entries(found).filter((entry): entry is [AuditFinding, string] => !!entry[1]);
   const findings = held.map(([finding]) => finding);
-  return told(findings, met, complained, ...held.map(([, why]) => why), problemOf("step_failed"));
+  return resultOf(findings, met, complained, ...held.map(([, why]) => why), problemOf("step_failed"));
 }
 
 /** More waiting is of no use: the page has owned up, and can be used again. */

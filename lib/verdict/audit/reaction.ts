@@ -46,8 +46,8 @@ export function claim(context: JudgeContext): string | undefined {
   const { messages, checks, before, after } = context;
   const complains = complaint(context) !== undefined;
   // What the page took back with a complaint is an optimistic update done right.
-  const praise = messages.find(({ tone, seenAt }) => tone === "success" && !(complains && seenAt !== undefined));
-  if (praise) return `It says ${quoted(praise.text)}`;
+  const success = messages.find(({ tone, seenAt }) => tone === "success" && !(complains && seenAt !== undefined));
+  if (success) return `It says ${quoted(success.text)}`;
   const shown = checks.filter(({ expectation: { type } }) => /^(?:text|element|title|url|dialog)$/.test(type));
   const holds = shown.every(({ passed, transient }) => passed && !(complains && transient));
   // Anything is absent from an error page.

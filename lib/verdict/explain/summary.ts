@@ -15,23 +15,23 @@ import type { RuleFinding } from "../rules/rule.ts";
 import { describeStopped, stoppedWrites } from "../stopped.ts";
 import { describeFailure, describeRequest, quoted, sentence } from "./wording.ts";
 
-interface Ruling extends Pick<Judgement, "verdict" | "outcome" | "basis"> {
+interface Decision extends Pick<Judgement, "verdict" | "outcome" | "basis"> {
   counted: RuleFinding[];
   /** What became of the writes of earlier calls. */
   late: RuleFinding[];
   doubt?: string;
   wantsNoVerdict?: boolean;
-  lasting?: RecheckResult;
+  rechecked?: RecheckResult;
 }
 
 const MOST_MESSAGES = 2;
 
-export function summarise(context: JudgeContext, ruling: Ruling): string {
+export function summarise(context: JudgeContext, decision: Decision): string {
   const { before, after, fromImages } = context;
-  const { counted, doubt, lasting } = ruling;
+  const { counted, doubt, rechecked } = decision;
   const stopped = describeStopped(context, stoppedWrites(context));
-  const late = ruling.late.slice(0, MOST_MESSAGES).map(({ message }) => message);
-  if (ruling.outcome === "held")
+  const late = decision.late.slice(0, MOST_MESSAGES).map(({ message }) => message);
+  if (decision.outcome === "held")
     return [...stopped, ...counted.map(({ message }) => message), ...late].map(sentence).join(" ");
   const write = decidingWrite(context, counted);
   const causes = causesAmong(
@@ -43,23 +43,23 @@ export function summarise(context: JudgeContext, ruling: Ruling): string {
     said && rule.strength === "hint" && isSettledByFact ? pageSays(said) : message;
   const isSaid = (reason: string) => causes.some(({ said }) => said?.text.includes(reason));
   const sent = write && describeRequest(write, before.url, isSaid);
-  const expected = lasting?.result === "lasted" ? undefined : describeChecks(context, ruling, write, causes);
+  const expected = rechecked?.result === "lasted" ? undefined : describeChecks(context, decision, write, causes);
   const news = newsIn(context, write).find(({ text }) => !expected?.includes(text));
-  const isNewsUntold = news && !causes.some(({ said }) => said) && (write || !context.failedStep);
+  const isNewsUnreported = news && !causes.some(({ said }) => said) && (write || !context.failedStep);
   const isOnlyMove = !write && causes.length === 0 && before.url !== after.url && !expected?.includes(after.url);
 
   const parts = [
     !causes.some(({ request }) => write && request === write) && sent,
     ...causes.map(describe),
-    isNewsUntold && pageSays(news, write?.failure && news.tone === "success" ? "Yet the" : "The"),
+    isNewsUnreported && pageSays(news, write?.failure && news.tone === "success" ? "Yet the" : "The"),
     isOnlyMove &&
       (shortUrl(after.url) === shortUrl(before.url)
         ? "The URL's query or fragment changed"
         : `The page went to ${shortUrl(after.url, before.url)}`),
     expected,
-    !lasting && !isSettledByFact && doubt,
-    lasting && describeRecheck(lasting, before.url),
-    ...advice(context, ruling),
+    !rechecked && !isSettledByFact && doubt,
+    rechecked && describeRecheck(rechecked, before.url),
+    ...advice(context, decision),
     fromImages && "Only two images were judged: the network was not seen",
     ...late,
     context.requests.some(({ state }) => state === "held") && stopped.at(-1),
@@ -100,13 +100,13 @@ function causesAmong(found: RuleFinding[], write?: Entry): RuleFinding[] {
 /** The first expectation that is not met or, if all are, the one that proves most. Nothing is said twice. */
 function describeChecks(
   { checks, failedStep, after }: JudgeContext,
-  { counted, doubt, lasting }: Ruling,
+  { counted, doubt, rechecked }: Decision,
   write: Entry | undefined,
   causes: RuleFinding[],
 ): string | undefined {
   if (failedStep) return undefined;
   const unmet = checks.find(({ passed }) => !passed);
-  if (unmet) return lasting?.result === "absent" ? undefined : describeFailure(unmet);
+  if (unmet) return rechecked?.result === "absent" ? undefined : describeFailure(unmet);
   const held = checks.find((check) => isFresh(check) && !check.expectation.not) ?? checks[0];
   if (!held || (write && held.actual === describeRequest(write, after.url))) return undefined;
   if (causes.some(({ said }) => held.detail.passages?.some((each) => said?.passages.includes(each)))) return undefined;
@@ -145,7 +145,7 @@ function describeRecheck({ url, result, why }: RecheckResult, pageUrl: string): 
 
 function advice(
   context: JudgeContext,
-  { outcome, counted, lasting, verdict, basis, wantsNoVerdict }: Ruling,
+  { outcome, counted, rechecked, verdict, basis, wantsNoVerdict }: Decision,
 ): (string | false)[] {
   const { checks, after, before, pending, firstStep, downloads } = context;
   const signIn = (look: typeof after) => look.challenges.some(({ kind }) => kind === "login");
@@ -154,7 +154,7 @@ function advice(
   // Beside a message of success, a read is nothing sent.
   const isLocal = claimsUnsentSave(context) || (keptNothing(context) && requestsSince(context, firstStep).length === 0);
   const holds = !context.failedStep && checks.length > 0 && checks.every(({ passed }) => passed);
-  const isBlind = checks.length === 0 && counted.length === 0 && !lasting;
+  const hasNoExpectations = checks.length === 0 && counted.length === 0 && !rechecked;
   const { writes } = context;
   const isSimulated = writes.length > 0 && writes.every(({ gate }) => gate !== undefined);
   const hasActed = !context.fromImages && decisiveInput(context) !== undefined;
@@ -163,7 +163,7 @@ function advice(
   return [
     outcome === "unknown" &&
       !isSimulated &&
-      !lasting &&
+      !rechecked &&
       "The write may have been saved: check before you send it again, or use recheck",
     verdict !== "pass" && counted.length > 0 && isSignedOut && !wasSigningIn && "The user seems to be signed out",
     verdict !== "pass" && pending.length > 0 && "A longer timeoutSec may help",
@@ -174,12 +174,12 @@ function advice(
       (isLocal
         ? "Nothing was sent or stored"
         : basis === "screen" && "Only the screen shows it: no server accepted a write"),
-    isBlind && !isSimulated && BLIND[outcome],
-    isBlind && !wantsNoVerdict && "Give an expectation to get a pass",
+    hasNoExpectations && !isSimulated && WITHOUT_EXPECTATIONS[outcome],
+    hasNoExpectations && !wantsNoVerdict && "Give an expectation to get a pass",
   ];
 }
 
-const BLIND: Record<Judgement["outcome"], string> = {
+const WITHOUT_EXPECTATIONS: Record<Judgement["outcome"], string> = {
   accepted: "The server accepted the write",
   changed: "The page changed. No request was sent to save anything",
   held: "No write was sent",

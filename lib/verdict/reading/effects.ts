@@ -7,7 +7,7 @@ import { type Entered, isAnswered, requestsSince } from "./requests.ts";
 import { added, decisiveInput, isNewDocument, judgedInputs, seen } from "./steps.ts";
 
 /** Evidence, with where the after image differs from the before image. */
-type Pictured = Entered & { regions: Box[] };
+type WithRegions = Entered & { regions: Box[] };
 
 /** A focus ring or a shadow reaches this far outside its control. */
 const RING_PX = 8;
@@ -31,7 +31,7 @@ function hadConsequences(analysis: Entered, from: number): boolean {
 }
 
 /** The changed regions, less those that the pointer and the focus account for. */
-export function realRegions(analysis: Pictured): Box[] {
+export function realRegions(analysis: WithRegions): Box[] {
   const { regions, after, before } = analysis;
   const inputs = judgedInputs(analysis);
   // Hovering, scrolling and moving the focus are done for the very traces that a click leaves by the way.
@@ -49,7 +49,7 @@ export function realRegions(analysis: Pictured): Box[] {
 }
 
 /** Whether the page answered at all, from this step on. */
-export function answeredSince(analysis: Pictured, from: number): boolean {
+export function answeredSince(analysis: WithRegions, from: number): boolean {
   const { before, after, sightings } = analysis;
   if (hadConsequences(analysis, from) || analysis.inputs.some(({ step, domChanged }) => step >= from && domChanged))
     return true;
@@ -65,7 +65,7 @@ export function answeredSince(analysis: Pictured, from: number): boolean {
 }
 
 /** A higher bar, for when every expectation held before: something a person would take for a result. */
-export function showsResult(analysis: Pictured): boolean {
+export function showsResult(analysis: WithRegions): boolean {
   const { before, after, firstStep } = analysis;
   if (isNewDocument(before, after) || before.url !== after.url) return true;
   if (requestsSince(analysis, firstStep).some(isAnswered)) return true;

@@ -33,8 +33,8 @@ const LONGEST_MESSAGE = 1000;
 export function messagesIn(evidence: Entered): Message[] {
   const { after, dialogs, writes } = evidence;
   const wrote = writes.length > 0;
-  const { lasting, brief } = newText(evidence);
-  const isReplaced = hasMovedOn(evidence, wrote) || lasting.length > FEW_PASSAGES;
+  const { persistent, brief } = newText(evidence);
+  const isReplaced = hasMovedOn(evidence, wrote) || persistent.length > FEW_PASSAGES;
   const isNewView = isReplaced && seen(after.passages).length > BARE_PAGE;
   const opensFold = !wrote && decisiveInput(evidence)?.target?.unfolds;
 
@@ -65,13 +65,13 @@ export function messagesIn(evidence: Entered): Message[] {
   }
 
   const alerts = dialogs.filter((dialog) => dialog.kind === "alert" && isJudged(evidence, dialog));
-  const groups = [lasting, brief].flatMap((list) => [
+  const groups = [persistent, brief].flatMap((list) => [
     ...Map.groupBy(list, ({ message, key }) => message ?? key).values(),
   ]);
   const messages = [...groups, ...alerts.map(({ text }) => [nativeAlert(text)])].flatMap(read);
   // A page offers to try again what has failed, whatever else it says or leaves unsaid.
   const isUnexplained = wrote && !isReplaced && messages.every(({ tone }) => tone !== "error");
-  const retries = lasting.filter(({ role, text }) => isUnexplained && role === "control" && offersRetry(text));
+  const retries = persistent.filter(({ role, text }) => isUnexplained && role === "control" && offersRetry(text));
   const offered = (button: Passage): Message => ({
     text: button.text,
     selector: button.selector,
@@ -113,7 +113,7 @@ function toneOf({ passages, shape, text }: Message, words: string, language?: st
   return isWarning ? "warning" : undefined;
 }
 
-/** In a new view a message needs more: to answer a write, or to be told to the reader. */
+/** In a new view a message needs more: to answer a write, or to be announced to a screen reader. */
 function toneAmongContent(
   message: Message,
   words: string,

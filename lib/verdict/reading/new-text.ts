@@ -7,7 +7,7 @@ import { confirms } from "../../lexicon/meaning.ts";
 import type { Entered } from "./requests.ts";
 import { decisiveInput, isJudged, isNewDocument, seen, startingLook } from "./steps.ts";
 
-export function newText(evidence: Entered): { lasting: Passage[]; brief: Passage[] } {
+export function newText(evidence: Entered): { persistent: Passage[]; brief: Passage[] } {
   const { after, sightings, inputs } = evidence;
   const start = startingLook(evidence);
   const earlier = Map.groupBy(start.passages, ({ text }) => text);
@@ -26,12 +26,12 @@ export function newText(evidence: Entered): { lasting: Passage[]; brief: Passage
   const remaining = new Set(after.passages.map(({ text }) => text));
   const isGone = (each: Passage) => !earlier.has(each.text) && !remaining.has(each.text) && !isOld(each);
   return {
-    lasting: shown.filter((each) => isNew(each) && !isOld(each)),
+    persistent: shown.filter((each) => isNew(each) && !isOld(each)),
     brief: sightings.filter((each) => each.step >= from && isJudged(evidence, each) && isGone(each)),
   };
 }
 
-/** A dialog covers and uncovers text that nobody wrote anew, and a toast shows less and less of its own as it shrinks away. */
+/** A dialog covers and uncovers text that nobody rewrote, and a toast shows less and less of its own as it shrinks away. */
 function oldInAnotherCut(start: Look): (passage: Passage) => boolean {
   const { passages, dialogs } = start;
   const covered = (dialogs.length > 0 && start.covered) || [];
@@ -53,7 +53,7 @@ function oldInAnotherCut(start: Look): (passage: Passage) => boolean {
 
 const mayComplain = (passage: Passage): boolean => looksBad(passage) || isAnnounced(passage);
 
-/** An old error that the steps wrote anew is raised again, unless plain text was redrawn with it: then it may stand on every page. */
+/** An old error that the steps rewrote is raised again, unless plain text was redrawn with it: then it may stand on every page. */
 function raisedAgain(rewritten: Passage[], evidence: Entered): Passage[] {
   if (!isNewDocument(startingLook(evidence), evidence.after)) return rewritten.every(mayComplain) ? rewritten : [];
   return mayFollowUnseenTry(evidence) ? rewritten.filter((each) => mayComplain(each) && each.role !== "cell") : [];

@@ -30,7 +30,7 @@ export const EMPTY_LOOK: Look = {
   painted: [],
 };
 
-/** The page whose faults are nobody's doing. */
+/** The starting page, whose errors the steps did not cause. */
 export const startingLook = (analysis: Evidence): Look =>
   analysis.stepCount === 0 ? EMPTY_LOOK : (analysis.loaded ?? analysis.before);
 

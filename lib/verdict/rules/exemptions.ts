@@ -125,10 +125,10 @@ function isOutweighed(said: Message, context: JudgeContext): boolean {
   // What the same page goes on to say is its later word, as when a job that was accepted fails.
   const isLater = fresh.every(({ detail }) => shownAt(said.passages) > shownAt(detail.passages) + SAME_MOMENT_MS);
   if (isLater && !isNewDocument(before, after)) return false;
-  const praise = messages.filter((each) => each.tone === "success");
-  if (praise.some((each) => each.shape !== "line")) return true;
+  const success = messages.filter((each) => each.tone === "success");
+  if (success.some((each) => each.shape !== "line")) return true;
   // An address or a status says nothing of what the page shows.
   if (!fresh.some(({ expectation }) => isAboutState(expectation))) return false;
-  if (tone !== "failure words") return praise.length > 0;
-  return !saysFailure(text, after.language, "notices") && (praise.length > 0 || writes.some(isAcceptedByScript));
+  if (tone !== "failure words") return success.length > 0;
+  return !saysFailure(text, after.language, "notices") && (success.length > 0 || writes.some(isAcceptedByScript));
 }

@@ -82,7 +82,7 @@ export function isOfReplacedTry(said: Message, context: JudgeContext): boolean {
         write.startedAt <= seenAt &&
         seenAt <= (replacementOf(write, context)?.endedAt ?? 0) + OVERLAP_MS,
     );
-  const isNewPraise = ({ tone, text }: Message) =>
+  const isNewSuccess = ({ tone, text }: Message) =>
     tone === "success" && !before.passages.some((old) => old.text === text);
-  return isLeftOver(said, context) && writes.some(isAnswered) && (checks.some(isFresh) || messages.some(isNewPraise));
+  return isLeftOver(said, context) && writes.some(isAnswered) && (checks.some(isFresh) || messages.some(isNewSuccess));
 }

@@ -7,7 +7,7 @@ export interface Match {
   placed: PlacedFrame;
   id: number;
   visibility: Visibility;
-  /** It was found by a ref, and now stands for something else. */
+  /** It was found by a ref, and now refers to something else. */
   stale?: boolean;
 }
 

@@ -1,4 +1,4 @@
-// Chooses from a list that the page draws itself, as a person would: open it, search or scroll, press, and look again.
+// Chooses from a list that the page draws itself, as a person would: open it, search or scroll, click, and look again.
 import type { StepOf } from "../../../contract/browsing/steps.ts";
 import type { List, Option } from "../../../injected/input/lists.ts";
 import { unlessGone } from "../../cdp/commands.ts";
@@ -13,7 +13,7 @@ import { isByTouch } from "../pointer/devices.ts";
 import { pressSpot } from "../pointer/press.ts";
 import { approach } from "../pointer/reach.ts";
 import { replaceAtOnce } from "./keystrokes.ts";
-import { patience, type Reached } from "./reach-field.ts";
+import { type Reached, waitWindow } from "./reach-field.ts";
 
 interface Choosing {
   call: Call;
@@ -77,7 +77,7 @@ async function look({ call, reached: { frame, field } }: Choosing, wanted = ""):
 
 /** Looks until something holds, or the page has had its time. */
 async function lookUntil(choosing: Choosing, wanted: string, holds: (list: List) => boolean): Promise<List> {
-  for (const mayStillCome = patience(choosing.call, SHOWS_WITHIN_MS, choosing.left); ; ) {
+  for (const mayStillCome = waitWindow(choosing.call, SHOWS_WITHIN_MS, choosing.left); ; ) {
     const list = await look(choosing, wanted);
     if (holds(list) || !mayStillCome()) return list;
   }
@@ -86,7 +86,7 @@ async function lookUntil(choosing: Choosing, wanted: string, holds: (list: List)
 async function choose(choosing: Choosing, wanted: string, pressed: (label: string) => undefined): Promise<void> {
   const { call, step, reached, left } = choosing;
   const before = await look(choosing, wanted);
-  // A second press on an option may take it back, and a list may leave out what has been chosen.
+  // A second click on an option may take it back, and a list may leave out what has been chosen.
   const isTyped = before.search !== undefined && same(before.search.value, wanted);
   if (!isTyped && before.shown.some((text) => same(text, wanted))) return pressed(wanted);
   const found = await seek(choosing, wanted);
@@ -119,7 +119,7 @@ async function choose(choosing: Choosing, wanted: string, pressed: (label: strin
   call.page.journal.warn("value_unconfirmed", `${message}.`);
 }
 
-/** Undefined once the page has heard the press. */
+/** Undefined once the page has received the click. */
 async function pressOn({ call, index, reached }: Choosing, { id, disabled }: Pick<Option, "id" | "disabled">) {
   if (disabled) return new Obstacle("is disabled");
   const purpose = id === reached.field.id ? "field" : "press";
@@ -142,7 +142,7 @@ async function open(choosing: Choosing, wanted = ""): Promise<List> {
     if ((await frame.call("focus", field.id)) === "focused") await pressChord(call, ["ArrowDown"]);
   }
   let list = await look(choosing, wanted);
-  // A press beside a hidden field might land on the cross of a tag.
+  // A click beside a hidden field might land on the cross of a tag.
   for (const way of field.tuckedAway ? [byKey, byPointer] : [byPointer, byKey]) {
     if (list.open) break;
     await way();

@@ -70,7 +70,7 @@ export const readBack = (call: Call, { frame, field }: Pick<Reached, "frame" | "
   aFrameLater(call, () => frame.call("fieldOf", field.id));
 
 /** Gives the function that says whether a control may yet change: for `ms`, and while a request is out and the step has time. */
-export function patience(call: Call, ms: number, left: () => number): () => boolean {
+export function waitWindow(call: Call, ms: number, left: () => number): () => boolean {
   let until = Date.now() + ms;
   return () => {
     call.deadline.signal.throwIfAborted();

@@ -10,7 +10,7 @@ import type { Call } from "../call.ts";
 import { beforeInput } from "../input.ts";
 import { unlessLeaving } from "../leaving.ts";
 import { press } from "../pointer/press.ts";
-import { patience, reachField } from "./reach-field.ts";
+import { reachField, waitWindow } from "./reach-field.ts";
 
 const CHOOSER_OPENS_WITHIN_MS = 2000;
 
@@ -46,7 +46,7 @@ async function throughChooser(step: StepOf<"upload">, call: Call, index: number,
   await holdPickers(true);
   try {
     await press(call, step, index);
-    for (const mayStillCome = patience(call, CHOOSER_OPENS_WITHIN_MS, left); mayStillCome(); ) {
+    for (const mayStillCome = waitWindow(call, CHOOSER_OPENS_WITHIN_MS, left); mayStillCome(); ) {
       const frame = opened && frames.get(opened.frameId);
       if (frame && opened?.backendNodeId)
         return await unlessLeaving(call, frame.call("giveFiles", await frame.idOfNode(opened.backendNodeId), files));

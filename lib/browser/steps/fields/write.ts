@@ -14,7 +14,7 @@ import { closeCalendar, expectCalendar, mayOpenCalendar } from "./calendar.ts";
 import { checkEditor, replaceInEditor, wholeText } from "./editors.ts";
 import { isKept } from "./kept-value.ts";
 import { focusOn, type Recipient, replaceAtOnce, typeAtFocus, typeKeys } from "./keystrokes.ts";
-import { patience, type Reached, reachField, readBack } from "./reach-field.ts";
+import { type Reached, reachField, readBack, waitWindow } from "./reach-field.ts";
 import { fillSections } from "./sections.ts";
 import { setSlider } from "./slider.ts";
 import { keepingToHosts, requireHost } from "./variables.ts";
@@ -109,7 +109,7 @@ function typeInField(step: StepOf<"type">, call: Call, index: number): Promise<M
 
 async function awaitEcho(call: Call, reached: Reached, before: Field, step: StepOf<"type">): Promise<void> {
   if (!before.value?.trim() || !step.value.trim() || SUBMITS.test(step.value)) return;
-  for (const mayStillCome = patience(call, ECHOES_WITHIN_MS, countdown(step)); mayStillCome(); )
+  for (const mayStillCome = waitWindow(call, ECHOES_WITHIN_MS, countdown(step)); mayStillCome(); )
     if ((await readBack(call, reached))?.value !== before.value) return;
   throw new StepFailure("value_rejected", `${step.selector} shows nothing of what was typed`);
 }

@@ -27,7 +27,7 @@ export async function click(step: StepOf<"click" | "dblclick">, call: Call, inde
   });
 }
 
-/** The press is sent again only when the page's guard swallowed it, or it was never sent. */
+/** The click is sent again only when it was intercepted, or it was never sent. */
 export async function press(call: Call, target: PointerTarget, index: number, how: Pressing = {}): Promise<void> {
   const { selector, nth } = target;
   const aiming = {
@@ -47,7 +47,7 @@ export async function press(call: Call, target: PointerTarget, index: number, ho
   }
 }
 
-/** False if the page has not heard the press. Unguarded, it goes to whatever lies at the spot. */
+/** False if the page has not received the click. Without interception, it goes to whatever lies at the spot. */
 export async function pressSpot(
   call: Call,
   spot: Spot,

@@ -1,4 +1,4 @@
-// Waits until an element is visible, enabled, still and not covered, and finds the point to press.
+// Waits until an element is visible, enabled, still and not covered, and finds the point to click.
 
 import type { Point } from "../../../contract/browsing/pointer.ts";
 import type { Input } from "../../../contract/evidence.ts";

@@ -11,7 +11,7 @@ import { shoot } from "./shoot.ts";
 const LONGEST_MS = 4000;
 
 /** The page with the error written across its top. A page that no longer draws gives a warning instead. */
-export async function pictureOfFailure(
+export async function screenshotOfFailure(
   visit: Visit,
   workspace: Workspace,
   { step_index, action, error }: StepOutcome,

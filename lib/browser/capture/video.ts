@@ -1,4 +1,4 @@
-// Films the screen while steps run, for `record: true`.
+// Records the screen while steps run, for `record: true`.
 import { deadlineAt, remainingMs } from "../../contract/deadline.ts";
 import type { Box } from "../../contract/values.ts";
 import type { EncodedImage } from "../../contract/workers/work.ts";
@@ -11,30 +11,30 @@ import { addFrame, encodeAnimation, type Frame } from "./animation.ts";
 import { paintOver, pngImage } from "./pixels.ts";
 import { watchScreencast } from "./screencast.ts";
 
-export interface Film extends Disposable {
-  /** Stops filming. Without a film, the call has a warning that says why. */
+export interface VideoRecorder extends Disposable {
+  /** Stops recording. Without a video, the call has a warning that says why. */
   end(last: EncodedImage): Promise<EncodedImage | undefined>;
 }
 
-interface Take extends Frame {
-  /** Where the masked elements were, in widths of the screen. Undefined if that could not be told. */
+interface CapturedFrame extends Frame {
+  /** Where the masked elements were, in widths of the screen. Undefined if that could not be determined. */
   masked?: Promise<Box[] | undefined>;
 }
 
 const FOLLOW_TAB_MS = 100;
-/** Kept back from the call's time: a film must never cost the answer. */
+/** Kept back from the call's time: a video must never cost the answer. */
 const FOR_THE_ANSWER_MS = 1500;
 
 /** `first` and `last` are the screen before and after, with `mask` painted already. */
-export function startFilm(visit: Visit, first: EncodedImage, mask: string[]): Film {
-  const opening: Take = { image: first, at: Date.now() };
-  const takes = [opening];
+export function startVideo(visit: Visit, first: EncodedImage, mask: string[]): VideoRecorder {
+  const opening: CapturedFrame = { image: first, at: Date.now() };
+  const captured = [opening];
   const findMasked = mask.length > 0 ? maskFinder(visit, mask) : undefined;
   let latest: string | undefined;
   const screencast = watchScreencast(visit.page, (data) => {
     if (data === latest) return;
     latest = data;
-    addFrame(takes, { image: pngImage(Buffer.from(data, "base64")), at: Date.now(), masked: findMasked?.() });
+    addFrame(captured, { image: pngImage(Buffer.from(data, "base64")), at: Date.now(), masked: findMasked?.() });
   });
   const following = setInterval(screencast.follow, FOLLOW_TAB_MS);
 
@@ -43,9 +43,9 @@ export function startFilm(visit: Visit, first: EncodedImage, mask: string[]): Fi
     screencast[Symbol.dispose]();
   }
 
-  async function develop(signal: AbortSignal): Promise<EncodedImage> {
+  async function encodeVideo(signal: AbortSignal): Promise<EncodedImage> {
     const frames: [Frame, ...Frame[]] = [opening];
-    for (const { image, at, masked = [] } of takes.slice(1)) {
+    for (const { image, at, masked = [] } of captured.slice(1)) {
       signal.throwIfAborted();
       const boxes = (await masked)?.map((box) => fromFrame({ x: 0, y: 0, scale: image.width }, box));
       if (boxes) frames.push({ image: await paintOver(image, boxes), at });
@@ -57,13 +57,13 @@ export function startFilm(visit: Visit, first: EncodedImage, mask: string[]): Fi
     [Symbol.dispose]: stop,
     async end(last) {
       stop();
-      addFrame(takes, { image: last, at: Date.now() });
+      addFrame(captured, { image: last, at: Date.now() });
       const ends = deadlineAt(visit.deadline.at - FOR_THE_ANSWER_MS);
-      const film = await within(remainingMs(ends), develop(ends.signal)).catch((error: unknown) => {
+      const video = await within(remainingMs(ends), encodeVideo(ends.signal)).catch((error: unknown) => {
         if (ends.signal.aborted) return LATE;
         throw error;
       });
-      if (typeof film !== "symbol") return film;
+      if (typeof video !== "symbol") return video;
       visit.page.journal.warn("not_recorded", "There was no time left to make the video. Raise totalTimeoutSec.");
       return undefined;
     },

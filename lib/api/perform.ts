@@ -9,7 +9,7 @@ import { LIMITS } from "../contract/limits.ts";
 import { parseRequest } from "../contract/loose.ts";
 import { type AnswerOf, OPERATIONS, type OperationName, type RequestOf } from "../contract/operations.ts";
 import type { AcceptedJob, JobType } from "../contract/resources/jobs.ts";
-import type { Guard } from "../egress/guard.ts";
+import type { EgressGuard } from "../egress/guard.ts";
 import type { JobRuntime } from "../jobs/run.ts";
 import { submitJob } from "../jobs/submit.ts";
 import { withPages } from "../operations/diagnosis/sweep.ts";
@@ -100,7 +100,7 @@ export async function atMostOnce<Answer>(
 }
 
 /** Only an address that may never be reached is refused. One that does not resolve yet has a day of retries. */
-async function checkWebhook(guard: Guard, url: string | undefined): Promise<void> {
+async function checkWebhook(guard: EgressGuard, url: string | undefined): Promise<void> {
   try {
     if (url !== undefined) await guard.check(url);
   } catch (error) {

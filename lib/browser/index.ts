@@ -3,7 +3,7 @@ import { ApiError, invalidRequest } from "../contract/errors.ts";
 import type { LiveTerms } from "../contract/resources/sessions.ts";
 import type { BrowserResult, BrowserTask, PageClosing } from "../contract/workers/browser-task.ts";
 import type { Work } from "../contract/workers/work.ts";
-import type { Guard } from "../egress/guard.ts";
+import type { EgressGuard } from "../egress/guard.ts";
 import type { ChromiumSettings } from "./chromium/settings.ts";
 import { borrowLivePage } from "./live/borrowed-page.ts";
 import { holdPages } from "./live/holder.ts";
@@ -23,7 +23,7 @@ export interface Browser {
 
 export interface BrowserSettings {
   chromium: ChromiumSettings;
-  guard: Guard;
+  guard: EgressGuard;
   /** How many pages may stay open at once. Absent on Lambda, where an environment serves one seat. */
   livePages?: number;
 }

@@ -2,7 +2,7 @@ import type { Account } from "../accounts/accounts.ts";
 import { ApiError } from "../contract/errors.ts";
 import type { Telemetry } from "../contract/workers/telemetry.ts";
 import type { Endpoint } from "../egress/addresses.ts";
-import type { Guard } from "../egress/guard.ts";
+import type { EgressGuard } from "../egress/guard.ts";
 import type { Cancellation } from "../invocation/cancellation.ts";
 import type { Transport } from "../invocation/envelope.ts";
 import type { Stores } from "../storage/bucket.ts";
@@ -10,7 +10,7 @@ import type { Links } from "../storage/links.ts";
 
 /** What calls run on. Lambda and one-machine mode each build one, and differ in nothing else. */
 export interface Runtime extends Stores {
-  guard: Guard;
+  guard: EgressGuard;
   browser: Transport;
   vision: Transport;
   /** Absent where no call can find its way back to a page. */

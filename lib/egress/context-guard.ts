@@ -1,21 +1,21 @@
 import { ApiError } from "../contract/errors.ts";
 import type { BrowserTask } from "../contract/workers/browser-task.ts";
-import type { Guard } from "./guard.ts";
+import type { EgressGuard } from "./guard.ts";
 import { namedAddresses } from "./named-addresses.ts";
 
 /** The guard of one browser context, which is made before its task is known. */
-export interface ContextGuard extends Guard {
+export interface ContextGuard extends EgressGuard {
   /** A page that `keepsPage` as an earlier call left it may reach what it could then. Its own address is not judged anew. */
   assign(task: BrowserTask, keepsPage?: boolean): void;
 }
 
 const MOST_KEPT = 20;
 
-export function contextGuard(guard: Guard): ContextGuard {
+export function contextGuard(guard: EgressGuard): ContextGuard {
   let guards = [guard.forCall([])];
   let hosts = new Set<string | undefined>();
 
-  async function byAny<T>(ask: (each: Guard) => Promise<T>): Promise<T> {
+  async function byAny<T>(ask: (each: EgressGuard) => Promise<T>): Promise<T> {
     let refusal: unknown;
     for (const each of guards)
       try {

@@ -5,7 +5,7 @@ import { connect as connectTls } from "node:tls";
 import { before } from "../contract/deadline.ts";
 import { ApiError } from "../contract/errors.ts";
 import { endpointOf, labelOf, withoutBrackets } from "./addresses.ts";
-import { type Guard, webUrl } from "./guard.ts";
+import { type EgressGuard, webUrl } from "./guard.ts";
 import { unreachable } from "./network-failure.ts";
 
 export interface FetchOptions {
@@ -28,7 +28,7 @@ export interface Fetched {
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 
 /** Throws the signal's reason, or `blocked_address`, `navigation_failed` or `too_large`. */
-export async function guardedFetch(guard: Guard, address: string | URL, options: FetchOptions): Promise<Fetched> {
+export async function guardedFetch(guard: EgressGuard, address: string | URL, options: FetchOptions): Promise<Fetched> {
   let url = webUrl(address);
   let current = options;
   for (let redirects = 0; ; redirects++) {
@@ -46,7 +46,7 @@ export async function guardedFetch(guard: Guard, address: string | URL, options:
   }
 }
 
-async function exchange(guard: Guard, url: URL, options: FetchOptions): Promise<Fetched> {
+async function exchange(guard: EgressGuard, url: URL, options: FetchOptions): Promise<Fetched> {
   const { method, headers, body, maxBytes, signal } = options;
   const endpoint = endpointOf(url);
   let socket: Socket | undefined;

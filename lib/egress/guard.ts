@@ -28,16 +28,16 @@ export interface GuardOptions {
 }
 
 /** `check` and `connect` throw `blocked_address` for a refusal, and `navigation_failed` when the network fails. */
-export interface Guard {
+export interface EgressGuard {
   check(url: string | URL): Promise<void>;
   /** Resolves the name once and dials an address that it checked, so DNS cannot change its mind in between. */
   connect(endpoint: Endpoint, signal: AbortSignal): Promise<Socket>;
   /** The guard for whatever a call's own addresses lead to: redirects, and all that their pages request. */
-  forCall(namedUrls: string[]): Guard;
+  forCall(namedUrls: string[]): EgressGuard;
 }
 
 /** Without `namedUrls`, each address that it is asked about is the caller's own choice. */
-export function createGuard(options: GuardOptions, namedUrls?: string[]): Guard {
+export function createGuard(options: GuardOptions, namedUrls?: string[]): EgressGuard {
   const { allowHosts, loopbackOnlyIfNamed, closedPorts = [], resolve = resolveByDns, dial = dialByTcp } = options;
   const isAllowed = allowList(allowHosts);
   const namedHosts = new Set(namedUrls?.flatMap((url) => URL.parse(url)?.hostname || []));
@@ -84,7 +84,7 @@ export function createGuard(options: GuardOptions, namedUrls?: string[]): Guard 
     return addresses.toSorted((a, b) => isIP(a) - isIP(b));
   }
 
-  const guard: Guard = {
+  const guard: EgressGuard = {
     forCall: (urls) => (loopbackOnlyIfNamed ? createGuard(options, urls) : guard),
     async check(url) {
       await checkedAddresses(endpointOf(webUrl(url)));

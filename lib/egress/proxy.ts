@@ -5,7 +5,7 @@ import { ApiError } from "../contract/errors.ts";
 import { LIMITS } from "../contract/limits.ts";
 import { endpointOf, labelOf } from "./addresses.ts";
 import { forwarder, MAX_HEADER_BYTES } from "./forward.ts";
-import type { Guard } from "./guard.ts";
+import type { EgressGuard } from "./guard.ts";
 import { plainCause } from "./network-failure.ts";
 import type { Relay } from "./relay.ts";
 import { tunnel } from "./tunnel.ts";
@@ -30,7 +30,7 @@ export interface EgressProxy extends AsyncDisposable {
 }
 
 /** The only way out of one browser context. */
-export async function startProxy(guard: Guard, maxBytes: number = LIMITS.fetchedBytes): Promise<EgressProxy> {
+export async function startProxy(guard: EgressGuard, maxBytes: number = LIMITS.fetchedBytes): Promise<EgressProxy> {
   const refused = new Set<string>();
   const failures = new Map<string, string>();
   const documents = new Map<string, string>();

@@ -1,7 +1,7 @@
 // The page's own world and ours share no variables, but they share the `visualViewport` object, and its events are
 // delivered synchronously. Built-ins are captured here, before a page can overwrite them.
 import type { Look } from "../contract/evidence.ts";
-import { staying } from "./leaving.ts";
+import { untilDetached } from "./leaving.ts";
 
 export type LoopEffect = "nothing" | "style" | "content" | "request";
 
@@ -70,7 +70,7 @@ const [Message, Pointer, Parcel] = [CustomEvent, FocusEvent, DragEvent];
 
 const send = (event: Event): boolean => apply(dispatchEvent, wire, [event]);
 const listen = <E extends Event>(name: string, hear: (event: E) => void): void =>
-  apply(addEventListener, wire, [`afterimage:${name}`, hear, { signal: staying }]);
+  apply(addEventListener, wire, [`afterimage:${name}`, hear, { signal: untilDetached }]);
 
 export function answer<Name extends keyof Questions>(name: Name, reply: Questions[Name]): void {
   listen<CustomEvent<string>>(name, ({ detail }) =>

@@ -1,6 +1,6 @@
 // How the page's own world hands ours what a web component keeps to itself. It goes by events on the component's own
 // element, since the shared channel turns an element inside a shadow root into that root's host.
-import { staying } from "./leaving.ts";
+import { untilDetached } from "./leaving.ts";
 
 /** What a custom element may set on its `ElementInternals`. */
 export const ARIA_DEFAULTS = [
@@ -25,7 +25,7 @@ const [ASK, ANSWER, PROBE, INSIDE] = ["ask", "answer", "probe", "inside"].map(
 
 export function answerInternals(element: Element, read: () => AriaDefaults): void {
   const reply = () => apply(dispatchEvent, element, [new Message(ANSWER, { detail: stringify(read()) })]);
-  apply(addEventListener, element, [ASK, reply, { signal: staying }]);
+  apply(addEventListener, element, [ASK, reply, { signal: untilDetached }]);
 }
 
 export function askInternals(element: Element): AriaDefaults | undefined {
@@ -54,5 +54,5 @@ export function receiveRoots(take: (root: ShadowRoot) => void): void {
       const root = probe instanceof Node ? probe.getRootNode() : undefined;
       if (root instanceof ShadowRoot) take(root);
     });
-  apply(addEventListener, wire, [PROBE, follow, { signal: staying }]);
+  apply(addEventListener, wire, [PROBE, follow, { signal: untilDetached }]);
 }

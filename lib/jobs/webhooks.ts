@@ -4,7 +4,7 @@ import { ApiError } from "../contract/errors.ts";
 import type { Delivery, WebhookEvent } from "../contract/resources/jobs.ts";
 import type { Telemetry } from "../contract/workers/telemetry.ts";
 import { guardedFetch } from "../egress/fetch.ts";
-import type { Guard } from "../egress/guard.ts";
+import type { EgressGuard } from "../egress/guard.ts";
 import { randomHex } from "../storage/ids.ts";
 import type { Table } from "../storage/table.ts";
 import type { Consumer } from "./consumer.ts";
@@ -13,7 +13,7 @@ import type { Queue } from "./queue.ts";
 
 export interface WebhookRuntime {
   table: Table;
-  guard: Guard;
+  guard: EgressGuard;
   deadLetters: Queue;
   telemetry: Telemetry;
 }
@@ -83,7 +83,7 @@ function eventOf({ jobId, status, base, completedAt = "", judgement, failure }: 
 
 type Answer = Pick<Delivery, "delivered" | "status" | "error"> & { retryAfter?: string };
 
-async function post(guard: Guard, url: string, job: Job, secret: string): Promise<Answer> {
+async function post(guard: EgressGuard, url: string, job: Job, secret: string): Promise<Answer> {
   const body = JSON.stringify(eventOf(job));
   const id = job.jobId.replace("job_", "msg_");
   const now = new Date();

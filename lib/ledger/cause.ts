@@ -1,4 +1,4 @@
-// Says whose a request is.
+// Finds the cause of each request.
 import { endpointOf, isOnSocket } from "../evidence/requests.ts";
 import { endingOf } from "./ending.ts";
 import type { Classified, Facts } from "./facts.ts";
@@ -8,7 +8,7 @@ import { isNamedAsPoll } from "./names.ts";
  * - `action`: the steps that are being judged.
  * - `setup`: the steps before those or, where there are none of either, the load.
  * - `next page`: a document that the steps led to, as it loaded.
- * - `incidental`: the steps, but no result hangs on it: analytics, or a socket's chatter beside a save.
+ * - `incidental`: the steps, but no result depends on it: analytics, or a socket's chatter beside a save.
  * - `background`: the page sends it without input.
  */
 export type Cause = "action" | "setup" | "next page" | "incidental" | "background";
@@ -18,7 +18,7 @@ export function causesIn(facts: Facts<Classified>): (request: Classified) => Cau
   const hasSteps = firstStep >= 0 && stepCount > firstStep;
   const actedAt = inputs.find(({ step }) => step >= firstStep)?.at ?? Number.POSITIVE_INFINITY;
 
-  /** By what set off the code that sent it. An older timer's request is the steps' if it carries their typing. */
+  /** By what triggered the code that sent it. An older timer's request is the steps' if it carries their typing. */
   function traced({ step, ambient, carries, topLevel, startedAt }: Classified): Cause {
     if ((step < 0 && stepCount > 0) || (ambient && !carries)) return "background";
     if (!hasSteps || step < firstStep) return "setup";

@@ -7,7 +7,7 @@ import { isNamedAsSearch } from "./names.ts";
 export interface Failure {
   /** By its status or its connection, or by what the answer holds or redirects to. */
   shownBy: "status" | "answer";
-  /** The server said no. Otherwise nobody knows what it did. */
+  /** The server refused it. Otherwise its effect is unknown. */
   isRefusal: boolean;
   asksToSignIn?: boolean;
   /** In words that follow its method and address. */
@@ -29,7 +29,7 @@ const BROKEN_CONNECTION = /^net::ERR_(?:INVALID_HTTP|EMPTY_RESP|CONNECTION|TUNNE
 export function endingOf(request: PageRequest): Ending {
   const { ending, status, endedAt, heardBack } = request;
   const { gate } = request;
-  // A page may give up a write that is held.
+  // A page may abort a write that is held.
   if (gate === "held" || gate === "blocked")
     return { state: endedAt === undefined ? gate : "blocked", isAnswered: false };
   const failure = failureOf(request);

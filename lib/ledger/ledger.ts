@@ -1,5 +1,5 @@
 // The ledger: every request of a page, with its kind, its cause and how it ended. Waiting, the verdict, the outcome,
-// `retry` and the closing of a page all read it, and nothing else decides whose a request is.
+// `retry` and the closing of a page all read it, and nothing else decides what caused a request.
 import type { PageRequest } from "../contract/evidence.ts";
 import { endpointOf, isForData } from "../evidence/requests.ts";
 import { type Cause, causesIn } from "./cause.ts";
@@ -52,7 +52,7 @@ function kindOf(request: PageRequest, atLoad: PageRequest[], all: PageRequest[])
 /** The steps, their setup or the load that is being judged caused it. */
 export const isCaused = ({ cause }: Entry): boolean => cause !== "background" && cause !== "incidental";
 
-/** A write that says nothing for the action, even where it is accepted. If it fails, it still speaks against it. */
+/** A write that is no evidence of success, even if accepted. If it fails, it still counts against the action. */
 export const mayOnlyMeasure = ({ telemetry, carries }: Entry): boolean => telemetry === "clear" && !carries;
 
 export const isStopped = ({ state }: Entry): boolean => state === "held" || state === "blocked";

@@ -6,7 +6,7 @@ const TELEMETRY_SEGMENT =
   /^_*(?:analytics|telemetry|beacons?|collect|metrics|rum|(?:web-)?vitals|pixel|heartbeat|keep-?alive|ping|sentry|gtag|gtm|favicon|matomo|piwik|pageviews?|csp-report)(?:\.\w+)?$/i;
 /** Only as the whole of a path: `/orders/7/track` is a product's own. */
 const LOGGING_PATH = /^\/(?:api\/|v\d\/)*(?:track|tracking|logs?|\d+\/envelope)(?:\/(?:events?|clicks?))?\/?$/i;
-/** Done to one record, these are work: `/invoices/7/collect`. */
+/** Applied to one record, these are real actions: `/invoices/7/collect`. */
 const RECORD_ACTION_PATH = /s\/[^/]*\d[^/]*\/(?:collect|ping)\/?$/i;
 /** Only with a body that names an event: `/events` is also where a calendar saves. */
 const EVENTS_PATH = /\/(?:events?|stats|activity|track|logs?|e|t)\/?$/i;

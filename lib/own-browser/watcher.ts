@@ -1,9 +1,9 @@
-// Our stay in one page of the caller's: for one verification, or from `watch` until it is stopped.
+// Our attachment to one page of the caller's: for one verification, or from `watch` until it is stopped.
 import { BorrowedContext } from "../browser/borrow/context.ts";
 import { inBackground } from "../browser/cdp/commands.ts";
 import type { Session } from "../browser/cdp/session.ts";
 import { tunnelThrough } from "../browser/cdp/tunnel.ts";
-import { turnPage } from "../browser/live/handover.ts";
+import { resetJournal } from "../browser/live/handover.ts";
 import { bringAgent } from "../browser/page/tab.ts";
 import { deadlineAt } from "../contract/deadline.ts";
 import { ApiError, invalidRequest } from "../contract/errors.ts";
@@ -14,14 +14,14 @@ import type { Memory } from "./verify.ts";
 /** A DevTools session of Playwright's or Puppeteer's. Their types differ, and their behaviour does not. */
 type TheirSession = Session & { detach(): Promise<void> };
 
-interface Stay {
+interface Attachment {
   borrowing: Promise<BorrowedContext>;
   /** Once it has been borrowed. */
   context?: BorrowedContext;
   users: number;
 }
 
-/** One user's share of a stay. The page is given back with the last. */
+/** One user's share of an attachment. The page is given back with the last. */
 export interface Share extends Watch {
   context: BorrowedContext;
 }
@@ -29,7 +29,7 @@ export interface Share extends Watch {
 const ATTACHES_WITHIN_MS = 30_000;
 
 const targetIds = new WeakMap<object, string>();
-const stays = new Map<string, Stay>();
+const attachments = new Map<string, Attachment>();
 const memories = new WeakMap<object, Memory>();
 const verifying = new WeakSet<object>();
 /** Told when a verification takes a page's journal over, and when it hands it back. */
@@ -48,7 +48,7 @@ async function targetIdOf({ page, pageSession }: Driver): Promise<string> {
 
 async function borrow(driver: Driver, targetId: string, onlyListens: boolean): Promise<BorrowedContext> {
   // A page has room for one listener, and this one may be followed as another's popup.
-  for (const { context } of [...stays.values()]) {
+  for (const { context } of [...attachments.values()]) {
     const popup = context?.page.tabs.find(({ id }) => id === targetId);
     if (popup) await context?.release(popup);
   }
@@ -56,27 +56,27 @@ async function borrow(driver: Driver, targetId: string, onlyListens: boolean): P
   return BorrowedContext.borrow(link, targetId, deadlineAt(Date.now() + ATTACHES_WITHIN_MS).signal, onlyListens);
 }
 
-export async function stayIn(driver: Driver, { onlyListens = false } = {}): Promise<Share> {
+export async function attachTo(driver: Driver, { onlyListens = false } = {}): Promise<Share> {
   const targetId = await targetIdOf(driver);
-  const stay = stays.get(targetId) ?? { borrowing: borrow(driver, targetId, onlyListens), users: 0 };
-  const forget = () => stays.get(targetId) === stay && stays.delete(targetId);
-  stays.set(targetId, stay);
-  stay.users++;
-  const context = await stay.borrowing.catch((error: unknown) => {
+  const attachment = attachments.get(targetId) ?? { borrowing: borrow(driver, targetId, onlyListens), users: 0 };
+  const forget = () => attachments.get(targetId) === attachment && attachments.delete(targetId);
+  attachments.set(targetId, attachment);
+  attachment.users++;
+  const context = await attachment.borrowing.catch((error: unknown) => {
     forget();
     throw error;
   });
-  if (!stay.context)
+  if (!attachment.context)
     context.page.broken.addEventListener("abort", () => {
       forget();
       inBackground(context[Symbol.asyncDispose]());
     });
-  stay.context = context;
+  attachment.context = context;
   let hasStopped = false;
   async function stop(): Promise<void> {
     if (hasStopped) return;
     hasStopped = true;
-    if (--stay.users > 0) return;
+    if (--attachment.users > 0) return;
     forget();
     await context[Symbol.asyncDispose]();
   }
@@ -88,7 +88,7 @@ export async function stayIn(driver: Driver, { onlyListens = false } = {}): Prom
 }
 
 export async function watchWith(driver: Driver): Promise<Watch> {
-  const { stop } = await stayIn(driver);
+  const { stop } = await attachTo(driver);
   return { stop, [Symbol.asyncDispose]: stop };
 }
 
@@ -105,7 +105,7 @@ export async function verifyWith(driver: Driver, action: () => unknown, options:
     memories.set(driver.page, memory);
     // It brings the image libraries, which a page that is only listened to does not need.
     const { verifyIn } = await import("./verify.ts");
-    await using share = await stayIn(driver);
+    await using share = await attachTo(driver);
     return await inTurn(share.context, () =>
       verifyIn(share.context, request, { action, setup: options.setup }, memory),
     );
@@ -114,10 +114,10 @@ export async function verifyWith(driver: Driver, action: () => unknown, options:
   }
 }
 
-export function startAfresh({ page: { journal }, listener }: BorrowedContext): void {
+export function resetRecording({ page: { journal }, listener }: BorrowedContext): void {
   const { actionAt } = journal;
   listener.stop();
-  turnPage(journal);
+  resetJournal(journal);
   journal.actionAt = actionAt;
 }
 
@@ -126,11 +126,11 @@ async function inTurn<T>(context: BorrowedContext, verify: () => Promise<T>): Pr
   const { page } = context;
   interruptions.get(context)?.begin();
   await Promise.all(page.tabs.filter(({ id }) => id !== context.tabId).map((popup) => context.release(popup)));
-  startAfresh(context);
+  resetRecording(context);
   try {
     return await verify();
   } finally {
-    startAfresh(context);
+    resetRecording(context);
     interruptions.get(context)?.end();
   }
 }

@@ -1,4 +1,4 @@
-// Checks the expectations, and lets the page speak for the writes whose answers no decoder could read. An app is the best
+// Checks the expectations, and uses the page as evidence for writes whose responses no decoder could read. An app is the best
 // decoder of its own protocol.
 import type { Expectation } from "../contract/browsing/expectations.ts";
 import type { Passage } from "../contract/evidence.ts";

@@ -37,7 +37,7 @@ export function outcomeOf(context: JudgeContext, found: RuleFinding[], isDoubted
   return inputs.length > 0 && hadEffect ? "changed" : "nothing";
 }
 
-/** An editor that stashes as one types has done so once more, and the click changed no word on the page. */
+/** An editor that autosaves drafts has saved one more, and the click changed no word on the page. */
 function onlyStashedAgain(context: JudgeContext): boolean {
   const { writes, requests, inputs, messages } = context;
   const typing = inputs

@@ -43,7 +43,7 @@ function wentBlank({ before, after, checks }: JudgeContext): boolean {
   return isBlank && before.passages.length >= SOME_CONTENT && checks.every(needsNoContent);
 }
 
-/** The site says that it took the write. A friendly line may be any page's content. */
+/** The site says that it accepted the write. A plain positive line could be ordinary content. */
 export const isTaken = ({ messages, writes }: JudgeContext): boolean =>
   messages.some(({ tone, shape }) => tone === "success" && shape !== "line") || writes.some(isAcceptedByScript);
 
@@ -51,13 +51,13 @@ export const isTaken = ({ messages, writes }: JudgeContext): boolean =>
 export const keptNothing = ({ writes, after, downloads }: Analysis): boolean =>
   writes.every(mayOnlyMeasure) && after.stored.length + downloads.length === 0;
 
-/** The page speaks of success all the same: the save may be waiting in a queue. */
+/** The page still claims success: the save may be waiting in a queue. */
 export const claimsUnsentSave = (analysis: Analysis): boolean =>
   keptNothing(analysis) &&
   !isNewDocument(analysis.before, analysis.after) &&
   analysis.messages.some(({ tone }) => tone === "success");
 
-/** Absence proves something only where the thing's surroundings are still there, or the site says that it took the write. */
+/** Absence proves something only where the thing's surroundings are still there, or the site says that it accepted the write. */
 function isAbsentElsewhere(context: JudgeContext): boolean {
   const { checks, loaded, before, after } = context;
   if (!isNewDocument(before, after) && before.url === after.url) return false;
@@ -66,7 +66,7 @@ function isAbsentElsewhere(context: JudgeContext): boolean {
   return !isTaken(context) && proofs.length > 0 && proofs.every((check) => hasLostItsPlace(check, earlier, after));
 }
 
-/** For a check that something is absent: the text that stood round it is gone too. */
+/** For a check that something is absent: the text around it is gone too. */
 export function hasLostItsPlace(check: Checked, earlier: Look[], after: Look): boolean {
   const { locate } = check.detail;
   if (!isNegative(check) || !locate) return false;

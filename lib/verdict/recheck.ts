@@ -1,4 +1,4 @@
-// Whether the action lasted, by a page that was loaded again before the steps and after them.
+// Whether the action was saved, judged by a page that was loaded separately before the steps and after them.
 
 import type { Expectation } from "../contract/browsing/expectations.ts";
 import type { Case, Judgement } from "../contract/browsing/verify.ts";
@@ -15,7 +15,7 @@ import { isPartOf } from "./reading/typing.ts";
 import type { RuleFinding } from "./rules/rule.ts";
 
 export interface RecheckResult extends NonNullable<Judgement["recheck"]> {
-  /** What the fresh page showed, or why it tells nothing. */
+  /** What the fresh page showed, or why it is inconclusive. */
   why: string;
 }
 

@@ -4,7 +4,7 @@ import { isWrite } from "../evidence/requests.ts";
 import { type Entry, isCaused } from "../ledger/ledger.ts";
 import type { Analysis } from "./analysis.ts";
 
-/** Only where nothing can have been submitted: nothing was sent or stored, and whatever was clicked came to nothing. */
+/** Only where nothing can have been submitted: nothing was sent or stored, and the click had no effect. */
 export function isSafeToRetry(analysis: Analysis, problems: Problem[]): boolean {
   const { fromImages, downloads, pending, requests, inputs, after, firstStep } = analysis;
   const hasStored = inputs.some(({ step }) => step >= firstStep) && after.stored.length > 0;

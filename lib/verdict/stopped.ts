@@ -1,4 +1,4 @@
-// The answer for an action whose write was held or blocked. Nothing can be judged: what the page does next is our doing.
+// The answer for an action whose write was held or blocked. Nothing can be judged: we caused whatever the page does next.
 import { type Entry, isCaused, isStopped, mayOnlyMeasure } from "../ledger/ledger.ts";
 import type { Analysis } from "./analysis.ts";
 import { describeRequest, nameRequest } from "./explain/wording.ts";

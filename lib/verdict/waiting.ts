@@ -1,4 +1,4 @@
-// The one question that the browser asks the verdict: is more waiting of use?
+// The one question that the browser asks the verdict: could more waiting help?
 
 import type { Region } from "../contract/browsing/diff.ts";
 import type { Expectation } from "../contract/browsing/expectations.ts";
@@ -69,7 +69,7 @@ function hasFailed(context: JudgeContext, counted: RuleFinding[]): boolean {
   );
 }
 
-/** Text that the DOM doubts may turn out to be visible, or not. */
+/** Text whose visibility the DOM cannot settle may turn out to be visible, or not. */
 function mayHoldByPixels(context: JudgeContext): boolean {
   const { checks, after } = context;
   const passages = after.passages.map((passage) => ({ ...passage, doubtful: undefined }));

@@ -7,7 +7,7 @@ import type { Frame } from "../page/frame.ts";
 
 const OPTS_OUT_WITHIN_MS = 3000;
 
-/** Answers with whether a rule knew the banner and turned it down. */
+/** Returns whether a rule knew the banner and turned it down. */
 export async function optOut(frame: Frame, mainFrame: boolean): Promise<boolean> {
   const [{ filterCompactRules }, { default: all }, url] = await Promise.all([
     import("@duckduckgo/autoconsent"),

@@ -1,8 +1,8 @@
-// A tab in a browser that somebody else runs, with its popups and shared workers. All other targets are let go at once.
+// A tab in a browser that somebody else runs, with its popups and shared workers. We detach from all other targets immediately.
 
 import { ApiError } from "../../contract/errors.ts";
 import { contextGuard } from "../../egress/context-guard.ts";
-import type { Guard } from "../../egress/guard.ts";
+import type { EgressGuard } from "../../egress/guard.ts";
 import type { EgressProxy } from "../../egress/proxy.ts";
 import { inBackground, unlessGone, within } from "../cdp/commands.ts";
 import { detach, whenDetached } from "../cdp/puppeteer.ts";
@@ -19,14 +19,11 @@ import { followRestoredDocuments } from "./restored.ts";
 const LEAVES_WITHIN_MS = 1000;
 
 function refuse(): never {
-  throw new ApiError(
-    "invalid_request",
-    "html: a document cannot be served to a browser that is not the service's own.",
-  );
+  throw new ApiError("invalid_request", "html: is not available in your own browser. Give a url.");
 }
 
 /** Its owner decides what the browser may reach. */
-const NO_GUARD: Guard = { check: async () => {}, connect: refuse, forCall: () => NO_GUARD };
+const NO_GUARD: EgressGuard = { check: async () => {}, connect: refuse, forCall: () => NO_GUARD };
 const NO_PROXY: EgressProxy = {
   url: "",
   refused: new Set(),
@@ -159,7 +156,7 @@ export class BorrowedContext extends Context {
   override async withSidePage<T>(use: (side: Page) => Promise<T>): Promise<T> {
     const { connection } = this;
     const side = new Page(connection, OURS, this.page);
-    // The browser's default context goes by no name.
+    // The browser's default context has no id.
     const browserContextId = (await connection.send("Target.getBrowserContexts")).browserContextIds.find(
       (id) => id === this.id,
     );
@@ -189,7 +186,7 @@ export class BorrowedContext extends Context {
   /** Leaves the browser as it was. */
   override [Symbol.asyncDispose](): Promise<void> {
     this.#leaving ??= Promise.all(this.page.tabs.map(leave)).then(() => {
-      this.break("The page has been given back.");
+      this.break("Afterimage has detached from the page.");
       return this.#link.close();
     });
     return this.#leaving;
@@ -198,7 +195,7 @@ export class BorrowedContext extends Context {
 
 /** A page that does not answer keeps the scripts until its next document. They do nothing by themselves. */
 function leave({ session, frames }: Tab): Promise<unknown> {
-  // This ends the scripts for new documents, so that none gets them once we have been round.
+  // This ends the scripts for new documents, so that none gets them after the cleanup.
   const commands = [session.send("Page.disable"), ...frames.values().map((frame) => frame.call("leavePage"))];
   return within(LEAVES_WITHIN_MS, Promise.allSettled(commands));
 }

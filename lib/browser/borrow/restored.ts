@@ -1,5 +1,5 @@
 // A desktop Chrome can show a document without loading it: from its back-forward cache, or one that it has prerendered.
-// No script of ours has run in such a document, and Chrome tells of a prerendered one by no navigation at all.
+// No script of ours has run in such a document, and Chrome reports no navigation for a prerendered one.
 import { inBackground, unlessGone } from "../cdp/commands.ts";
 import type { Journal } from "../page/journal.ts";
 import { expectNavigation, instrument, readFrameTree, type Tab } from "../page/tab.ts";

@@ -4,7 +4,7 @@ import type { Visit } from "../page/visit.ts";
 
 /**
  * Only a screenshot tells how large screenshots are: a density that the page's owner emulates does not show in ours.
- * Answers with whether the boxes that were measured before this are wrong.
+ * Returns whether the boxes that were measured before this are wrong.
  */
 export async function measureScreen(visit: Visit, { width, height }: EncodedImage): Promise<boolean> {
   const { page } = visit;

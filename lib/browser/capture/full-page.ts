@@ -23,7 +23,7 @@ const AT_THE_END_MS = 3000;
 const AT_EACH_STOP_MS = 1000;
 const IMAGES_ARRIVE_WITHIN_MS = 5000;
 
-/** Answers with whether the page only draws what is in view, and so must be captured a screen at a time. */
+/** Returns whether the page only draws what is in view, and so must be captured a screen at a time. */
 export async function layOutWhole(visit: Visit, layout: Layout): Promise<boolean> {
   const { journal } = visit.page;
   const top = await topFrame(visit);
@@ -52,7 +52,7 @@ export async function layOutWhole(visit: Visit, layout: Layout): Promise<boolean
 const lowestOf = (visit: Visit, { lowest = LIMITS.imageSide }: Layout): number =>
   Math.min(lowest, LIMITS.imageSide / visit.page.screen.scale);
 
-/** Answers with whether there was anything to scroll. */
+/** Returns whether there was anything to scroll. */
 async function tour(visit: Visit, frame: Frame, layout: Layout): Promise<boolean> {
   const until = Date.now() + Math.min(LONGEST_TOUR_MS, remainingMs(visit.deadline) / 2);
   const lowest = layout.fullPageScroll === false ? 0 : lowestOf(visit, layout);

@@ -22,7 +22,7 @@ interface CapturedFrame extends Frame {
 }
 
 const FOLLOW_TAB_MS = 100;
-/** Kept back from the call's time: a video must never cost the answer. */
+/** Reserved from the call's time: a video must never cost the answer. */
 const FOR_THE_ANSWER_MS = 1500;
 
 /** `first` and `last` are the screen before and after, with `mask` painted already. */

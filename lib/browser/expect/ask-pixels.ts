@@ -1,4 +1,4 @@
-// No text decides a check on the DOM's word alone, where its ink can be tested.
+// Confirms in the pixels that matched text is visible, instead of trusting the DOM alone.
 
 import type { Expectation } from "../../contract/browsing/expectations.ts";
 import type { Evidence, Passage } from "../../contract/evidence.ts";
@@ -21,7 +21,7 @@ export async function askPixels(
   expectation: Expectation,
   screen?: EncodedImage,
 ): Promise<void> {
-  // Past the limit, the doubt goes against a pass.
+  // Past the limit, untested text cannot support a pass.
   const untried = expectation.not ? "untestable" : "unseen";
   for (const [tried, { passage, span }] of matchesOf(expectation, evidence.after.passages).entries()) {
     const ink = tried < MOST_INK_TESTS ? await inkOf(visit, view, passage, span, screen) : untried;

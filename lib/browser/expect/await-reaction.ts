@@ -1,4 +1,4 @@
-// The wait of an audit. A verdict is settled once the write has failed, but the page may try again before it owns up.
+// The wait of an audit. A verdict is settled once the write has failed, but the page may try again before it reports the failure.
 import { hasRecovered } from "../../verdict/audit/findings.ts";
 import { inEveryFrame } from "../page/frames.ts";
 import type { Visit } from "../page/visit.ts";

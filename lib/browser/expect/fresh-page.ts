@@ -50,7 +50,7 @@ export async function openAfterSteps(
   const bounded = { ...visit, deadline: deadlineAt(time.latest, visit.deadline.signal) };
   let last: Opened | undefined;
   for (;;) {
-    // The first try may be the cache's copy, which must not have the last word.
+    // The first try may come from the cache, so it must not be the final one.
     const uncached = last !== undefined;
     const fresh = await openFreshPage(bounded, recheck, { stored, screenshot: true, uncached });
     visit.deadline.signal.throwIfAborted();

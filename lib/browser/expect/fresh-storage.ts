@@ -20,7 +20,7 @@ export interface Stored {
   session: Items;
   /** Without it, the fresh page has the browser's own. */
   local?: Items;
-  /** With these, the fresh page is opened in a context apart. */
+  /** With these, the fresh page is opened in a separate context. */
   databases?: Database[];
 }
 

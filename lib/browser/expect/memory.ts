@@ -13,7 +13,7 @@ interface Ended {
   earlier?: Earlier;
 }
 
-/** Reads the journal before it is turned, and gives the function that completes the call's mark. */
+/** Reads the journal before it is reset, and gives the function that completes the call's mark. */
 export function memoryOf({ page: { journal }, task, earlier }: Ended, { gathered }: BrowserResult) {
   const last = earlier?.keepsPage ? earlier.mark : undefined;
   const before = last?.look ?? EMPTY_LOOK;

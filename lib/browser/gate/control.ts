@@ -109,7 +109,7 @@ export async function release({ context, page, task }: Call): Promise<void> {
   throw invalidRequest([{ path: "release", message }], "It was already released, or the page aborted it.");
 }
 
-/** Warns of the writes that no verdict lists. Answers with whether any was kept from the server in this call. */
+/** Warns of the writes that no verdict lists. Returns whether any was kept from the server in this call. */
 export function reportStoppedWrites({ context, page }: Call, gathered?: Gathered): boolean {
   const control = controls.get(context);
   if (!control) return false;

@@ -24,7 +24,7 @@ import { type Call, callOn } from "../steps/call.ts";
 import { carryOut } from "../tasks/carry-out.ts";
 import { readLog } from "../tasks/diagnosis/log.ts";
 import { settingsOf } from "../tasks/prepare.ts";
-import { Handover, markPage, turnPage } from "./handover.ts";
+import { Handover, markPage, resetJournal } from "./handover.ts";
 import type { LivePage } from "./holder.ts";
 import { keepLateWrites } from "./late-writes.ts";
 
@@ -97,7 +97,7 @@ function livePageOf(context: BorrowedContext, attachment: Attachment): LivePage 
     if (!judgesInterval(call)) {
       listener.stop();
       keepLateWrites(page);
-      turnPage(journal);
+      resetJournal(journal);
     }
     if (!keepsPage) forgetOutline(page);
     guest.runsSteps = task.steps.length > 0 || !keepsPage;

@@ -1,4 +1,4 @@
-// What one call on a live page leaves for the next: a journal that holds nothing against it, and the page as it stood.
+// What one call on a live page leaves for the next: a clean journal, and the page's last state.
 
 import { deadlineAt } from "../../contract/deadline.ts";
 import type { BrowserResult, BrowserTask } from "../../contract/workers/browser-task.ts";
@@ -72,7 +72,7 @@ export class Handover {
 }
 
 /** What the page does by itself is kept, as its load. What steps made it do must exempt nothing that later steps do. */
-export function turnPage(journal: Journal): void {
+export function resetJournal(journal: Journal): void {
   const isPagesOwn = ({ step, ambient }: { step: number; ambient?: boolean }) => step < 0 || ambient === true;
   const arrival = journal.requests.findLast(({ topLevel, redirectedTo }) => topLevel && !redirectedTo);
   const lines = journal.console.slice(-MOST_CONSOLE_LINES);
@@ -82,13 +82,13 @@ export function turnPage(journal: Journal): void {
   journal.console = lines;
 }
 
-/** From here to the next call, all that happens is put down to one step, with the requests that had no answer at `since`. */
+/** From here to the next call, all that happens is attributed to one step, with the requests that had no answer at `since`. */
 function beginInterval(journal: Journal, since = Date.now()): void {
   const { actionAt = Date.now() } = journal;
   const unanswered = [...new Set([...journal.requests, ...journal.inFlight])].filter(
     (request) => request.step >= 0 && !request.ambient && (request.endedAt ?? Number.POSITIVE_INFINITY) > since,
   );
-  turnPage(journal);
+  resetJournal(journal);
   Object.assign(journal, { step: 0, actionAt });
   for (const request of unanswered) {
     Object.assign(request, { step: 0, carries: undefined });

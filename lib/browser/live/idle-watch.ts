@@ -8,7 +8,7 @@ import type { Context } from "../pool/context.ts";
 import { BUDGET } from "../settle/budgets.ts";
 
 export interface IdleWatch {
-  /** Lets the page run freely again. Answers with whether it had been frozen. */
+  /** Lets the page run freely again. Returns whether it had been frozen. */
   end(): Promise<boolean>;
 }
 

@@ -1,4 +1,4 @@
-// A write may fail after its call has answered. The next verdict tells of it, once.
+// A write may fail after its call has answered. The next verdict reports it, once.
 import type { Evidence } from "../../contract/evidence.ts";
 import { endingOf } from "../../ledger/ending.ts";
 import { isCaused, mayOnlyMeasure } from "../../ledger/ledger.ts";

@@ -16,7 +16,7 @@ import { type Call, callOn } from "../steps/call.ts";
 import { carryOut } from "../tasks/carry-out.ts";
 import { readLog } from "../tasks/diagnosis/log.ts";
 import { settingsOf } from "../tasks/prepare.ts";
-import { Handover, turnPage } from "./handover.ts";
+import { Handover, resetJournal } from "./handover.ts";
 import type { LivePage } from "./holder.ts";
 import type { IdleWatch } from "./idle-watch.ts";
 import { keepLateWrites } from "./late-writes.ts";
@@ -41,7 +41,7 @@ export function ownLivePage(
   /** Typed passwords are kept here, with the page that could show them, and are never stored. */
   let secrets: Secrets = [];
 
-  /** Answers with whether the page had been frozen. */
+  /** Returns whether the page had been frozen. */
   async function wake(): Promise<boolean> {
     const waking = async () => {
       const wasFrozen = (await idle?.end()) ?? false;
@@ -87,7 +87,7 @@ export function ownLivePage(
   function passOverInterval(keepsPage: boolean): void {
     const { dialogs, warnings } = journal;
     keepLateWrites(page);
-    turnPage(journal);
+    resetJournal(journal);
     if (!keepsPage) return void Object.assign(journal, { requests: [], exceptions: [], console: [] });
     journal.warnings = warnings;
     for (const { kind, text, accepted } of dialogs)
@@ -122,7 +122,7 @@ export function ownLivePage(
       const given = secretsOf({ ...call.task, state: undefined }, { outcomes: result.outcomes });
       secrets = [...new Set([...given, ...secrets])].slice(0, MOST_SECRETS);
       await end(call, result);
-      // Nobody has seen this page, so its loss would be no news.
+      // The caller has not seen this page, so its loss need not be reported.
       if (!isOpen && nothingRan) page.break("It was never opened.");
       const state = result.state && { ...result.state, nextRef: page.nextRef };
       return { ...result, state, live: { hasPage: isOpen || !nothingRan, secrets: [...secrets] } };

@@ -1,5 +1,5 @@
 import { type ContextGuard, contextGuard } from "../../egress/context-guard.ts";
-import type { Guard } from "../../egress/guard.ts";
+import type { EgressGuard } from "../../egress/guard.ts";
 import { type EgressProxy, startProxy } from "../../egress/proxy.ts";
 import { unlessGone } from "../cdp/commands.ts";
 import { whenDetached } from "../cdp/puppeteer.ts";
@@ -35,7 +35,7 @@ export class Context implements AsyncDisposable {
   onDisposed?: () => void;
   #side: Page | undefined;
 
-  static async create(connection: Connection, shared: Guard): Promise<Context> {
+  static async create(connection: Connection, shared: EgressGuard): Promise<Context> {
     const guard = contextGuard(shared);
     const proxy = await startProxy(guard);
     try {

@@ -1,7 +1,7 @@
 // One running Chromium: opening contexts in it, handing each new tab to its context, and telling whether it still answers.
 
 import { join } from "node:path";
-import type { Guard } from "../../egress/guard.ts";
+import type { EgressGuard } from "../../egress/guard.ts";
 import { inBackground, LATE, unlessGone, within } from "../cdp/commands.ts";
 import { removeFolder } from "../chromium/cache-folder.ts";
 import { type Chromium, launchChromium } from "../chromium/launch.ts";
@@ -49,7 +49,7 @@ export async function answers({ chromium }: Running): Promise<boolean> {
 }
 
 /** Undefined if Chromium has gone or hangs. */
-export async function openContext(running: Running, guard: Guard): Promise<Context | undefined> {
+export async function openContext(running: Running, guard: EgressGuard): Promise<Context | undefined> {
   const context = await unlessHung(running, unlessGone(createContext(running, guard)));
   return context === LATE ? undefined : context;
 }
@@ -61,7 +61,7 @@ export async function closeContext(running: Running, context: Context): Promise<
   if (context.page.downloadPlace) await removeFolder(context.page.downloadPlace.folder);
 }
 
-async function createContext({ chromium, contexts }: Running, guard: Guard): Promise<Context> {
+async function createContext({ chromium, contexts }: Running, guard: EgressGuard): Promise<Context> {
   const { connection, profile } = chromium;
   const context = await Context.create(connection, guard);
   const browserContextId = context.id;

@@ -1,7 +1,7 @@
 // Keeps one Chromium running and one context ready, and replaces the browser when it dies or stops answering.
 
 import { ApiError } from "../../contract/errors.ts";
-import type { Guard } from "../../egress/guard.ts";
+import type { EgressGuard } from "../../egress/guard.ts";
 import { inBackground } from "../cdp/commands.ts";
 import type { ChromiumSettings } from "../chromium/settings.ts";
 import type { Context } from "./context.ts";
@@ -23,7 +23,7 @@ export interface WarmBrowser {
 const FOR_THE_ANSWER_MS = 130;
 const FOR_A_DIFF_MS = 250;
 
-export function warmBrowser(settings: ChromiumSettings, guard: Guard): WarmBrowser {
+export function warmBrowser(settings: ChromiumSettings, guard: EgressGuard): WarmBrowser {
   const alive = new Set<Running>();
   let shared: Promise<Running> | undefined;
   let spare: Promise<Context | undefined> | undefined;

@@ -43,7 +43,7 @@ export async function beginRecording(visit: Visit, terms: Omit<Recording, "befor
   return { ...terms, before: await lookAndWatch(visit, terms.interest) };
 }
 
-/** Closes the account of the last input, so that what follows is put down to this one. */
+/** Closes the account of the last input, so that what follows is attributed to this one. */
 export async function closeLastInput(visit: Visit): Promise<void> {
   noteAccounts(visit.page.journal, await inEveryFrame(visit, (frame) => frame.call("beforeInput")));
 }

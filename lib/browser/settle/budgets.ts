@@ -1,4 +1,4 @@
-/** How long each kind of work is worth waiting for, in milliseconds. What a result hangs on has the call's own timeout. */
+/** How long each kind of work is worth waiting for, in milliseconds. Work that the result depends on gets the call's own timeout. */
 export const BUDGET = {
   /** After a change: work that we cannot see usually shows within this. */
   quiet: 40,
@@ -14,6 +14,6 @@ export const BUDGET = {
   followUp: 3000,
   /** Data at load, or a timer when nothing else has happened. */
   load: 5000,
-  /** A timer that is due later than this is no save that was put off. */
+  /** A timer that is due later than this is not treated as a delayed save. */
   delayedSave: 30_000,
 } as const;

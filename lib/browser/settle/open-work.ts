@@ -21,7 +21,7 @@ export interface Terms {
 
 export interface Finished {
   wrote: boolean;
-  /** A timer ran, so the page may look otherwise. */
+  /** A timer ran, so the page may have changed. */
   ran: boolean;
   /** One that may be the save is still to run. */
   isOpen: boolean;

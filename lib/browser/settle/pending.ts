@@ -9,7 +9,7 @@ import { BUDGET } from "./budgets.ts";
 
 export interface Pending {
   what: string;
-  /** The outcome hangs on it. Anything else is only worth a bounded wait. */
+  /** The outcome depends on it. Anything else is only worth a bounded wait. */
   decisive: boolean;
 }
 
@@ -44,7 +44,7 @@ export function pendingRequest(request: Request, moment: Moment): Pending | unde
 
 function budgetFor(request: Request, { actionAt, requests }: Moment): number {
   const { type, status, mimeType = "", lastDataAt = 0, startedAt } = request;
-  // Many a message is never answered. Where a verdict hangs on one, the wait goes on until the timeout.
+  // Many socket messages never get a reply. If the verdict depends on one, the wait lasts until the timeout.
   if (isOnSocket(request)) return request.heardBack ? 0 : request.cause === "action" ? BUDGET.followUp : BUDGET.pause;
   if (type === "Font") return BUDGET.followUp;
   if (type === "Image") return BUDGET.timer;

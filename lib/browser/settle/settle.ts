@@ -108,7 +108,7 @@ export async function beginAction(visit: Visit): Promise<void> {
   visit.page.journal.actionAt = Date.now();
 }
 
-/** Lets go of a page that will not finish, since nothing can be read or drawn while a navigation or a style sheet hangs. */
+/** Stops loading a page that will not finish, since nothing can be read or drawn while a navigation or a style sheet hangs. */
 export async function stopIfStuck({ page: { tab, journal } }: Visit): Promise<void> {
   if (!tab.owner.mayInterrupt || waitsForRelease(journal)) return;
   const blocking = [...journal.inFlight].some(({ type }) => type === "Stylesheet");

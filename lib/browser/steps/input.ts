@@ -7,7 +7,7 @@ import { beginAction } from "../settle/settle.ts";
 import { takeBaseline } from "./baseline.ts";
 import type { Call } from "./call.ts";
 
-/** Every step calls this at the last moment before it touches the page, so that what follows is put down to it. */
+/** Every step calls this at the last moment before it touches the page, so that what follows is attributed to it. */
 export async function beforeInput(call: Call, input: Omit<Input, "domChanged" | "action">): Promise<void> {
   const { journal } = call.page;
   if (journal.step === input.step) return;

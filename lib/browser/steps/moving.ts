@@ -53,7 +53,7 @@ export async function back({ timeout }: StepOf<"back">, call: Call, index: numbe
 
 async function travel(call: Call, index: number, go: () => Promise<void>): Promise<void> {
   await beforeInput(call, { step: index, commits: false });
-  // Outside a verification a new page is a plain load, with nothing to put down to an action.
+  // Outside a verification a new page is a plain load, with nothing to attribute to an action.
   if (!call.task.verify) call.page.journal.actionAt = undefined;
   await go();
   call.inputPending = false;

@@ -9,7 +9,7 @@ import type { Call } from "./call.ts";
 
 /**
  * What a step waits for, after an earlier one has sent input. One that looks at the page waits until the page is done,
- * and one that leaves it also for a save that was put off; an action waits for navigation and briefly for requests; a wait is the caller's own timing.
+ * and one that leaves it also for a delayed save; an action waits for navigation and briefly for requests; a wait is the caller's own timing.
  */
 export type Waits = "until done" | "until saved" | "briefly" | "for itself";
 

@@ -23,7 +23,7 @@ export const skipped = ({ action }: Step, step_index: number): StepOutcome => ({
   url: "",
 });
 
-/** Answers with the outcome that stopped the steps, if one did. */
+/** Returns the outcome that stopped the steps, if one did. */
 export async function runSteps(
   call: Call,
   outcomes: StepOutcome[],

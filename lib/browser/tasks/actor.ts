@@ -8,9 +8,9 @@ export interface Actor {
   withCall<T>(work: (call: Call) => Promise<T>, extraMs?: number): Promise<T>;
   /** Brings the page to where `setup` begins. */
   open(call: Call, interest: Interest): Promise<unknown>;
-  /** What the page does from here on is put down to the next input. */
+  /** What the page does from here on is attributed to the next input. */
   beginAction(call: Call): Promise<unknown>;
-  /** Both answer with whether they failed. */
+  /** Both return whether they failed. */
   setup?(): Promise<boolean>;
   act?(): Promise<boolean>;
   /** Waits for what `setup` caused. */

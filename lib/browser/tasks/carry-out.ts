@@ -1,4 +1,4 @@
-// Carries out one task on a page, and answers with what became of it, whatever went wrong.
+// Carries out one task on a page, and returns its result, whatever went wrong.
 
 import { before } from "../../contract/deadline.ts";
 import { ApiError } from "../../contract/errors.ts";
@@ -109,7 +109,7 @@ function asApiError(error: unknown, overLimit: boolean, task: BrowserTask): ApiE
       : error;
   if (error instanceof StepFailure) return new ApiError("selector_not_found", error.message);
   if (isGone(error)) return new ApiError("page_crashed", "The page or the browser closed during the call.");
-  // Answered rather than thrown, since the caller must still learn which steps ran.
+  // Returned rather than thrown, since the caller must still learn which steps ran.
   process.emitWarning(hideInError(error, secretsForLog(task)) as Error);
   return new ApiError("internal", "Afterimage had an internal error in the browser.");
 }

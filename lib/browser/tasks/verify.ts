@@ -27,7 +27,7 @@ import type { Actor } from "./actor.ts";
 import { explainErrors } from "./diagnosis/explain.ts";
 import { recordVideo, type StepsVideo } from "./record-video.ts";
 
-/** Kept back from the call's time for the last look, the diff and the report. */
+/** Reserved from the call's time for the last look, the diff and the report. */
 const FOR_THE_ANSWER_MS = 2500;
 const AFTER_FAILURE_MS = 1000;
 const LISTED_ELEMENTS = 30;

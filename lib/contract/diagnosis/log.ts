@@ -7,14 +7,17 @@ export const logLevel = z.enum(["log", "warning", "error"]);
 
 const logFields = {
   level: logLevel.default("log").describe("The least that is wanted."),
-  since: z.enum(["load", "action"]).optional().describe("The last one. By default, all that is kept."),
+  since: z
+    .enum(["load", "action"])
+    .optional()
+    .describe("Only since the last load or action. By default, everything kept."),
   query: z.string().trim().min(1).max(500).optional().describe("Keep the entries that have this text."),
   id: z
     .string()
     .trim()
     .regex(/^r\d{1,9}$/, "must be a request's id, such as r12")
     .optional()
-    .describe("Such as r12: gives it whole."),
+    .describe("Such as r12: shows that request in full."),
 };
 export type LogQuery = z.output<z.ZodObject<typeof logFields>>;
 
@@ -30,7 +33,7 @@ const loggedRequest = z.object({
   operation: z.string().optional(),
   status: z.number().optional(),
   error: z.string().optional(),
-  ms: z.number().describe("So far, if it has no status and no error."),
+  ms: z.number().describe("The time so far, if it has no status and no error."),
 });
 export type LoggedRequest = z.infer<typeof loggedRequest>;
 

@@ -40,7 +40,7 @@ export const sweptPage = z.object({
   url: z.string(),
   width: z.number(),
   image: imageReference.optional().describe("The whole page. Absent if it did not load."),
-  problems: z.array(pageProblem.extend({ new: layoutFault.shape.new })).describe("Those of the load."),
+  problems: z.array(pageProblem.extend({ new: layoutFault.shape.new })).describe("Problems while loading."),
   layout: z.array(layoutFault),
   changed: z.boolean().optional().describe("With since, for a page that both sweeps saw."),
   changes: z.array(elementChange).optional().describe("Without the elements that were only pushed aside."),
@@ -48,7 +48,7 @@ export const sweptPage = z.object({
 export type SweptPage = z.infer<typeof sweptPage>;
 
 export const sweepAnswer = z.object({
-  id: z.string().describe("For since. It lasts 7 days."),
+  id: z.string().describe("Pass it as since, for up to 7 days."),
   summary: z.string(),
   reportUrl: z.string(),
   pages: z.array(sweptPage),

@@ -19,8 +19,8 @@ import { breakdown } from "../diagnosis/breakdown.ts";
 import { whatMoves } from "../diagnosis/moving.ts";
 import { addedSinceMark, idOf } from "../dom/handles.ts";
 import { extent, screenEdges, scrollToElement, scrollToPoint } from "../dom/scrolling.ts";
+import { beGuest, leavePage, removeListenersOnDetach, standing } from "../guest/attachment.ts";
 import { hearInput } from "../guest/input.ts";
-import { beGuest, bindListenersToStay, leavePage, standing } from "../guest/stay.ts";
 import { aim, coverOfFrame, elementAt, placeOfFrame, targetFacts } from "../input/aim.ts";
 import { beforeCalendar, leaveField, openedCalendar } from "../input/calendars.ts";
 import { followDownloadLinks } from "../input/download-links.ts";
@@ -188,7 +188,7 @@ export type Agent = typeof agent;
 
 if (!Reflect.has(globalThis, AGENT)) {
   Reflect.set(globalThis, AGENT, agent);
-  bindListenersToStay();
+  removeListenersOnDetach();
   followChanges();
   followMotion();
   guardPresses();

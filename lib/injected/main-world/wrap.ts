@@ -1,4 +1,4 @@
-import { onLeaving, staying } from "../leaving.ts";
+import { onLeaving, untilDetached } from "../leaving.ts";
 
 export const { apply, construct } = Reflect;
 const NativeProxy = Proxy;
@@ -49,5 +49,5 @@ const { addEventListener } = EventTarget.prototype;
 
 /** Listens ahead of the page's own listeners. */
 export function listenFirst(target: unknown, type: string, hear: (event: Event) => void): void {
-  apply(addEventListener, target, [type, hear, { capture: true, passive: true, signal: staying }]);
+  apply(addEventListener, target, [type, hear, { capture: true, passive: true, signal: untilDetached }]);
 }

@@ -64,7 +64,7 @@ export function findingsOf(run: Run): Pick<AuditResult, "findings" | "summary"> 
   return resultOf(findings, met, complained, ...held.map(([, why]) => why), problemOf("step_failed"));
 }
 
-/** More waiting is of no use: the page has owned up, and can be used again. */
+/** More waiting cannot help: the page has reported the failure, and can be used again. */
 export function hasRecovered(evidence: Evidence): boolean {
   const analysis = sinceSetup(evidence);
   if (spoiledWrites(analysis).length === 0 || isLeftToBrowser(analysis)) return true;

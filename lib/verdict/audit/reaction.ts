@@ -1,4 +1,4 @@
-// What a page did about a write that failed. Each question answers with the sentence that says so, or with nothing.
+// What a page did about a write that failed. Each function returns the sentence that says so, or with nothing.
 import type { ElementFacts, Look } from "../../contract/evidence.ts";
 import type { Box } from "../../contract/values.ts";
 import { AUDITED } from "../../evidence/audited.ts";
@@ -45,7 +45,7 @@ export function complaint(analysis: Analysis): string | undefined {
 export function claim(context: JudgeContext): string | undefined {
   const { messages, checks, before, after } = context;
   const complains = complaint(context) !== undefined;
-  // What the page took back with a complaint is an optimistic update done right.
+  // A change that the page rolled back with an error message is a correct optimistic update.
   const success = messages.find(({ tone, seenAt }) => tone === "success" && !(complains && seenAt !== undefined));
   if (success) return `It says ${quoted(success.text)}`;
   const shown = checks.filter(({ expectation: { type } }) => /^(?:text|element|title|url|dialog)$/.test(type));
@@ -79,7 +79,7 @@ const valuesIn = (look: Look): string[] => [
   ...matchesOf(look, AUDITED.fields).map(({ value = "" }) => value),
 ];
 
-/** A page does well to empty a field that held one of the `secrets`. */
+/** A page is right to empty a field that held one of the `secrets`. */
 export function lostTyping(analysis: Analysis, secrets: readonly string[]): string | undefined {
   const { inputs, before, after } = analysis;
   const carried = spoiledWrites(analysis).flatMap(({ carries = [] }) => carries);

@@ -1,4 +1,4 @@
-// Tells a message that came and went, which counts, from a state that was shown and taken back, which does not.
+// Distinguishes a transient message, which counts, from a state that was rolled back, which does not.
 
 import type { Passage, Sighting } from "../../contract/evidence.ts";
 import { opensPage } from "../../evidence/inputs.ts";

@@ -17,10 +17,10 @@ export interface CheckDetail {
   doubt?: string;
   /** The evidence cannot settle it either way. */
   unknown?: boolean;
-  /** The text that it holds by. */
+  /** The text that satisfies it. */
   passages?: Passage[];
-  /** Where the subject stood in an earlier look. */
+  /** Where the subject was in an earlier look. */
   locate?(look: Look): Passage[];
-  /** The keys of the elements and dialogs that it holds by. */
+  /** The keys of the elements and dialogs that satisfy it. */
   keys?: string[];
 }

@@ -18,7 +18,7 @@ export const nativeKey = ({ text }: { text: string }): string => `native ${text}
 
 export function findDialog({ text, not }: ExpectationOf<"dialog">, analysis: Analysis): CheckDetail {
   const match = text === undefined ? undefined : textMatcher(text);
-  // A dialog asks and warns, so "will be deleted" is just what "deleted" is after here.
+  // A dialog asks and warns, so "will be deleted" is a match for "deleted" here.
   const says = (dialog: { text: string }) => !match || match(dialog.text).some((span) => !isDenied(dialog.text, span));
   const earlier = hasSteps(analysis) ? analysis.before.dialogs : [];
   // For `not`, a dialog that stayed open is as bad as one that opened, and one that the steps closed is fine.

@@ -1,4 +1,4 @@
-// Tells an error that an expectation asks for from one that only happens to hold its words.
+// Distinguishes an error that an expectation asks for from one that only happens to contain its words.
 
 import type { Expectation } from "../../contract/browsing/expectations.ts";
 import type { Passage } from "../../contract/evidence.ts";
@@ -27,12 +27,12 @@ export const mayAskForError = (expectation: Expectation, { after }: Analysis): b
 export const messageHolding = (passage: Passage, { messages }: Analysis): Message | undefined =>
   messages.find(({ passages }) => passages.some((each) => signature(each) === signature(passage)));
 
-/** `said` is a new message that the expectation holds by. Whoever expects "report.pdf" has not asked for "report.pdf is too large". */
+/** `said` is a new message that satisfies the expectation. Whoever expects "report.pdf" has not asked for "report.pdf is too large". */
 export function asksForError(expectation: Expectation, said: Message, analysis: Analysis): boolean {
   const { language } = analysis.after;
   if (said.tone === undefined || said.tone === "success") return false;
   const text = textOf(expectation);
-  // `.toast` would hold by a success too.
+  // `.toast` would match a success too.
   if (text === "") return said.tone === "error" && expectation.type === "element" && namesError(expectation.selector);
   const [span] = textMatcher(text, { regex: "regex" in expectation && expectation.regex })(said.text);
   const phrase = span ? said.text.slice(span.start, span.end) : text;

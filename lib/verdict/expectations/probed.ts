@@ -1,4 +1,4 @@
-// The expectations that the browser put to the page itself, and the one about its console.
+// The expectations that the browser evaluated in the page, and the one about its console.
 import type { ExpectationOf } from "../../contract/browsing/expectations.ts";
 import type { Look } from "../../contract/evidence.ts";
 import { probeOf } from "../../evidence/probes.ts";
@@ -33,7 +33,7 @@ export function findLogged({ level = "log", text }: ExpectationOf<"console">, { 
   return {
     holds: found !== undefined,
     heldBefore: false,
-    // Without text there is no typo to fear.
+    // Without text, a typo cannot cause a false match.
     seenEarlier: text === undefined,
     unknown: !found && (!logged || logged.overflowed.some((full) => LEVELS.indexOf(full) >= LEVELS.indexOf(level))),
     actual: found

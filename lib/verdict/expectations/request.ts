@@ -17,7 +17,7 @@ export const namesRequest = ({ url, method, operation }: Expected, request: Entr
 export function endedAsExpected({ status, state }: Expected, request: Entry, all: Entry[]): boolean {
   if (state && (request.state !== state || status === undefined)) return request.state === state;
   if (status !== undefined) return String(request.status).startsWith(String(status).replace(/xx$/i, ""));
-  // A form that is taken is answered with a redirect to the next page.
+  // An accepted form is answered with a redirect to the next page.
   const next = all.slice(all.indexOf(request) + 1).find(({ url }) => url === request.redirectedTo);
   if (next) return request.isAnswered && endedAsExpected({ type: "request", url: next.url }, next, all);
   return String(request.status).startsWith("2") && !request.networkError;

@@ -29,7 +29,7 @@ export function findText(expected: Expected, analysis: Analysis): CheckDetail {
   const shown = affirmed.filter((passage) => !isOnlyMentioned(passage, expected, heldBefore, analysis));
 
   const fresh = added(earlier, shown);
-  // Where the page now denies it, neither a toast nor an older "Saved" elsewhere speaks for this action.
+  // Where the page now denies it, neither a toast nor an older "Saved" elsewhere is evidence for this action.
   const retraction = not || fresh.length > 0 ? undefined : findRetraction(analysis, negated, match);
   const brief =
     not || fresh.length > 0

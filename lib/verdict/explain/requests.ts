@@ -35,7 +35,7 @@ export function listRequests(
         method,
         url: shortUrl(url),
         operation,
-        // Many a message is never answered, so none is known to be on its way.
+        // Many socket messages never get a reply, so none counts as pending.
         state: kind !== "write" ? undefined : state === "pending" && isOnSocket(request) ? "unknown" : state,
         status,
         error: failure && !isOnlyStatus ? describeEnding(request) : undefined,

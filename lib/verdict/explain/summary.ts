@@ -1,4 +1,4 @@
-// Tells what happened as a person would: the write that decided, what the page said, and how that sits with the expectations.
+// Writes the summary: the deciding write, the page's message, and how they compare with the expectations.
 
 import type { Judgement } from "../../contract/browsing/verify.ts";
 import { looksGood, withoutNumbers } from "../../evidence/passages.ts";
@@ -119,7 +119,7 @@ function decidingWrite(context: JudgeContext, counted: RuleFinding[]): Entry | u
   const writes = context.writes.filter((write) => write.failure || !mayOnlyMeasure(write));
   const deciding = writes.filter(({ step }) => step === decisiveInput(context)?.step);
   const ofClick = deciding.length > 0 ? deciding : writes;
-  // Where the page writes as it loads, it keeps its own books.
+  // An endpoint that the page also writes to on load is probably bookkeeping.
   const unusual = ofClick.filter((write) => write.atLoad.length === 0);
   const candidates = unusual.length > 0 ? unusual : ofClick;
   // A script that has saved may go on to the next page by a form.
@@ -151,7 +151,7 @@ function advice(
   const signIn = (look: typeof after) => look.challenges.some(({ kind }) => kind === "login");
   const wasSigningIn = [context.loaded ?? before, before].some(signIn) && !context.failedStep;
   const isSignedOut = signIn(after) || counted.some(({ request }) => request?.failure?.asksToSignIn);
-  // Beside a message of success, a read is nothing sent.
+  // Next to a success message, a read does not count as sending anything.
   const isLocal = claimsUnsentSave(context) || (keptNothing(context) && requestsSince(context, firstStep).length === 0);
   const holds = !context.failedStep && checks.length > 0 && checks.every(({ passed }) => passed);
   const hasNoExpectations = checks.length === 0 && counted.length === 0 && !rechecked;

@@ -1,4 +1,4 @@
-// Tells what happened in order: each step, and under it what came of it.
+// Builds the timeline: each step, followed by what it caused.
 
 import type { StepResult } from "../../contract/browsing/sequence.ts";
 import type { Step } from "../../contract/browsing/steps.ts";
@@ -24,7 +24,7 @@ type Happened = TimelineEvent & { step: number; minor?: boolean };
 
 type Listed = Judgement["requests"];
 
-/** Every request that the verdict has `listed` is told, in the state that it has there. `steps` and `results` are `setup` and then the steps. Without them, the evidence's own inputs are listed. */
+/** Includes every request that the verdict `listed`, with the same state. `steps` and `results` are `setup` and then the steps. Without them, the evidence's own inputs are listed. */
 export function timelineOf(
   judged: Case,
   listed: Listed,
@@ -126,11 +126,11 @@ function messageEvents({ sightings, after, mask = [] }: Case): Happened[] {
     shown.filter((each) => !standsOut(each)),
     ({ step }) => step,
   );
-  const listed = shown.filter((each) => standsOut(each) || (plain.get(each.step)?.length ?? 0) <= FEW_LINES);
+  const notable = shown.filter((each) => standsOut(each) || (plain.get(each.step)?.length ?? 0) <= FEW_LINES);
   const remaining = new Set(after.passages.map(({ text }) => text));
   // The lines of one box that came at one moment are one message.
   const messages = Map.groupBy(
-    listed,
+    notable,
     ({ step, at, message, key }) => `${step} ${Math.round(at / 50)} ${message ?? key}`,
   );
   return [...messages.values()].map((lines) => {

@@ -35,7 +35,7 @@ export function withEarlier(evidence: Evidence, repeated: Try[]): Evidence {
   };
 }
 
-/** A form that is refused twice says the same twice, and that is no old news. */
+/** A form that is refused twice shows the same error twice, and the second one counts as new. */
 function withoutComplaints(look: Look, tries: Try[]): Look {
   const [said, marked] = [tries.flatMap(({ said }) => said), tries.flatMap(({ marked }) => marked)];
   const isOwn = ({ selector }: { selector: string }) => !marked.includes(selector);
@@ -48,6 +48,6 @@ function withoutComplaints(look: Look, tries: Try[]): Look {
   };
 }
 
-/** An earlier try brought it on, and the page has not written it again. */
+/** An earlier attempt caused it, and the page has not written it again. */
 export const isLeftOver = ({ passages }: { passages: Passage[] }, { repeated }: { repeated: Try[] }): boolean =>
   passages.every(({ text, written }) => !written && repeated.some(({ said }) => said.includes(text)));

@@ -34,7 +34,7 @@ function hadConsequences(analysis: Entered, from: number): boolean {
 export function realRegions(analysis: WithRegions): Box[] {
   const { regions, after, before } = analysis;
   const inputs = judgedInputs(analysis);
-  // Hovering, scrolling and moving the focus are done for the very traces that a click leaves by the way.
+  // Hovering, scrolling and moving the focus are meant to cause the very changes that are ignored after a click.
   if (inputs.length === 0 || !decisiveInput(analysis) || isNewDocument(before, after) || analysis.fromImages)
     return regions;
   const { appeared, vanished } = textChanges(analysis);

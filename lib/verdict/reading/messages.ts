@@ -1,4 +1,4 @@
-// Finds the messages among the text that appeared. Content is not a message, whatever it speaks of.
+// Finds the messages among the text that appeared. Ordinary content is not a message, whatever it says.
 
 import type { Passage } from "../../contract/evidence.ts";
 import { isAnnounced, looksBad, looksGood } from "../../evidence/passages.ts";
@@ -14,7 +14,7 @@ export interface Message {
   text: string;
   passages: Passage[];
   selector?: string;
-  /** Set if it came and went: when it was seen. */
+  /** For a transient message: when it was seen. */
   seenAt?: number;
   /** What marks it out: a role or a native alert, a box of its own, or only that little else came with it. */
   shape: "alert" | "box" | "line";
@@ -45,7 +45,7 @@ export function messagesIn(evidence: Entered): Message[] {
     const text = worded.map((each) => each.text).join(" ");
     const shape = worded.some(isAnnounced) ? "alert" : first.message && first.role !== "cell" ? "box" : "line";
     if (text.length > (shape === "line" ? LONGEST_LINE : LONGEST_MESSAGE)) return [];
-    // An older poll may bring the news of a save. A ticker's news is its own, and so is what lay behind a fold.
+    // An older poll may report a save. A ticker's updates and the content of an expanded section are not messages.
     if (worded.every(({ ambient }) => ambient) && !wrote) return [];
     if (opensFold && shape !== "alert" && !worded.some(({ written }) => written)) return [];
     // A question warns of what will follow, a table gives states, and an editor's text is the user's own.
@@ -106,7 +106,7 @@ function toneOf({ passages, shape, text }: Message, words: string, language?: st
     return isSetApart && (shape !== "line" || isSentence(text) || isMarked("error")) ? "error" : "failure words";
   }
   const isWarning = shape !== "line" && isMarked("warning");
-  // A deletion is often confirmed in red, and many an error holds a word of success.
+  // A deletion is often confirmed in red, and many errors contain a word of success.
   if (isMarked("success") || (isConfirming && (!(isBad || isWarning) || confirmsOutright(words)))) return "success";
   if (isBad && (shape === "alert" || isSentence(text)))
     return !isConfirming && (shape === "alert" || isMarked("error")) ? "error" : "red";

@@ -21,7 +21,7 @@ export function newText(evidence: Entered): { persistent: Passage[]; brief: Pass
       (old) => (old.doubtful && restyled.has(old.key)) || (passage.markedAs === "error" && !looksBad(old)),
     );
   const isOld = oldInAnotherCut(start);
-  // What came and went before the deciding input was about half-typed values.
+  // Transient text before the deciding input was about half-typed values.
   const from = decisiveInput(evidence)?.step ?? inputs.at(-1)?.step ?? -1;
   const remaining = new Set(after.passages.map(({ text }) => text));
   const isGone = (each: Passage) => !earlier.has(each.text) && !remaining.has(each.text) && !isOld(each);

@@ -17,6 +17,6 @@ export const isAnswered = (request: Entry): boolean => request.isAnswered && !ma
 
 export const isAccepted = (write: Entry): boolean => write.state === "accepted" && !mayOnlyMeasure(write);
 
-/** A form is answered with a page or a redirect whether it was taken or not. A script's request is answered with a verdict. */
+/** A form is answered with a page or a redirect whether it was accepted or not. A script's request gets a real status. */
 export const isAcceptedByScript = (write: Entry): boolean =>
   isAccepted(write) && write.type !== "Document" && !write.redirectedTo;

@@ -1,11 +1,11 @@
-// Which step a thing came of, and what is new since.
+// Which step caused an event, and what is new since.
 import type { Evidence, Input, Look, Passage } from "../../contract/evidence.ts";
 import { signature } from "../../evidence/passages.ts";
 
 export const hasSteps = (analysis: Evidence): boolean =>
   analysis.firstStep >= 0 && analysis.stepCount > analysis.firstStep;
 
-/** Whether something came of the steps to judge or, where there are none, of whatever went before. */
+/** Whether the judged steps caused it or, if there are none, whatever came before them. */
 export const isFromSteps = (analysis: Evidence, { step }: { step: number }): boolean =>
   !hasSteps(analysis) || step >= analysis.firstStep;
 

@@ -76,7 +76,7 @@ function isProbe({ topLevel, type, kind, cause, failure, status = 0 }: Entry): b
   if (topLevel || type === "Script") return false;
   const isMissing = [404, 405, 410, 501].includes(status);
   if (cause !== "next page") return isMissing && kind !== "write";
-  // The next page's panels load by themselves. One that is turned away may mean that a sign-in did not hold.
+  // The next page's panels load by themselves. A refused one may mean that the sign-in failed.
   return isMissing || (kind !== "write" && failure?.shownBy === "status" && ![401, 403].includes(status));
 }
 
@@ -122,7 +122,7 @@ function isOutweighed(said: Message, context: JudgeContext): boolean {
   if (tone === "failure words" && (shape !== "line" || seenAt !== undefined)) return false;
   const shownAt = (passages: Passage[] = []) =>
     context.sightings.find((seen) => passages.some((each) => each.text === seen.text))?.at ?? Number.NaN;
-  // What the same page goes on to say is its later word, as when a job that was accepted fails.
+  // A later message on the same page overrides an earlier one, as when a job that was accepted fails.
   const isLater = fresh.every(({ detail }) => shownAt(said.passages) > shownAt(detail.passages) + SAME_MOMENT_MS);
   if (isLater && !isNewDocument(before, after)) return false;
   const success = messages.filter((each) => each.tone === "success");

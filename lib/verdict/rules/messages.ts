@@ -83,7 +83,7 @@ export const invalidField: Rule<ExemptionId> = {
   isExpected: isExpectedError,
 };
 
-/** A page calls off its own requests and animations as a matter of course. */
+/** Pages routinely cancel their own requests and animations. */
 const CALLED_OFF = /^(?:Uncaught \(in promise\) )?AbortError\b|ResizeObserver loop/;
 
 export const scriptError: Rule<ExemptionId> = {

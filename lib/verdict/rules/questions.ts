@@ -56,7 +56,7 @@ export const dismissedDialog: Rule<ExemptionId> = {
   isExpected: isExpectedDialog,
 };
 
-/** It only tells, and is read as a message too. In a language that the lists lack, nothing else finds it. */
+/** It only informs, and is also read as a message. In a language that the lists lack, nothing else finds it. */
 export const unreadAlert: Rule<ExemptionId> = {
   id: "native-alert",
   code: "unexpected_dialog",
@@ -96,7 +96,7 @@ const ARE_YOU_SURE = /\bare you (?:\w+ )?sure\b|\breally\b|sind sie sicher|wirkl
 /** The buttons that answer a question stand this close below it. */
 const ANSWERS_WITHIN_PX = 300;
 
-/** "Are you sure?" on a page of its own, in a row or in a bubble, where no dialog gives it away. */
+/** "Are you sure?" on a page of its own, in a row or in a bubble, without a dialog's markup. */
 export const openQuestion: Rule<ExemptionId> = {
   id: "open-question",
   code: "unexpected_dialog",

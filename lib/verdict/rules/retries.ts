@@ -14,7 +14,7 @@ import { decisiveInput } from "../reading/steps.ts";
 /** Parameters that differ between two tries of the same request. */
 const PER_TRY =
   /^(?:_+|t|ts|time(?:stamp)?|nonce|rand(?:om)?|r|cb|cache_?bust\w*|attempts?|retry\w*|retries|try|request_?id)$/i;
-/** DevTools may tell of a retry a moment before it tells of the failure's end. */
+/** DevTools may report a retry just before it reports the end of the failed request. */
 const OVERLAP_MS = 50;
 
 export const addressOf = (request: Entry): string =>
@@ -61,7 +61,7 @@ function isCorrection(later: Entry, failed: Entry, { inputs, checks }: JudgeCont
   return controlOf(later) === controlOf(failed) && again.length > 0 && !replaced.some(isExpected);
 }
 
-/** An editor stashes what is typed, and a form's navigation cuts off what is under way. The save then carries it all. */
+/** An editor autosaves drafts, and submitting the form aborts one in flight. The final save contains all of it. */
 function isFinalSave(later: Entry, failed: Entry, context: JudgeContext): boolean {
   if (later.cause !== "action" || later.kind !== "write" || later.step !== decisiveInput(context)?.step) return false;
   if (later.topLevel) return !!failed.cancelled || !!failed.carries;

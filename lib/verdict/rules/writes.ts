@@ -30,7 +30,7 @@ export const unconfirmedWrite: Rule<ExemptionId> = {
   code: "unconfirmed_write",
   strength: "fact",
   find({ writes, checks, messages, before }) {
-    // Then something plainer has been found.
+    // A more specific rule has already found it.
     if (checks.some(({ passed }) => !passed) || messages.some(({ tone }) => tone === "error")) return [];
     return writes.filter(isUnconfirmed).map((request) => ({
       message: isOnSocket(request)
@@ -68,7 +68,7 @@ const madeSeveralRecords = (alike: Entry[]): boolean =>
 
 const EARLIER_CALL = { id: "earlier-call", reason: "an earlier call sent it" };
 
-/** Told once, and no part of this call's verdict. */
+/** Reported once, without affecting this call's verdict. */
 export function lateFailuresOf({ lateFailures = [], before }: JudgeContext): RuleFinding[] {
   const facts = {
     requests: lateFailures,

@@ -2,18 +2,18 @@
 import { hideCaret, keepCaret, release } from "../capture/stillness.ts";
 import { ask } from "../channel.ts";
 import { removeStyles } from "../dom/styles.ts";
-import { leave, onLeaving, staying } from "../leaving.ts";
+import { leave, onLeaving, untilDetached } from "../leaving.ts";
 import { AGENT } from "../names.ts";
 import { restoreSpans } from "../text/spans.ts";
 import { hearInput } from "./input.ts";
 
-/** This world is ours alone, so every listener that is added in it can be made to end with our stay. */
-export function bindListenersToStay(): void {
+/** This world is ours alone, so every listener that is added in it can be made to end when we detach. */
+export function removeListenersOnDetach(): void {
   const { prototype } = EventTarget;
   const { addEventListener: add } = prototype;
   prototype.addEventListener = function (this: EventTarget | undefined, type, listener, options) {
     const given = typeof options === "object" ? options : { capture: options };
-    add.call(this ?? window, type, listener, { signal: staying, ...given });
+    add.call(this ?? window, type, listener, { signal: untilDetached, ...given });
   };
   onLeaving(() => {
     prototype.addEventListener = add;

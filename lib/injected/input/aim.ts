@@ -45,14 +45,17 @@ export function aimedAt(id: number, purpose: Purpose): Element {
 
 /** `offset` counts from the element's top left corner. */
 export function aim(id: number, purpose: Purpose, offset?: Point): Aim {
+  const found = aimAsItIs(id, purpose, offset);
+  const trigger = "obstacle" in found ? hoverTrigger(aimedAt(id, purpose), readAppearances()) : undefined;
+  return "obstacle" in found && trigger && !trigger.matches(":hover") ? { ...found, trigger: idOf(trigger) } : found;
+}
+
+function aimAsItIs(id: number, purpose: Purpose, offset?: Point): Aim {
   const element = aimedAt(id, purpose);
   if (!element.isConnected || isFoundByStaleRef(elementOf(id))) return { obstacle: "was removed from the page" };
   if (purpose !== "point" && isDisabled(closest(element, "button") ?? element)) return { obstacle: "is disabled" };
   const boxless = getComputedStyle(element).display === "contents";
   const surfaces = [...(boxless ? element.children : [element]), ...standIns(element)].filter(isLaidOut);
-  const trigger = hoverTrigger(element, readAppearances());
-  if (trigger && !trigger.matches(":hover"))
-    return { obstacle: "shows only on hover, and did not come out", trigger: idOf(trigger) };
   if (isMoving(element)) return { obstacle: "is still moving" };
   if (offset && surfaces.length > 0) return pointWithin(faceOf(element) ?? element, element, purpose, offset);
   let obstacle = "is not visible";

@@ -33,7 +33,8 @@ export function legibility(appearanceOf: Appearances, dialogs: Element[], positi
   /** What lies under a dialog, a menu or a banner is back once that has been dealt with, and under a frozen column after scrolling. */
   function isPassing(cover: Element | undefined, element: Element): boolean {
     if (!cover) return false;
-    if (lineage(cover).some((at) => appearanceOf(at).style.position === "sticky" && !contains(at, element))) return true;
+    if (lineage(cover).some((at) => appearanceOf(at).style.position === "sticky" && !contains(at, element)))
+      return true;
     const layer = [...lineage(cover)].findLast((at) => !contains(at, element));
     const hasWayOut = !!layer && appearanceOf(cover).pinned && !!layer.querySelector(CONTROLS);
     return hasWayOut || dialogs.some((dialog) => !contains(dialog, element)) || !!closest(cover, POPUPS);

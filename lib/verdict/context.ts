@@ -35,9 +35,9 @@ function pageConfirms(write: Entry, context: JudgeContext): boolean {
   if (!checks.every(({ passed }) => passed)) return false;
   if (!isOnSocket(write) && downloads.some(({ step }) => step >= write.step)) return true;
   if (checks.length === 0) {
-    // A message that we cannot read may be the refusal.
-    const isUnclear = messages.some(({ tone, shape }) =>
-      tone ? tone !== "success" : shape !== "line" && !write.topLevel,
+    // A message that we cannot read may be the refusal. One that came and went is as likely "Loading".
+    const isUnclear = messages.some(({ tone, shape, seenAt }) =>
+      tone ? tone !== "success" : shape !== "line" && seenAt === undefined && !write.topLevel,
     );
     return drewInAnswer && !isUnclear;
   }

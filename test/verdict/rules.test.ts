@@ -229,3 +229,16 @@ test("an error that comes out from behind anything but a dialog counts", () => {
   const after = look([passage("Account"), { ...toast, written: true }, alert(text)]);
   expect(judged(evidenceOf({ before, after })).problems).toMatchObject([{ rule: "error-message" }]);
 });
+
+test.each([
+  ["came and went", false, "accepted"],
+  ["stays", true, "unknown"],
+])("beside an answer that cannot be read, a message of no tone that %s gives %s", (_, stays, outcome) => {
+  const message = passage("Just a moment", { message: "box" });
+  const evidence = showing([passage("Watchers (1)"), ...(stays ? [message] : [])], {
+    ...saving({ ending: { state: "unreadable" } }),
+    sightings: [{ ...message, step: 0, at: 1005 }],
+  });
+  evidence.after.drew = ["in answer"];
+  expect(judged(evidence, []).outcome).toBe(outcome);
+});

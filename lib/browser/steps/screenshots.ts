@@ -7,12 +7,12 @@ import { openPage } from "../open/open-page.ts";
 import { inSidePage } from "../open/side-page.ts";
 import { metadataOf } from "../read/inspect.ts";
 import type { Call, Made } from "./call.ts";
-import { press } from "./pointer/press.ts";
+import { clickTarget } from "./pointer/click.ts";
 import { rest } from "./rest.ts";
 
 export async function screenshot(step: StepOf<"screenshot">, call: Call, index: number): Promise<Made> {
   if (step.click) {
-    await press(call, { selector: step.click, timeout: step.timeout }, index);
+    await clickTarget(call, { selector: step.click, timeout: step.timeout }, index);
     await rest(call);
   }
   const shot = await shoot(call, { ...step, tallest: TALLEST[step.format] });

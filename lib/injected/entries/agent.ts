@@ -23,6 +23,7 @@ import { beGuest, leavePage, removeListenersOnDetach, standing } from "../guest/
 import { hearInput } from "../guest/input.ts";
 import { aim, coverOfFrame, elementAt, placeOfFrame, targetFacts } from "../input/aim.ts";
 import { beforeCalendar, leaveField, openedCalendar } from "../input/calendars.ts";
+import { clickMissed, expectClick, interceptClicks, mutePointer } from "../input/click-interceptor.ts";
 import { followDownloadLinks } from "../input/download-links.ts";
 import { choose, fieldOf, focusedField, pick } from "../input/fields.ts";
 import { answerPicker, giveFiles, holdPickers, isPicking } from "../input/files.ts";
@@ -37,7 +38,6 @@ import {
   tracesOf,
 } from "../input/lists.ts";
 import { sectionsIn, sliderOf } from "../input/numbers.ts";
-import { expectPress, guardPresses, mutePointer, pressMissed } from "../input/press-guard.ts";
 import { endsOfWords, selectText } from "../input/selection.ts";
 import { followKeys, paste, selectedText } from "../input/transfer.ts";
 import { announceChange, focus, guardTyping, keyStrayed } from "../input/typing.ts";
@@ -110,7 +110,7 @@ const agent = {
   readDatabases,
   writeDatabases,
   endTour,
-  expectPress,
+  expectClick,
   expectResizes,
   extent,
   factsOf,
@@ -135,7 +135,7 @@ const agent = {
   pick,
   placeOfFrame,
   presentSpan,
-  pressMissed,
+  clickMissed,
   release,
   removeInk,
   restoreSpans,
@@ -191,7 +191,7 @@ if (!Reflect.has(globalThis, AGENT)) {
   removeListenersOnDetach();
   followChanges();
   followMotion();
-  guardPresses();
+  interceptClicks();
   guardTyping();
   followKeys();
   followDownloadLinks();

@@ -1,4 +1,4 @@
-// Finds the point at which to press an element.
+// Finds the point at which to click an element.
 import type { Point } from "../../contract/browsing/pointer.ts";
 import type { Box } from "../../contract/values.ts";
 import { isEndless, runningAnimations } from "../changes/motion.ts";
@@ -34,7 +34,7 @@ const SPOTS = [
 ] as const;
 
 /** A field may lie under its own placeholder or drawn box, so for one only a larger cover is an obstacle. */
-export type Purpose = "point" | "press" | "field";
+export type Purpose = "point" | "click" | "field";
 
 /** For a field, a label or a wrapper stands for its control, unless that is nowhere to be seen. */
 export function aimedAt(id: number, purpose: Purpose): Element {
@@ -169,7 +169,7 @@ function isOnFace(hit: Element, field: Element): boolean {
   return !!face && contains(face, hit) && (!control || contains(control, face));
 }
 
-/** A press on `hit` counts as a press on `element`: on a child, on its label, or on the button whose words it is. */
+/** A click on `hit` counts as a click on `element`: on a child, on its label, or on the button whose words it is. */
 function reaches(hit: Element, element: Element): boolean {
   const label = closest(hit, "label") as HTMLLabelElement | undefined;
   if (contains(element, hit) || (label?.control === element && !closest(hit, "a[href]"))) return true;

@@ -4,7 +4,7 @@ import { Obstacle } from "../../page/locate.ts";
 import { settle } from "../../settle/settle.ts";
 import type { Call } from "../call.ts";
 import { aFrameLater, unlessLeaving } from "../leaving.ts";
-import { pressSpot } from "../pointer/press.ts";
+import { clickSpot } from "../pointer/click.ts";
 import { approach } from "../pointer/reach.ts";
 import { type Reached, readBack } from "./reach-field.ts";
 
@@ -27,8 +27,8 @@ export async function closeCalendar(call: Call, reached: Reached, index: number)
   const calendar = await aFrameLater(call, () => frame.call("openedCalendar", field.id));
   if (!calendar) return undefined;
   for (const until = Date.now() + 2 * DRAWN_WITHIN_MS; calendar.confirm !== undefined && Date.now() < until; ) {
-    const spot = await approach(call, { placed, id: calendar.confirm, visibility: 2 }, { purpose: "press" });
-    if (!(spot instanceof Obstacle) && (await pressSpot(call, spot, index, {}))) break;
+    const spot = await approach(call, { placed, id: calendar.confirm, visibility: 2 }, { purpose: "click" });
+    if (!(spot instanceof Obstacle) && (await clickSpot(call, spot, index, {}))) break;
   }
   await unlessLeaving(call, frame.call("leaveField", field.id));
   await drawn();

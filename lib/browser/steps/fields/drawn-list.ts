@@ -9,8 +9,8 @@ import type { Call } from "../call.ts";
 import { beforeInput } from "../input.ts";
 import { pressChord } from "../keys.ts";
 import { aFrameLater } from "../leaving.ts";
+import { clickSpot } from "../pointer/click.ts";
 import { isByTouch } from "../pointer/devices.ts";
-import { pressSpot } from "../pointer/press.ts";
 import { approach } from "../pointer/reach.ts";
 import { replaceAtOnce } from "./keystrokes.ts";
 import { type Reached, waitWindow } from "./reach-field.ts";
@@ -83,24 +83,24 @@ async function lookUntil(choosing: Choosing, wanted: string, holds: (list: List)
   }
 }
 
-async function choose(choosing: Choosing, wanted: string, pressed: (label: string) => undefined): Promise<void> {
+async function choose(choosing: Choosing, wanted: string, onChosen: (label: string) => undefined): Promise<void> {
   const { call, step, reached, left } = choosing;
   const before = await look(choosing, wanted);
   // A second click on an option may take it back, and a list may leave out what has been chosen.
   const isTyped = before.search !== undefined && same(before.search.value, wanted);
-  if (!isTyped && before.shown.some((text) => same(text, wanted))) return pressed(wanted);
+  if (!isTyped && before.shown.some((text) => same(text, wanted))) return onChosen(wanted);
   const found = await seek(choosing, wanted);
-  if (!found) return pressed(wanted);
+  if (!found) return onChosen(wanted);
   let { match, multiple, options, offer } = found;
   const label = match.id === offer?.id ? wanted : match.label;
-  if ((multiple && match.selected) || (!isTyped && before.shown.includes(label))) return pressed(label);
+  if ((multiple && match.selected) || (!isTyped && before.shown.includes(label))) return onChosen(label);
   const traces = await reached.frame.call("tracesOf", reached.field.id, match.id, label);
-  for (let obstacle = await pressOn(choosing, match); obstacle; obstacle = await pressOn(choosing, match)) {
+  for (let obstacle = await clickOn(choosing, match); obstacle; obstacle = await clickOn(choosing, match)) {
     if (left() === 0)
       throw new StepFailure("not_actionable", `The option "${label}" of ${step.selector} ${obstacle.why}`);
     match = (await seek(choosing, wanted))?.match ?? match;
   }
-  pressed(label);
+  onChosen(label);
 
   // A control may shorten a label, or count its choices. It may not show another option.
   const isOtherOption = (text: string) => text !== label && options.some((option) => option.label === text);
@@ -120,23 +120,23 @@ async function choose(choosing: Choosing, wanted: string, pressed: (label: strin
 }
 
 /** Undefined once the page has received the click. */
-async function pressOn({ call, index, reached }: Choosing, { id, disabled }: Pick<Option, "id" | "disabled">) {
+async function clickOn({ call, index, reached }: Choosing, { id, disabled }: Pick<Option, "id" | "disabled">) {
   if (disabled) return new Obstacle("is disabled");
-  const purpose = id === reached.field.id ? "field" : "press";
+  const purpose = id === reached.field.id ? "field" : "click";
   const spot = await approach(
     call,
     { placed: reached.placed, id, visibility: 2 },
     { purpose, byTouch: isByTouch(call) },
   );
   if (spot instanceof Obstacle) return spot;
-  return (await pressSpot(call, spot, index, { purpose })) ? undefined : new Obstacle("kept moving");
+  return (await clickSpot(call, spot, index, { purpose })) ? undefined : new Obstacle("kept moving");
 }
 
 async function open(choosing: Choosing, wanted = ""): Promise<List> {
   const { call, reached, left } = choosing;
   const { field, frame } = reached;
   async function byPointer(): Promise<void> {
-    while ((await pressOn(choosing, field)) && left() > 0) await look(choosing);
+    while ((await clickOn(choosing, field)) && left() > 0) await look(choosing);
   }
   async function byKey(): Promise<void> {
     if ((await frame.call("focus", field.id)) === "focused") await pressChord(call, ["ArrowDown"]);
@@ -217,7 +217,7 @@ async function dropOthers(choosing: Choosing, values: string[]): Promise<string[
       const cross =
         choosing.isMultiple &&
         (await reached.frame.call("crossOfTag", reached.field.id, list.shown.find(isOther) ?? ""));
-      if (typeof cross === "number") await pressOn(choosing, { id: cross, disabled: false });
+      if (typeof cross === "number") await clickOn(choosing, { id: cross, disabled: false });
       else if ((await reached.frame.call("focus", list.search?.id ?? reached.field.id)) !== "focused") break;
       // In an empty field, Backspace takes the last tag away.
       else await pressChord(call, ["Backspace"]);
@@ -233,7 +233,7 @@ async function dropOthers(choosing: Choosing, values: string[]): Promise<string[
     if (choosing.left() === 0)
       throw new StepFailure("value_rejected", `${choosing.step.selector} still has "${option.label}" chosen`);
     const { id } = option;
-    if (!(await pressOn(choosing, option))) await lookUntil(choosing, "", (now) => surplus(now)?.id !== id);
+    if (!(await clickOn(choosing, option))) await lookUntil(choosing, "", (now) => surplus(now)?.id !== id);
   }
   return [];
 }

@@ -30,7 +30,7 @@ export async function setSlider(
   let now = start;
   if (isThere(now)) return;
 
-  const thumb = track && (await approach(call, { placed, id: field.id, visibility: 2 }, { purpose: "press" }));
+  const thumb = track && (await approach(call, { placed, id: field.id, visibility: 2 }, { purpose: "click" }));
   if (track && thumb && !(thumb instanceof Obstacle)) {
     let at = { x: thumb.x, y: thumb.y };
     await sendButton(call, "mousePressed", at);

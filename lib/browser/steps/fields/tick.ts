@@ -2,7 +2,7 @@ import type { StepOf } from "../../../contract/browsing/steps.ts";
 import { countdown } from "../../page/locate.ts";
 import { StepFailure } from "../../page/visit.ts";
 import type { Call } from "../call.ts";
-import { press } from "../pointer/press.ts";
+import { clickTarget } from "../pointer/click.ts";
 import { reachField, readBack, waitWindow } from "./reach-field.ts";
 
 const TICK_SHOWS_WITHIN_MS = 2000;
@@ -14,7 +14,7 @@ export async function tick(step: StepOf<"check" | "uncheck">, call: Call, index:
   if (reached.field.checked === wanted) return;
   if (!wanted && reached.field.type === "radio")
     throw new StepFailure("wrong_element", `${selector} is a radio button: check another one instead`);
-  await press(call, { selector, nth, timeout: left() }, index, { purpose: "field" });
+  await clickTarget(call, { selector, nth, timeout: left() }, index, { purpose: "field" });
   for (const mayStillCome = waitWindow(call, TICK_SHOWS_WITHIN_MS, left); mayStillCome(); ) {
     const after = await readBack(call, reached);
     if (!after?.connected || after.checked === wanted) return;

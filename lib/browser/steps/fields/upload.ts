@@ -9,7 +9,7 @@ import { StepFailure } from "../../page/visit.ts";
 import type { Call } from "../call.ts";
 import { beforeInput } from "../input.ts";
 import { unlessLeaving } from "../leaving.ts";
-import { press } from "../pointer/press.ts";
+import { clickTarget } from "../pointer/click.ts";
 import { reachField, waitWindow } from "./reach-field.ts";
 
 const CHOOSER_OPENS_WITHIN_MS = 2000;
@@ -45,7 +45,7 @@ async function throughChooser(step: StepOf<"upload">, call: Call, index: number,
   session.on("Page.fileChooserOpened", note);
   await holdPickers(true);
   try {
-    await press(call, step, index);
+    await clickTarget(call, step, index);
     for (const mayStillCome = waitWindow(call, CHOOSER_OPENS_WITHIN_MS, left); mayStillCome(); ) {
       const frame = opened && frames.get(opened.frameId);
       if (frame && opened?.backendNodeId)

@@ -28,7 +28,7 @@ export async function drag(step: Drag, call: Call, index: number): Promise<undef
     await reread(call, async () =>
       chooseMatch(await findAll(await placedFrames(call), to), { selector: to, sendsInput: true }),
     );
-  const from = await reachWithPointer(call, step, { purpose: "press", offset: path?.[0] ?? offsetOf(step), byTouch });
+  const from = await reachWithPointer(call, step, { purpose: "click", offset: path?.[0] ?? offsetOf(step), byTouch });
   await beforeInput(call, { step: index, commits: true, target: await targetOf(call, from) });
   const route = to === undefined ? alongPath(from, path ?? []) : towards(call, from, to, step.timeout);
   await (byTouch ? swipe(call, from, route) : holding(call, step, () => dragMouse(call, from, step, route)));

@@ -11,7 +11,7 @@ import { aFrameLater, unlessLeaving } from "../leaving.ts";
 import { holding, isByTouch, movePointer, sendClicks } from "./devices.ts";
 import { reachWithPointer, type Spot, targetOf } from "./reach.ts";
 
-export interface Pressing extends PointerOptions {
+export interface ClickOptions extends PointerOptions {
   purpose?: Purpose;
   clicks?: number;
   mustBeSeen?: boolean;
@@ -19,7 +19,7 @@ export interface Pressing extends PointerOptions {
 
 export async function click(step: StepOf<"click" | "dblclick">, call: Call, index: number): Promise<undefined> {
   const { button, modifiers } = step;
-  await press(call, step, index, {
+  await clickTarget(call, step, index, {
     button,
     modifiers,
     mustBeSeen: true,
@@ -28,17 +28,22 @@ export async function click(step: StepOf<"click" | "dblclick">, call: Call, inde
 }
 
 /** The click is sent again only when it was intercepted, or it was never sent. */
-export async function press(call: Call, target: PointerTarget, index: number, how: Pressing = {}): Promise<void> {
+export async function clickTarget(
+  call: Call,
+  target: PointerTarget,
+  index: number,
+  how: ClickOptions = {},
+): Promise<void> {
   const { selector, nth } = target;
   const aiming = {
-    purpose: how.purpose ?? "press",
+    purpose: how.purpose ?? "click",
     offset: offsetOf(target),
     byTouch: isByTouch(call, how),
     mustBeSeen: how.mustBeSeen,
   };
   for (const left = countdown(target); ; ) {
     const spot = await reachWithPointer(call, { selector, nth, timeout: left() }, aiming);
-    if (await pressSpot(call, spot, index, how, selector !== undefined)) return;
+    if (await clickSpot(call, spot, index, how, selector !== undefined)) return;
     if (left() === 0)
       throw new StepFailure(
         "not_actionable",
@@ -48,24 +53,24 @@ export async function press(call: Call, target: PointerTarget, index: number, ho
 }
 
 /** False if the page has not received the click. Without interception, it goes to whatever lies at the spot. */
-export async function pressSpot(
+export async function clickSpot(
   call: Call,
   spot: Spot,
   index: number,
-  how: Pressing,
-  guarded = true,
+  how: ClickOptions,
+  intercepts = true,
 ): Promise<boolean> {
-  const { purpose = "press", clicks = 1 } = how;
+  const { purpose = "click", clicks = 1 } = how;
   const { frame } = spot.placed;
   try {
     await beforeInput(call, { step: index, commits: true, target: await targetOf(call, spot) });
-    if (guarded && (await frame.call("expectPress", spot.id, purpose)).downloads) await watchLinkAnswers(call.page);
+    if (intercepts && (await frame.call("expectClick", spot.id, purpose)).downloads) await watchLinkAnswers(call.page);
   } catch (error) {
     if (isGone(error)) return false;
     throw error;
   }
   await holding(call, how, () => sendClicks(call, spot, how, clicks));
-  const missed = () => frame.call("pressMissed");
+  const missed = () => frame.call("clickMissed");
   // A tap becomes a click only after the finger has been lifted.
   return !(await (isByTouch(call, how) ? aFrameLater(call, missed) : unlessLeaving(call, missed())));
 }

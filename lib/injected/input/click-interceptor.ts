@@ -5,23 +5,22 @@ import { elementOf } from "../dom/handles.ts";
 import { closest } from "../dom/tree.ts";
 import { aimedAt, counts, type Purpose } from "./aim.ts";
 
-const PRESSES = "pointerdown mousedown touchstart pointerup mouseup touchend click dblclick auxclick contextmenu".split(
-  " ",
-);
+const CLICK_EVENTS =
+  "pointerdown mousedown touchstart pointerup mouseup touchend click dblclick auxclick contextmenu".split(" ");
 
-let press: { id: number; purpose: Purpose; missed?: boolean } | undefined;
+let click: { id: number; purpose: Purpose; missed?: boolean } | undefined;
 
-function guard(event: Event): void {
+function intercept(event: Event): void {
   const hit = targetOf(event);
-  if (!press || !event.isTrusted || !(hit instanceof Element)) return;
-  press.missed ??= !counts(hit, aimedAt(press.id, press.purpose), press.purpose);
-  if (!press.missed) return;
+  if (!click || !event.isTrusted || !(hit instanceof Element)) return;
+  click.missed ??= !counts(hit, aimedAt(click.id, click.purpose), click.purpose);
+  if (!click.missed) return;
   event.preventDefault();
   event.stopImmediatePropagation();
 }
 
-export function guardPresses(): void {
-  for (const type of PRESSES) addEventListener(type, guard, { capture: true, passive: false });
+export function interceptClicks(): void {
+  for (const type of CLICK_EVENTS) addEventListener(type, intercept, { capture: true, passive: false });
 }
 
 const MOVES = ["mouse", "pointer"].flatMap((device) =>
@@ -34,13 +33,13 @@ export function mutePointer(muted: boolean): void {
   for (const type of MOVES) (muted ? addEventListener : removeEventListener)(type, swallow, true);
 }
 
-export function expectPress(id: number, purpose: Purpose): { downloads: boolean } {
-  press = { id, purpose };
+export function expectClick(id: number, purpose: Purpose): { downloads: boolean } {
+  click = { id, purpose };
   return { downloads: !!closest(elementOf(id), "a[download]") };
 }
 
-export function pressMissed(): boolean {
-  const missed = press?.missed === true;
-  press = undefined;
+export function clickMissed(): boolean {
+  const missed = click?.missed === true;
+  click = undefined;
   return missed;
 }

@@ -71,7 +71,7 @@ const ONLY_THE_LIBRARY = `
   } });
   for (const name of ["playwright", "puppeteer"]) console.log(Object.keys(await import("afterimage/" + name)).join());`;
 
-/** The README's example as it is written, and then on a page whose save fails: once by the matcher, once by the fixture. */
+/** The manual's example as it is written, and then on a page whose save fails: once by the matcher, once by the fixture. */
 async function checkInPlaywright(baseURL: string, cwd: string): Promise<void> {
   const writeHere = (name: string, text: string) => write(name, text, cwd);
   const checkHere = (what: string, program: string, args: string[], status: number, output: RegExp) =>
@@ -95,14 +95,14 @@ async function checkInPlaywright(baseURL: string, cwd: string): Promise<void> {
     "playwright.config.ts",
     `export default ${JSON.stringify({ use, workers: 1, timeout: 120_000, reporter: "list" })}`,
   );
-  const readme = readFileSync(join(root, "README.md"), "utf8");
-  const example = /```ts\n([^`]*afterimage\/playwright[^`]*)```/.exec(readme)?.[1] ?? "";
+  const manual = readFileSync(join(root, "docs/suite.md"), "utf8");
+  const example = /```ts\n([^`]*afterimage\/playwright[^`]*)```/.exec(manual)?.[1] ?? "";
   const failing = example.replace('"/demo"', '"/demo?fault=silent"');
-  writeHere("readme.spec.ts", example);
+  writeHere("manual.spec.ts", example);
   writeHere("matcher.spec.ts", failing);
   writeHere("fixture.spec.ts", failing.replace(/ {2}const result.*toHaveWorked\(\);/s, PLAIN_TEST));
   const playwright = join(cwd, "node_modules/.bin/playwright");
-  checkHere("the README's example passes", playwright, ["test", "readme"], 0, /1 passed/);
+  checkHere("the manual's example passes", playwright, ["test", "manual"], 0, /1 passed/);
   // Both packages have the same libraries.
   if (cwd !== slimFolder) return;
   checkHere(
@@ -131,7 +131,7 @@ async function checkInPlaywright(baseURL: string, cwd: string): Promise<void> {
     "esnext",
     "--types",
     "node",
-    "readme.spec.ts",
+    "manual.spec.ts",
   ];
   checkHere("the example has types", join(root, "node_modules/.bin/tsc"), strictly, 0, /^$/);
 }

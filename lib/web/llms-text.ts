@@ -14,7 +14,7 @@ export function llmsText(base: string): string {
       `${summary}. Besides the page options it takes:`,
       fieldList(fields),
       `The answer has ${answer.map((field) => field.name).join(", ")}.`,
-      `    ${curl}`,
+      ...(curl ? [`    ${curl}`] : []),
     ]),
     ...guides.flatMap(({ title, blocks }) => [
       `## ${title}`,

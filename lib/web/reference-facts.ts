@@ -26,7 +26,8 @@ export function referenceFacts(base: string) {
   const operations = (Object.keys(OPERATIONS) as OperationName[]).map((name) => {
     const { summary, request, answer } = OPERATIONS[name];
     const fields = fieldsOf(request).filter((field) => !(field.name in pageOptions.shape));
-    const curl = curlCommand(base, name, JSON.stringify(Object.values(examples[name])[0]?.value));
+    const [example] = Object.values(examples[name]);
+    const curl = example && curlCommand(base, name, JSON.stringify(example.value));
     return { name, summary, fields, answer: fieldsOf(answer), curl };
   });
   return {

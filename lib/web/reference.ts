@@ -24,7 +24,7 @@ export function referencePage(base: string): Page {
       name,
       `POST /${name}`,
       html`<p>${summary}. It also takes the <a href="#page-options">page options</a>.</p>
-<pre>${curl}</pre>${fieldList(fields)}
+${curl && html`<pre>${curl}</pre>`}${fieldList(fields)}
 <details><summary>The answer</summary>${fieldList(answer, ({ schema }) => typeOf(schema))}</details>`,
     ]),
     ...guides.map(({ title, blocks }): [string, string, Html] => [

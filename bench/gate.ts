@@ -42,8 +42,9 @@ const saving =
   };
 const times = await race(
   {
-    "plain, where no gate was ever made": saving(never),
+    // No service has two turns in a row, or the second would wait for its next context.
     "with a mock": saving(between, { mock: [{ url: "/nothing" }] }),
+    "plain, where no gate was ever made": saving(never),
     "plain, after a call with a gate": saving(between),
     "plain, beside a live page with a gate": saving(beside),
   },

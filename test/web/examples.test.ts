@@ -67,7 +67,12 @@ test.each(EXAMPLES)("the playground runs the example %s", (name) =>
 test("the history leads to a report, and the report back", () =>
   onBoth(async (service, base) => {
     const link = "#reports li.pass a";
-    const there = [fill("#key", service.key), click("text=History"), { ...click(link), nth: 0 }, appears("#comparison")];
+    const there = [
+      fill("#key", service.key),
+      click("text=History"),
+      { ...click(link), nth: 0 },
+      appears("#comparison"),
+    ];
     const back = [click("text=← History"), appears(link)];
     expect(await visit(service, base, [...there, evaluate("document.title"), ...back])).toEqual([
       "Passed · Afterimage",

@@ -13,7 +13,7 @@ import { curlCommand } from "./written.ts";
 export const BASICS = [
   "Every route is under /api/v1, and takes the key in x-api-key or as a Bearer token. POST /api/v1/keys gives a free one where sign-up is open.",
   "A verdict is pass, fail or uncertain, and only pass means that the action worked. next is done, retry (nothing can have been submitted) or escalate (do not act again).",
-  'A selector is CSS, which also reaches into frames and open shadow roots, or text=Save, role=button[name="Save"] or xpath=…. /inspect gives selectors that match one element each.',
+  'A selector is CSS, which also reaches into frames and shadow roots, or text=Save, role=button[name="Save"] or xpath=…. /inspect gives selectors that match one element each.',
   "A time is in milliseconds, unless its name ends in Sec. A size or a position is in pixels.",
   "An image going in is an image id, a data URI, base64 or a URL. Coming out it is {id, url, width, height}.",
   "Each call opens a fresh browser. To stay logged in, put the login in setup. To stay on the page, /open it and send its session_id.",

@@ -17,7 +17,7 @@ const SHOWS = {
   "verify/dead": { headline: "Failed" },
   "verify/invalid": { headline: "Failed" },
   "verify/forgotten": { headline: "Failed", findings: has("did not last") },
-  "verify/filmed": { headline: "Passed", pictures: [...THREE, "The film"] },
+  "verify/filmed": { headline: "Passed", pictures: [...THREE, "The video"] },
   "verify/job": { headline: "Passed", links: has("report") },
   "open/page": { page: has("Save changes") },
   "open/held": { page: has("Save changes") },

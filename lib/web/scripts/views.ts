@@ -82,7 +82,7 @@ function verdictView(answer: AnswerOf<"verify" | "act">): View {
       ["What changed", images?.highlighted],
       ["Before", images?.before],
       ["After", images?.after],
-      ["The film", answer.recording],
+      ["The video", answer.recording],
       ["The reloaded page", recheck?.image],
     ],
   };
@@ -109,7 +109,7 @@ const VIEWS: { [Name in OperationName]: (answer: AnswerOf<Name>) => View } = {
       ...(failed && { tone: "fail", headline: "A step failed" }),
       rows: step_results.map(stepRow),
       links: outputs.flatMap(({ type, data, name }) => (type === "pdf" && data ? pdfLink(data, name) : [])),
-      pictures: [...outputs.map(({ name, image }): [string, typeof image] => [name, image]), ["The film", recording]],
+      pictures: [...outputs.map(({ name, image }): [string, typeof image] => [name, image]), ["The video", recording]],
     });
   },
   diff: ({ changed, regions, image, image_a, image_b }) =>

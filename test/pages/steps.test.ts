@@ -125,7 +125,7 @@ describe("writing", { concurrent: true }, () => {
         /value_rejected.*"old"/,
         /value_rejected/,
         /give 2026-01-31/,
-        /holds something else/,
+        /contains something else/,
         /read-only/,
         /disabled/,
         /use select/,

@@ -266,6 +266,23 @@ describe.runIf(process.platform === "linux" && process.arch === "x64")("the arti
     expect(await operator.ok("/wait-for-change", { html, steps })).toMatchObject({ outcome: "changed" });
   });
 
+  test("a page is swept and audited, and a live page's log, state and check are read", async () => {
+    const html = `<button onclick="fetch('/save', { method: 'POST' }); this.after(' Saved')">Go</button><img src="data:,">`;
+    const site = await listen((_, response) => response.setHeader("content-type", "text/html").end(html));
+    const { steps, expect: expected } = saving;
+    const { pages } = await operator.ok("/sweep", { urls: [site.url], widths: [375], accessibility: true });
+    expect(pages[0].layout.map(({ kind }) => kind)).toContain("accessibility");
+    const { results } = await operator.ok("/audit", { url: site.url, steps, expect: expected, faults: ["500"] });
+    expect(results[0].findings).toContain("claims_success");
+
+    const { session_id } = await operator.ok("/open", { url: site.url });
+    await operator.ok("/act", { session_id, steps });
+    expect((await operator.ok("/log", { session_id })).requests).toContainEqual(expect.objectContaining({ method: "POST" }));
+    expect((await operator.ok(`/sessions/${session_id}/state`)).cookies).toEqual([]);
+    expect(JSON.stringify(await operator.ok(`/sessions/${session_id}/check`))).toContain('"click"');
+    await operator.ok(`/sessions/${session_id}`, undefined, { method: "DELETE" });
+  });
+
   test("a key is listed, changed, rotated and revoked", async () => {
     const [account, other] = [await operator.newAccount(), await operator.newAccount()];
     await operator.ok(`/keys/${account.id}`, { limit: 7 }, { method: "PATCH" });

@@ -96,7 +96,7 @@ async function checkInPlaywright(baseURL: string, cwd: string): Promise<void> {
     `export default ${JSON.stringify({ use, workers: 1, timeout: 120_000, reporter: "list" })}`,
   );
   const manual = readFileSync(join(root, "docs/suite.md"), "utf8");
-  const example = /```ts\n([^`]*afterimage\/playwright[^`]*)```/.exec(manual)?.[1] ?? "";
+  const example = /```ts\n([^`]*toHaveWorked[^`]*)```/.exec(manual)?.[1] ?? "";
   const failing = example.replace('"/demo"', '"/demo?fault=silent"');
   writeHere("manual.spec.ts", example);
   writeHere("matcher.spec.ts", failing);

@@ -28,7 +28,7 @@ export function createApp(runtime: ApiRuntime): Hono<ApiEnv> {
     .onError((error, context) => answerWith(context, toApiError(error, runtime.telemetry, context.get("requestId"))));
 }
 
-function observe({ telemetry }: ApiRuntime): MiddlewareHandler<ApiEnv> {
+function observe({ telemetry, afterAnswer }: ApiRuntime): MiddlewareHandler<ApiEnv> {
   return async (context, next) => {
     const startedAt = Date.now();
     const requestId = `req_${randomHex(10)}`;
@@ -37,6 +37,7 @@ function observe({ telemetry }: ApiRuntime): MiddlewareHandler<ApiEnv> {
     context.header("X-Content-Type-Options", "nosniff");
     context.header("Referrer-Policy", "no-referrer");
     context.header("Cache-Control", "no-store");
+    await afterAnswer?.flush();
     await next();
     const { accountId, code } = context.var;
     // The route's pattern, because a path can be a signed link.

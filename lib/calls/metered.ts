@@ -2,6 +2,7 @@ import { planOf } from "../accounts/accounts.ts";
 import { closeHold, countFaulty, reserve, type Usage } from "../accounts/meter.ts";
 import { ApiError } from "../contract/errors.ts";
 import type { Services } from "../operations/services.ts";
+import { whenDue } from "./after-answer.ts";
 import { ABANDONED_AFTER_MS, type Caller, type Runtime } from "./runtime.ts";
 import { withServices } from "./services.ts";
 
@@ -26,7 +27,8 @@ export async function metered<Answer>(
     return { answer, usage };
   } finally {
     // The caller must learn what its steps did even if this write is lost. The hold then lapses, and is refunded.
-    await closeHold(table, hold, { charged, workMs: Date.now() - startedAt }).catch((error) =>
+    const ending = { charged, workMs: Date.now() - startedAt };
+    await whenDue(runtime, () => closeHold(table, hold, ending)).catch((error) =>
       telemetry.fault("A usage hold was not released", error, { requestId: caller.requestId }),
     );
   }

@@ -7,6 +7,7 @@ import type { Cancellation } from "../invocation/cancellation.ts";
 import type { Transport } from "../invocation/envelope.ts";
 import type { Stores } from "../storage/bucket.ts";
 import type { Links } from "../storage/links.ts";
+import type { AfterAnswer } from "./after-answer.ts";
 
 /** What calls run on. Lambda and one-machine mode each build one, and differ in nothing else. */
 export interface Runtime extends Stores {
@@ -28,6 +29,8 @@ export interface Runtime extends Stores {
   stopping?: AbortSignal;
   /** Throws `busy` if there is no space to store new work. Only one machine can run out. */
   requireRoom?(): void;
+  /** Only for a service whose data ends with its process. */
+  afterAnswer?: AfterAnswer;
 }
 
 export interface Caller {

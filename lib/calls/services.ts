@@ -14,8 +14,9 @@ import { hideInError, hideSecrets } from "../secrets/hide.ts";
 import { actionKey } from "../storage/actions.ts";
 import { saveAudit } from "../storage/audits.ts";
 import { referenceTo } from "../storage/links.ts";
-import { saveReport } from "../storage/reports.ts";
+import { newReportId, saveReport } from "../storage/reports.ts";
 import { sweepStore } from "../storage/sweeps.ts";
+import { whenDue } from "./after-answer.ts";
 import { imageResolver } from "./image-input.ts";
 import { ABANDONED_AFTER_MS, type Caller, outcomeUnknown, type Runtime } from "./runtime.ts";
 import { endSession, openSession, startSession } from "./sessions.ts";
@@ -128,19 +129,22 @@ export async function withServices<Answer>(
     },
     secrets: () => secrets,
     // A report opens without a key, so it also loses the tokens that the site put in its own addresses.
-    saveReport(report) {
-      // A report's link needs no key.
-      const requests = report.requests.map(({ body: _, query: __, ...request }) => request);
-      const hidden = hideSecrets({ ...report, requests }, [...secrets, ...secretsInAddresses(report)]);
-      return saveReport(runtime, links, account.id, { ...hidden, session_id: liveSession });
+    async saveReport(report) {
+      const reportId = newReportId();
+      await whenDue(runtime, () => {
+        const requests = report.requests.map(({ body: _, query: __, ...request }) => request);
+        const hidden = hideSecrets({ ...report, requests }, [...secrets, ...secretsInAddresses(report)]);
+        return saveReport(runtime, account.id, reportId, { ...hidden, session_id: liveSession });
+      });
+      return { reportId, reportUrl: links.sign("reports", account.id, reportId) };
     },
     saveAudit: (found) =>
       saveAudit(bucket, links, account.id, hideSecrets(found, [...secrets, ...secretsInAddresses(found)])),
     sweeps: sweepStore(bucket, links, account.id),
     saveAction: (sessionId, action, reportId) =>
-      bucket
-        .put(actionKey(account.id, sessionId, reportId), { body: JSON.stringify(action) })
-        .catch((error) => telemetry.fault("An action was not recorded", error, { requestId })),
+      whenDue(runtime, () =>
+        bucket.put(actionKey(account.id, sessionId, reportId), { body: JSON.stringify(action) }),
+      ).catch((error) => telemetry.fault("An action was not recorded", error, { requestId })),
     openSession: (id) => openSession(runtime, caller, id, deadline.at + ABANDONED_AFTER_MS),
     startSession: async (request, how) =>
       (await startSession(runtime, caller, request, { ...how, disposable: true })).session_id,

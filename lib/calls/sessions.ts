@@ -26,6 +26,7 @@ import {
   listSessions,
   readState,
 } from "../storage/sessions.ts";
+import { whenDue } from "./after-answer.ts";
 import { ABANDONED_AFTER_MS, type Caller, type Runtime } from "./runtime.ts";
 
 const CLOSES_WITHIN_MS = 5000;
@@ -159,6 +160,7 @@ export async function openSession(
   leaseUntil: number,
 ): Promise<OpenSession> {
   const { account, requestId } = caller;
+  await runtime.afterAnswer?.flush();
   const held = await holdSession(runtime, account.id, id, leaseUntil, mostPagesOf(account));
   const { state, live } = held;
   if (live && held.isIdleTooLong) {
@@ -166,13 +168,14 @@ export async function openSession(
     throw pageLost(idleTooLong(live.idleSec));
   }
   let released = false;
-  const release: typeof held.release = async (...ending) => {
+  function release(...ending: Parameters<typeof held.release>): Promise<void> {
     released = true;
-    const stillExists = await held.release(...ending);
-    // It was ended while this call was opening its page.
-    if (live && !stillExists) await closePage(runtime, caller, id, live.seat);
-    return stillExists;
-  };
+    return whenDue(runtime, async () => {
+      const stillExists = await held.release(...ending);
+      // It was ended while this call was opening its page.
+      if (live && !stillExists) await closePage(runtime, caller, id, live.seat);
+    });
+  }
   return {
     state,
     live,
@@ -182,7 +185,7 @@ export async function openSession(
       await release(fits ? next : { ...state, ...(live && { url, nextRef }) }, page);
       return fits ? "saved" : "too_large";
     },
-    lose: async () => void (await release(state, "gone")),
+    lose: () => release(state, "gone"),
     async [Symbol.asyncDispose]() {
       if (!released)
         await release().catch((error) =>

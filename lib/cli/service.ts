@@ -54,7 +54,7 @@ export async function temporaryService({ warm = true } = {}): Promise<Service> {
   const dataDir = started.use(await temporaryFolder()).path;
   const own = { PORT: "0", HOST: "", AFTERIMAGE_API_KEY: "", AFTERIMAGE_PUBLIC_URL: "", AFTERIMAGE_SIGNUP: "closed" };
   const settings = localSettingsFrom({ ...process.env, ...own, AFTERIMAGE_DATA_DIR: dataDir });
-  const { origin, operatorKey } = started.use(await startServer(settings, { warm }));
+  const { origin, operatorKey } = started.use(await startServer(settings, { warm, isTemporary: true }));
   const running = started.move();
   return { baseUrl: origin, key: operatorKey, temporary: true, [Symbol.asyncDispose]: () => running.disposeAsync() };
 }

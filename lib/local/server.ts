@@ -5,6 +5,7 @@ import { keyChecker } from "../accounts/accounts.ts";
 import { createApp } from "../api/app.ts";
 import type { ApiRuntime } from "../api/context.ts";
 import { createBrowser } from "../browser/index.ts";
+import { afterAnswer } from "../calls/after-answer.ts";
 import { outcomeUnknown } from "../calls/runtime.ts";
 import type { Telemetry } from "../contract/workers/telemetry.ts";
 import { allowList, LOOPBACK_HOSTS } from "../egress/allow-list.ts";
@@ -37,6 +38,8 @@ export interface LocalServer extends AsyncDisposable {
 export interface ServerOptions {
   /** Start Chromium and a vision process before serving, and not at their first use. True unless given. */
   warm?: boolean;
+  /** The data folder ends with the process, so a call need not wait for its records to be written. */
+  isTemporary?: boolean;
   telemetry?: Telemetry;
   /** In place of DNS and TCP, for the egress guard. */
   network?: Pick<GuardOptions, "resolve" | "dial">;
@@ -101,6 +104,7 @@ export async function startServer(settings: LocalSettings, options: ServerOption
     arrival: arrivalAt(settings, origin),
     stopping: stopping.signal,
     requireRoom: disk.requireRoom,
+    afterAnswer: options.isTemporary ? afterAnswer(telemetry) : undefined,
   };
 
   const background = runBackground({ runtime, clients, queues, standIns, disk, stop: closing.signal });
@@ -117,6 +121,7 @@ export async function startServer(settings: LocalSettings, options: ServerOption
     await drain();
     stopping.abort(outcomeUnknown("call"));
     await drain();
+    await runtime.afterAnswer?.flush();
     server.closeAllConnections();
   });
 

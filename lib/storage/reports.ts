@@ -45,13 +45,14 @@ function entryOf(id: string, created_at: string, report: Report): Entry {
   return { id, created_at, url, verdict, outcome, summary, steps: cut(steps.join(", "), LONGEST.steps), session_id };
 }
 
+export const newReportId = (): string => `rep_${sortableId()}`;
+
 export async function saveReport(
   { bucket, table }: Stores,
-  links: Links,
   accountId: string,
+  id: string,
   report: Report,
-): Promise<{ reportId: string; reportUrl: string }> {
-  const id = `rep_${sortableId()}`;
+): Promise<void> {
   const created_at = new Date().toISOString();
   const expiresAt = expiresIn(KEPT_FOR_SEC.report);
   // The page shows images by their links, so inline copies would only take up room.
@@ -62,7 +63,6 @@ export async function saveReport(
   });
   const entry = entryOf(id, created_at, report);
   await Promise.all(keysOf(accountId, id, report).map((key) => table.put(key, { entry, expiresAt })));
-  return { reportId: id, reportUrl: links.sign("reports", accountId, id) };
 }
 
 export async function readReport(

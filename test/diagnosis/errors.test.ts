@@ -54,7 +54,9 @@ document.querySelector("button")!.onclick = ({ target }) => (target as Element).
     };
     for (const path of ["/act", "/verify", "/observe"]) expect(await problemsAt(path), path).toMatchObject([crash]);
     expect(await problemsAt("/wait-for-change", { timeoutSec: 0 })).toMatchObject([crash]);
-    await editUntil("order.customer.name + ' Lee'", /Kim Lee/);
+    await server.edit("orders.ts", app("order.customer.name + ' Lee'"));
+    expect((await api.ok("/wait-for-change", { session_id, mode: "text", text: "Kim Lee" })).outcome).toBe("matched");
+    expect(await problemsAt("/observe")).toEqual([]);
     expect(await problemsAt("/act")).toEqual([]);
   });
 

@@ -277,7 +277,9 @@ describe.runIf(process.platform === "linux" && process.arch === "x64")("the arti
 
     const { session_id } = await operator.ok("/open", { url: site.url });
     await operator.ok("/act", { session_id, steps });
-    expect((await operator.ok("/log", { session_id })).requests).toContainEqual(expect.objectContaining({ method: "POST" }));
+    expect((await operator.ok("/log", { session_id })).requests).toContainEqual(
+      expect.objectContaining({ method: "POST" }),
+    );
     expect((await operator.ok(`/sessions/${session_id}/state`)).cookies).toEqual([]);
     expect(JSON.stringify(await operator.ok(`/sessions/${session_id}/check`))).toContain('"click"');
     await operator.ok(`/sessions/${session_id}`, undefined, { method: "DELETE" });

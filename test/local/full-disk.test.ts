@@ -2,6 +2,7 @@ import { execFile } from "node:child_process";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { afterAll, afterEach, expect, onTestFinished, test } from "vitest";
@@ -77,6 +78,8 @@ test("a repeat gets its first answer while the disk is full", async () => {
 
 test("a job that was accepted waits out a full disk, and runs once", async () => {
   const { made, request } = payment("queued");
+  // A full disk is logged once, so the check that runs every second must first see that there is room again.
+  await sleep(1100);
   const { jobQueue } = server.runtime;
   const { send } = jobQueue;
   jobQueue.send = (message) => {

@@ -10,13 +10,13 @@ const OFFLINE = { resolve: async () => [] };
 
 /**
  * The whole service in this process, on a free port and a data folder of its own, with loopback allowed. `options`
- * are `LocalSettings`, `telemetry` and `network`. A `dataDir` that is given is kept. It calls with the operator's key.
+ * are `LocalSettings`, `telemetry`, `network` and `isTemporary`. A `dataDir` that is given is kept. It calls with the operator's key.
  */
-export async function startService({ telemetry = undefined, network = OFFLINE, ...options } = {}) {
+export async function startService({ telemetry = undefined, network = OFFLINE, isTemporary = false, ...options } = {}) {
   const dataDir = options.dataDir ?? (await mkdtemp(join(tmpdir(), "afterimage-test-")));
   const { chromium } = localSettingsFrom(process.env);
   const settings = { ...localSettingsFrom({}), chromium, port: 0, ...options, dataDir };
-  const server = await startServer(settings, { warm: false, telemetry, network });
+  const server = await startServer(settings, { warm: false, telemetry, network, isTemporary });
 
   async function stop() {
     await server[Symbol.asyncDispose]();

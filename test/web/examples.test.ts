@@ -29,7 +29,7 @@ const SHOWS = {
   "sequence/save": { summary: has("3 of 3 steps") },
   "diff/pages": { headline: "They differ", pictures: ["What changed", "A", "B"] },
   "wait-for-change/slow": { summary: has("matched") },
-  "audit/silent": { summary: has("claims_success"), links: has("side by side") },
+  "audit/silent": { headline: "Audit", summary: has("claims_success"), links: has("side by side") },
   "sweep/pages": { summary: has("No fault was found"), links: has("contact sheet") },
   "find-text/label": { findings: has("weekly digest") },
 };

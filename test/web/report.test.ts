@@ -127,7 +127,7 @@ test("the timeline tells each step with what came of it, and nothing that was ty
   ]);
   expect(timeline[1].target).not.toBe("x");
   const page = await (await fetch(reportUrl)).text();
-  for (const words of [url, "<time", "came and went", "answered 503", "Not counted", "Rule "])
+  for (const words of [url, "<time", "came and went", "answered 503", "did not count", "Rule "])
     expect(page).toContain(words);
   expect(page).not.toMatch(/hunter-two|Balance 4711/);
 });

@@ -3,11 +3,16 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
 import { networkInterfaces } from "node:os";
 import { join } from "node:path";
+import type { App } from "../app.ts";
 import type { Options } from "../options.ts";
 import { aptInstall } from "./install.ts";
 
+interface Installation extends Pick<Options, "installed" | "skipInstall"> {
+  apps: [name: string, app: Pick<App, "install">][];
+}
+
 /** Installs the apps, and then runs `script` in such a network, with this process's arguments. */
-export function runOffline(script: string, options: Pick<Options, "apps" | "installed" | "skipInstall">): void {
+export function runOffline(script: string, options: Installation): void {
   if (process.getuid?.() !== 0)
     throw new Error("Run this as root: it installs packages and makes a network namespace.");
   if (!options.skipInstall) {

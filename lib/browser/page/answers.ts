@@ -49,7 +49,14 @@ function decode({ exchange, request, response, write }: Open, body?: Uint8Array)
   if (isVerdict && response.status < 400) write.exchange.ending = ofWrite;
 }
 
-export function readAnswer(session: Session, requestId: string, open: Open, journal: Journal): void {
+/** An answer `isCutShort` if the page stopped reading it, or left. The browser may have all of it nonetheless. */
+export function readAnswer(
+  session: Session,
+  requestId: string,
+  open: Open,
+  journal: Journal,
+  isCutShort = false,
+): void {
   const { exchange } = open;
   const { received = 0 } = exchange;
   if (journal.step < 0 || !mayReportFailure(open)) return;
@@ -66,7 +73,7 @@ export function readAnswer(session: Session, requestId: string, open: Open, jour
       () => (received === 0 ? EMPTY : undefined),
     )
     .then((body) => {
-      decode(open, body);
+      decode(open, isCutShort && body?.length === 0 ? undefined : body);
       end(exchange, journal, { reading: false, endedAt: exchange.endedAt });
     });
 }

@@ -55,9 +55,12 @@ export function followTraffic(
 
   // Chromium says nothing of requests whose document has gone.
   const abandon = (belongs: (exchange: Exchange) => boolean) => {
-    for (const [id, { exchange }] of open)
-      if (belongs(exchange) && open.delete(id))
-        end(exchange, journal, { cancelled: exchange.status === undefined || undefined });
+    for (const [id, left] of open) {
+      const { exchange } = left;
+      if (!belongs(exchange) || !open.delete(id)) continue;
+      if (exchange.status !== undefined && isWrite(exchange)) readAnswer(tab.session, id, left, journal, true);
+      end(exchange, journal, { cancelled: exchange.status === undefined || undefined });
+    }
   };
   function watchDocuments(session: Session): Promise<unknown>[] {
     session.on("Page.frameNavigated", ({ frame }) =>
@@ -184,7 +187,8 @@ function followRequests(
     const isLastPage = exchange.topLevel && ![...open.values()].some((other) => other.exchange.topLevel);
     if (canceled && isLastPage) tab.navigatingUntil = 0;
     // An answer without a body, or one that the page stops reading, is reported as cancelled.
-    if (canceled && exchange.received) readAnswer(session, requestId, found, journal);
+    if (canceled && exchange.status !== undefined && (exchange.received || isWrite(exchange)))
+      readAnswer(session, requestId, found, journal, true);
     if (canceled) return end(exchange, journal, { cancelled: exchange.status === undefined || undefined });
     const policy = blockedReason === "csp" ? "the page's content security policy" : corsErrorStatus && "CORS";
     end(exchange, journal, { networkError: policy ? `refused by ${policy}` : errorText });

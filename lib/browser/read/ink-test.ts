@@ -3,11 +3,13 @@
 import type { Passage } from "../../contract/evidence.ts";
 import type { Box } from "../../contract/values.ts";
 import type { EncodedImage } from "../../contract/workers/work.ts";
+import type { PassageSpan } from "../../injected/text/spans.ts";
 import type { Span } from "../../text/match.ts";
 import { clip, contains, whole } from "../../vision/boxes.ts";
 import { decode, decodeAndKeep, type Pixels } from "../../vision/decode.ts";
 import { grabViewport } from "../capture/pixels.ts";
 import { unlessGone } from "../cdp/commands.ts";
+import type { Frame } from "../page/frame.ts";
 import { placedFrames } from "../page/frames.ts";
 import type { Visit } from "../page/visit.ts";
 import { toImage, type View } from "./look.ts";
@@ -53,8 +55,25 @@ export async function inkOf(
     }
   }
 
+  if (!source.placed.holder && !passage.doubtful && (await unlessGone(isInPlainSight(visit, frame, span))))
+    return "seen";
   const inPlace = (await unlessGone(test(false))) ?? "gone";
   return inPlace === "unseen" ? ((await unlessGone(test(true))) ?? "gone") : inPlace;
+}
+
+/** Spares the screenshots. The browser's own hit test also finds a cover that lets the pointer through. */
+async function isInPlainSight({ page }: Visit, frame: Frame, span: PassageSpan): Promise<boolean> {
+  const spots = await frame.call("plainSpots", span);
+  if (!spots) return false;
+  const hits = await Promise.allSettled(
+    spots.points.map((point) =>
+      page.tab.session.send("DOM.getNodeForLocation", { ...point, ignorePointerEventsNone: true }),
+    ),
+  );
+  const [node, ...others] = new Set(
+    hits.map((hit) => (hit.status === "fulfilled" && hit.value.frameId === frame.id ? hit.value.backendNodeId : 0)),
+  );
+  return !!node && others.length === 0 && (await frame.idOfNode(node)) === spots.id;
 }
 
 function showsInk(inked: Pixels, bare: Pixels, box: Box): boolean {

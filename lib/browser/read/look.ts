@@ -21,17 +21,24 @@ export interface View {
   sources: Map<Passage, { placed: PlacedFrame; index: number }>;
 }
 
-/** With `watch`, text that appears from now on is recorded too. */
-export function lookAt(visit: Visit, interest: Interest, watch = false): Promise<View> {
+interface How {
+  /** Text that appears from now on is recorded too. */
+  watch?: boolean;
+  /** A document that has stood still since its last look need not be walked again. */
+  mayReuse?: boolean;
+}
+
+export function lookAt(visit: Visit, interest: Interest, { watch, mayReuse }: How = {}): Promise<View> {
   return reread(visit, async () => {
     const frames = await placedFrames(visit);
-    const scale = pixelScale(visit, await frames[0].frame.call("extent"));
+    const { screen } = visit.page;
+    const scale = screen.mobile ? pixelScale(visit, await frames[0].frame.call("extent")) : screen.scale;
     const parts = new Map<PlacedFrame, FrameLook>();
     for (const placed of frames.filter(({ shown }) => shown)) {
       const { holder, frame } = placed;
       const scopes = holder ? (parts.get(holder.placed)?.scopesInFrames[holder.owner] ?? []) : scopesOf(interest);
       const looking = frame
-        .call(watch ? "lookAndWatch" : "look", scopes)
+        .call(watch ? "lookAndWatch" : "look", scopes, mayReuse)
         .then((part) => inWholePage(frames, placed, part, scale));
       const part = await (holder ? unlessGone(looking) : looking);
       if (part) parts.set(placed, part);

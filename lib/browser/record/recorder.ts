@@ -37,10 +37,14 @@ export const watchNewDocuments = ({ page }: Visit, interest: Interest): Promise<
 
 /** Looks at the page, and from then on notes any other text that appears. */
 export const lookAndWatch = async (visit: Visit, interest: Interest): Promise<Look> =>
-  (await lookAt(visit, interest, true)).look;
+  (await lookAt(visit, interest, { watch: true })).look;
 
-export async function beginRecording(visit: Visit, terms: Omit<Recording, "before">): Promise<Recording> {
-  return { ...terms, before: await lookAndWatch(visit, terms.interest) };
+export async function beginRecording(
+  visit: Visit,
+  terms: Omit<Recording, "before">,
+  mayReuse = false,
+): Promise<Recording> {
+  return { ...terms, before: (await lookAt(visit, terms.interest, { watch: true, mayReuse })).look };
 }
 
 /** Closes the account of the last input, so that what follows is attributed to this one. */

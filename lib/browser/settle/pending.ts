@@ -81,6 +81,8 @@ export interface Waiting {
   /** A write waits for its release, and so may the page's spinner. */
   isHeld?: boolean;
   sinceWorkerMs: number;
+  /** How long ago the last input's writes were sent, if the server has accepted them all. */
+  sinceAcceptedWritesMs?: number;
 }
 
 export function pendingInDocument(page: Activity, waiting: Waiting): Pending[] {
@@ -95,11 +97,14 @@ export function pendingInDocument(page: Activity, waiting: Waiting): Pending[] {
     ...soft("a progress bar", !ignoreTimers && page.sinceProgressMs < BUDGET.pause && page.loops.length > 0),
     ...soft("a worker", !ignoreTimers && page.awaitsWorker && sinceWorkerMs < BUDGET.pause && waitedMs < BUDGET.load),
     ...soft("an image", page.imagesLoading > 0 && (!afterAction || waitedMs < BUDGET.followUp)),
-    ...soft(
-      "changes to the page",
-      waitedMs < BUDGET.background && (page.changing || (afterAction && page.sinceChangeMs < BUDGET.quiet)),
-    ),
+    ...soft("changes to the page", waitedMs < BUDGET.background && mayChangeAgain(page, waiting)),
   ];
+}
+
+/** Once the writes are accepted and the page has drawn their result, no quiet window is needed. */
+function mayChangeAgain(page: Activity, { afterAction, sinceAcceptedWritesMs = 0 }: Waiting): boolean {
+  if (page.sinceResultMs < sinceAcceptedWritesMs) return page.changedInFrame;
+  return page.changing || (afterAction && page.sinceChangeMs < BUDGET.quiet);
 }
 
 /** At load, a spinner with nothing behind it that could end it is decoration. */

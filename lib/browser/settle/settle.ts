@@ -1,7 +1,7 @@
 // Knows when a page is done. `waitUntil: auto`, the steps, `wait_for_change` and `/verify` all ask here.
 
 import type { Activity } from "../../injected/changes/activity.ts";
-import { isCaused } from "../../ledger/ledger.ts";
+import { isCaused, mayOnlyMeasure } from "../../ledger/ledger.ts";
 import { LATE, unlessGone, within } from "../cdp/commands.ts";
 import { inEveryFrame } from "../page/frames.ts";
 import type { Exchange } from "../page/journal.ts";
@@ -42,6 +42,7 @@ export async function settle(visit: Visit, until: number, ignoreTimers = false):
       isHeld: page.journal.held.size > 0,
       hasRequests: page.journal.inFlight.size > 0,
       sinceWorkerMs: page.journal.startingWorkers > 0 ? 0 : Date.now() - page.journal.workerActiveAt,
+      sinceAcceptedWritesMs: canAsk ? sinceAcceptedWrites(visit) : undefined,
     };
     const pending =
       inside === LATE
@@ -68,6 +69,14 @@ export async function settle(visit: Visit, until: number, ignoreTimers = false):
 function madeRequestSince({ page }: Visit, since: number): boolean {
   const isNew = ({ startedAt, type }: Exchange) => startedAt >= since && /Fetch|XHR|Script/.test(type);
   return page.journal.requests.some(isNew) && ledgerNow(page).requests.some((each) => isNew(each) && isCaused(each));
+}
+
+function sinceAcceptedWrites({ page }: Visit): number | undefined {
+  const inputAt = page.journal.inputs.at(-1)?.at;
+  if (inputAt === undefined) return undefined;
+  const writes = ledgerNow(page).writes.filter((each) => each.startedAt >= inputAt && !mayOnlyMeasure(each));
+  const last = writes.at(-1);
+  return last && writes.every(({ state }) => state === "accepted") ? Date.now() - last.startedAt : undefined;
 }
 
 const keepsMoving = (page: Activity): boolean => page.loops.length > 0 && page.sinceLoopChangeMs < 250;

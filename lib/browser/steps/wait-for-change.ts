@@ -101,7 +101,7 @@ function text({ text: wanted = "", gone = false, selector }: Step, call: Call): 
   return async (caughtUp) => {
     if (!gone && journal.sightings.some((sighting) => !older.has(sighting) && says(sighting))) return true;
     if (isNavigating(call.page.tab) || (!caughtUp && Date.now() - lookedAt < IDLE_MS)) return false;
-    const { look } = await lookAt(call, interestOf([], selector ? [selector] : []), true);
+    const { look } = await lookAt(call, interestOf([], selector ? [selector] : []), { watch: true });
     lookedAt = Date.now();
     return look.passages.some(says) !== gone;
   };

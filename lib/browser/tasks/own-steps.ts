@@ -2,7 +2,7 @@
 
 import type { Step } from "../../contract/browsing/steps.ts";
 import type { StepOutcome } from "../../contract/workers/browser-task.ts";
-import { placedFrames, reread } from "../page/frames.ts";
+import { placedFrames, reread, topFrame } from "../page/frames.ts";
 import { findAll } from "../page/locate.ts";
 import { candidatesAmong } from "../page/matches/choose.ts";
 import { watchNewDocuments } from "../record/recorder.ts";
@@ -46,11 +46,16 @@ export function ownSteps(call: Call, setupSteps: number, outcomes: StepOutcome[]
 async function scrollToTarget(call: Call, step: Step | undefined): Promise<void> {
   const selector = step && "selector" in step && ACTS_ON_ELEMENT.test(step.action) && step.selector;
   if (!selector) return;
+  const { journal } = call.page;
+  const requestsBefore = journal.requestsBegun;
   const scrolled = await reread(call, async () => {
     const candidates = await candidatesAmong(await findAll(await placedFrames(call), selector), true);
     const nth = "nth" in step ? step.nth : undefined;
     const match = nth === undefined ? candidates.find(({ visibility }) => visibility === 2) : candidates[nth];
     return match?.placed.frame.call("scrollToElement", match.id, true);
   });
-  if (scrolled) await settle(call, Date.now() + AFTER_SCROLLING_MS);
+  if (!scrolled) return;
+  // What the scroll loads may move the element. What it only animates is older than the action, and is ignored.
+  await reread(call, async () => (await topFrame(call)).call("nextFrame"));
+  if (journal.requestsBegun > requestsBefore) await settle(call, Date.now() + AFTER_SCROLLING_MS);
 }

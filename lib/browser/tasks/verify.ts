@@ -25,6 +25,7 @@ import { judgesInterval, recordingSince } from "../record/since-mark.ts";
 import { bytesOf, type Call, closesAfter } from "../steps/call.ts";
 import type { Actor } from "./actor.ts";
 import { explainErrors } from "./diagnosis/explain.ts";
+import { settingsOf } from "./prepare.ts";
 import { recordVideo, type StepsVideo } from "./record-video.ts";
 
 /** Reserved from the call's time for the last look, the diff and the report. */
@@ -81,8 +82,11 @@ async function firstLook(
 ): Promise<Start> {
   const { page, earlier, workspace } = call;
   const mark = judgesInterval(call) ? earlier?.mark : undefined;
+  const isAsLeft = earlier?.keepsPage && earlier.setUpWith === settingsOf(call.task) && !terms.loaded;
   function take(): Promise<[Recording, Shot | undefined]> {
-    const looking = judgesInterval(call) ? recordingSince(call, mark, terms.interest) : beginRecording(call, terms);
+    const looking = judgesInterval(call)
+      ? recordingSince(call, mark, terms.interest)
+      : beginRecording(call, terms, isAsLeft);
     const shootFirst = () => firstShot(call, mask, mark?.screen);
     const shooting = skipsScreenshots
       ? looking.then(({ before }) => (hangsOnPixels(expect, before) ? shootFirst() : undefined))

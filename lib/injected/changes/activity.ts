@@ -16,9 +16,12 @@ export interface Activity extends TimerReport {
   readyState: DocumentReadyState;
   /** The DOM changed while we waited for a frame. */
   changing: boolean;
+  /** It changed after that frame had begun, so the page's observers may not have seen it yet. */
+  changedInFrame: boolean;
   domChanged: boolean;
   sinceChangeMs: number;
   sinceLoopChangeMs: number;
+  sinceResultMs: number;
   sinceProgressMs: number;
   hasCanvas: boolean;
   fontsLoading: boolean;
@@ -47,7 +50,14 @@ export function noteEarlierBusyness(): void {
 
 export async function activity(afterFrame: boolean): Promise<Activity> {
   const askedAt = performance.now();
-  if (afterFrame) await nextFrame();
+  let frameAt = askedAt;
+  if (afterFrame) {
+    const request = requestAnimationFrame(() => {
+      frameAt = performance.now();
+    });
+    await nextFrame();
+    cancelAnimationFrame(request);
+  }
   const roots = allRoots();
   const now = performance.now();
   const showing = (element: Element | null) =>
@@ -66,9 +76,11 @@ export async function activity(afterFrame: boolean): Promise<Activity> {
     acting: changes.acting,
     readyState: document.readyState,
     changing: changes.lastAt > askedAt,
+    changedInFrame: changes.lastAt > frameAt,
     domChanged: changes.domChanged,
     sinceChangeMs: Math.min(now - changes.lastAt, 1e6),
     sinceLoopChangeMs: Math.min(now - changes.lastLoopAt, 1e6),
+    sinceResultMs: Math.min(now - changes.lastResultAt, 1e6),
     sinceProgressMs: Math.min(now - changes.lastProgressAt, 1e6),
     hasCanvas: queryAll("canvas", roots).some(showing),
     busy: busyIndicators(roots)

@@ -12,7 +12,15 @@ const OBSERVED = { subtree: true, childList: true, characterData: true, attribut
 /** Classes that frameworks set for any pointer or focus, even on a button that does nothing. */
 const POINTER_STATE = /\S*(?:focus|hover|ripple|touched|pressed|waves)\S*/gi;
 
+/** Each may change what is drawn, and no node. */
+const RESTYLING =
+  "scroll load error focusin focusout pointerover pointerdown input change toggle animationstart transitionrun".split(
+    " ",
+  );
+
 export const changes = {
+  /** Counts every sign that the page may look different, whoever caused it. */
+  signs: 0,
   /** Whether an action has begun in this document. */
   acting: false,
   lastAt: Number.NEGATIVE_INFINITY,
@@ -20,6 +28,8 @@ export const changes = {
   lastLoopAt: Number.NEGATIVE_INFINITY,
   /** When the action last moved a progress bar. */
   lastProgressAt: Number.NEGATIVE_INFINITY,
+  /** When the action last changed the content with the answer to its write in hand. */
+  lastResultAt: Number.NEGATIVE_INFINITY,
   /** The page has answered since input was last sent. */
   domChanged: false,
   /** Whether the action has changed the content before its write was answered, and after. */
@@ -40,6 +50,8 @@ const observed = new WeakSet<Root>();
 /** Of a node that an action wrote: whether typing alone caused that, and whether the server had yet to answer. */
 type Origin = { mirrored: boolean; optimistic: boolean };
 const origins = new WeakMap<Node, Origin>();
+/** The elements that the last input changed, as against a scroll that led up to it. */
+let restyled = new WeakSet<Element>();
 let values = new Map<Element, string>();
 
 /** Where each element was scrolled to when input came. The event of a scroll that led up to it may come after it. */
@@ -85,10 +97,15 @@ function observe(root: Root): void {
   on("focusin", (target) => (changes.domChanged ||= target.matches(":read-write, select")));
   on("scroll", (target) => (changes.domChanged ||= !isAmbient(target) && scrolledTo.get(target) !== scrollOf(target)));
   for (const type of ["animationstart", "transitionstart"]) on(type, tellListeners);
+  on("pointerdown", () => {
+    restyled = new WeakSet();
+  });
+  for (const type of RESTYLING) on(type, () => changes.signs++);
 }
 
 function sort(records: MutationRecord[]): void {
   if (records.length === 0) return;
+  changes.signs++;
   const asked = ask("cause", records.every(({ type }) => type === "attributes") ? "style" : "content");
   // Asking is an event too, which hides the one in hand from the page's world.
   const cause = asked === "ambient" && isInWindowEvent() ? "action" : asked;
@@ -112,6 +129,11 @@ function sort(records: MutationRecord[]): void {
       note(element, true);
       continue;
     }
+    // A library may run all its animations in one loop, which an older animation began.
+    if (cause === "ambient" && record.attributeName === "style" && restyled.has(element))
+      Object.assign(changes, { lastAt: performance.now(), lastResultAt: Number.NEGATIVE_INFINITY });
+    if (isActions && cause === "action" && window.event?.type !== "scroll" && !element.matches("html, body"))
+      restyled.add(element);
     if (isActions) {
       for (const node of record.type === "characterData" ? [record.target] : record.addedNodes) {
         changes.written.add(node);
@@ -120,6 +142,7 @@ function sort(records: MutationRecord[]): void {
       // A control that is disabled or marked busy while it waits shows no result.
       if (!origin.optimistic) changes.drew.add("in answer");
       else if (record.type !== "attributes" && !origin.mirrored) changes.drew.add("ahead");
+      if (!origin.optimistic && record.type !== "attributes") changes.lastResultAt = performance.now();
       if (element.matches("progress, [role=progressbar]")) changes.lastProgressAt = performance.now();
     }
     // A toast added to the body is the toast's change, not the body's.
@@ -185,6 +208,7 @@ export function beginChanges(): void {
   sort(observer.takeRecords());
   observeAll();
   ask("beginAction");
+  restyled = new WeakSet();
   Object.assign(changes, { acting: true, written: new WeakSet() });
   changes.touched.clear();
   changes.drew.clear();
@@ -206,6 +230,6 @@ export function takeDomChanged(): boolean {
 export function unobserved<T>(change: () => T): T {
   sort(observer.takeRecords());
   const result = change();
-  observer.takeRecords();
+  changes.signs += observer.takeRecords().length;
   return result;
 }

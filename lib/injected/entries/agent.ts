@@ -56,6 +56,7 @@ import { query } from "../selectors/query.ts";
 import { describeMatches, relationOf, standingOfMatches } from "../selectors/records.ts";
 import type { Scope } from "../selectors/scopes.ts";
 import { readDatabases, writeDatabases } from "../storage/databases.ts";
+import { plainSpots } from "../text/plain-sight.ts";
 import { isSpanLeaving, locateSpans, presentSpan, removeInk, restoreSpans } from "../text/spans.ts";
 
 const agent = {
@@ -134,6 +135,7 @@ const agent = {
   nextFrame,
   pick,
   placeOfFrame,
+  plainSpots,
   presentSpan,
   clickMissed,
   release,
@@ -168,8 +170,8 @@ const agent = {
     for (const [name, value] of session) sessionStorage.setItem(name, value);
   },
   /** Looks, and from then on tells Node of any other text that appears. */
-  lookAndWatch(scopes: Scope[]) {
-    const seen = look(scopes);
+  lookAndWatch(scopes: Scope[], mayReuse?: boolean) {
+    const seen = look(scopes, mayReuse);
     knowOnly(seen.passages);
     watch(scopes);
     return seen;

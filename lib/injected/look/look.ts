@@ -14,8 +14,8 @@ import { describer } from "../selectors/describe.ts";
 import { resolveScopes, type Scope, scopesInFrames } from "../selectors/scopes.ts";
 import { holderOf, passageReader } from "../text/passages.ts";
 import { keepRuns } from "../text/spans.ts";
-import { readRuns } from "../text/text-runs.ts";
 import { BUTTONS, challenges, invalidFields, isModal, openDialogs, seenText } from "./landmarks.ts";
+import { readPage } from "./reading.ts";
 import { isStriking, sample, signature } from "./sightings.ts";
 
 export type FrameLook = Omit<Look, "elements"> & { scopesInFrames: Record<number, Scope[]> };
@@ -27,14 +27,13 @@ const MOST_DRAFTS = 50;
 const LONGEST_DRAFT = 5000;
 let lastSeen = new Set<string>();
 
-export function look(scopes: Scope[]): FrameLook {
+export function look(scopes: Scope[], mayReuse = false): FrameLook {
   observeAll();
   sample();
-  const [appearanceOf, describe, roots] = [readAppearances(), describer(), allRoots()];
+  const [describe, roots] = [describer(), allRoots()];
+  const { appearanceOf, runs, covered } = readPage(roots, mayReuse);
   const locate = (element: Element) => ({ key: keyOf(element), selector: describe(element), box: boxOf(element) });
   const dialogs = openDialogs(roots, appearanceOf);
-  const covered: string[] = [];
-  const runs = document.documentElement ? readRuns(document.documentElement, appearanceOf, covered) : [];
   const passages = runs.map(passageReader({ appearanceOf, dialogs, scopes: resolveScopes(scopes) }));
   keepRuns(runs);
 

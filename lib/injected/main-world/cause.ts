@@ -16,6 +16,8 @@ export interface Cause {
   early?: boolean;
   /** A field was edited, and nothing has been clicked or answered since. */
   typing?: boolean;
+  /** A scroll to this position led here. */
+  scrolledTo?: string;
   /** Nothing that we follow led here. */
   unknown?: boolean;
 }
@@ -29,6 +31,7 @@ let epoch = 0;
 let running: Cause | undefined;
 let entries = 0;
 let inputAt = 0;
+let scrollAtClick: string | undefined;
 
 /** When the page was last clicked or typed into. */
 export const lastInputAt = (): number => inputAt;
@@ -44,14 +47,25 @@ export function guessCausesBy(guesser: typeof guess): void {
 
 export const currentCause = (): Cause => guess?.(running) ?? running ?? { epoch, trail: [] };
 
-export function isAmbient({ epoch: born, loop }: Cause): boolean {
-  return born < epoch || (loop !== undefined && now() - loop.startedAt > LOOP_TURNS_AMBIENT_MS);
+const scrollPosition = (): string => `${scrollX} ${scrollY}`;
+
+export const scrollInHand = (): string | undefined =>
+  window.event?.type === "scroll" && window.event.target === document ? scrollPosition() : undefined;
+
+/** A driver scrolls to what it will click, and an animation that this begins is no result of the click. */
+const ledUpToClick = ({ scrolledTo }: Cause): boolean => scrolledTo !== undefined && scrolledTo === scrollAtClick;
+
+export function isAmbient(cause: Cause): boolean {
+  const { epoch: born, loop } = cause;
+  if (born < epoch || (loop?.did === "style" && ledUpToClick(cause))) return true;
+  return loop !== undefined && now() - loop.startedAt > LOOP_TURNS_AMBIENT_MS;
 }
 
 /** Asked whenever the DOM has changed. */
 export function nameCause(changed: LoopEffect): CauseName {
   const cause = currentCause();
   if (cause.loop && cause.loop.did !== "request") cause.loop.did = changed;
+  if (changed === "style" && ledUpToClick(cause)) return "ambient";
   if (isAmbient(cause)) return cause.epoch < epoch ? "ambient" : "loop";
   if (cause.typing) return "typing";
   if (cause.loop) return "young loop";
@@ -64,6 +78,7 @@ export function forgetCause(): void {
 
 export function beginAction(): void {
   epoch++;
+  scrollAtClick = undefined;
   running = undefined;
 }
 
@@ -121,6 +136,9 @@ export function followInput(): void {
       inputAt = now();
       running = undefined;
     });
+  listenFirst(window, "pointerdown", () => {
+    scrollAtClick = scrollPosition();
+  });
   listenFirst(window, "input", (event) => {
     // Enter in a text area may have sent the message, just before this.
     const typing = event instanceof InputEvent && !/^insert(?:LineBreak|Paragraph)$/.test(event.inputType);

@@ -1,5 +1,14 @@
 import type { EarlyRun, TimerReport } from "../channel.ts";
-import { type Cause, currentCause, currentEpoch, enterForOneTask, isAmbient, now, runUnder } from "./cause.ts";
+import {
+  type Cause,
+  currentCause,
+  currentEpoch,
+  enterForOneTask,
+  isAmbient,
+  now,
+  runUnder,
+  scrollInHand,
+} from "./cause.ts";
 import { lastSentAt, resumeUnder } from "./requests.ts";
 import { apply, wrap } from "./wrap.ts";
 
@@ -105,7 +114,8 @@ function descend(parent: Cause, periodMs: number, repeats: boolean): Cause {
   }
   // What a loop starts only once, such as the step after a progress bar fills, is a one-shot again while the loop is young.
   const inherited = loops || isAmbient(parent) ? parent.loop : undefined;
-  return { ...parent, trail, loop: inherited ?? (loops ? { startedAt: now(), did: "nothing" } : undefined) };
+  const loop = inherited ?? (loops ? { startedAt: now(), did: "nothing" as const } : undefined);
+  return { ...parent, trail, loop, scrolledTo: scrollInHand() ?? parent.scrolledTo };
 }
 
 /** Counts work that we cannot see into as a timer, until it answers or its time is up. */

@@ -24,7 +24,7 @@ export function keepRuns(read: Run[]): void {
   runs = read;
 }
 
-function resolve({ index, start, end }: PassageSpan) {
+export function resolveSpan({ index, start, end }: PassageSpan) {
   const run = runs[index];
   const pieces = run?.pieces.filter((piece) => piece.start < end && piece.end > start) ?? [];
   const live = pieces.every(({ element, node }) => (node ?? element).isConnected);
@@ -35,7 +35,7 @@ function resolve({ index, start, end }: PassageSpan) {
 
 export function locateSpans(spans: PassageSpan[]): ({ box: Box; selector: string } | undefined)[] {
   const describe = describer();
-  return spans.map(resolve).map(({ box, pieces: [first, ...rest] }) => {
+  return spans.map(resolveSpan).map(({ box, pieces: [first, ...rest] }) => {
     const holder =
       first &&
       lineage(first.element).find((at) => rest.every(({ element }) => lineage(element).some((each) => each === at)));
@@ -45,7 +45,7 @@ export function locateSpans(spans: PassageSpan[]): ({ box: Box; selector: string
 
 /** Where a span is, if its ink can be switched off; with `scroll`, after bringing it to the middle of the screen. */
 export function presentSpan(span: PassageSpan, scroll: boolean): Box | "gone" | "untestable" {
-  const { pieces } = resolve(span);
+  const { pieces } = resolveSpan(span);
   const appearanceOf = readAppearances();
   const element = pieces[0]?.element;
   if (!element?.isConnected || !drawsText(element, appearanceOf)) return "gone";
@@ -56,19 +56,19 @@ export function presentSpan(span: PassageSpan, scroll: boolean): Box | "gone" | 
       for (const { at, left, top } of places) at.scrollTo({ left, top, behavior: "instant" });
     });
     element.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
-    const { box } = resolve(span);
+    const { box } = resolveSpan(span);
     // In a block taller than the screen, its middle is not where the words are.
     if (box && (box.y < 0 || box.y + box.height > innerHeight))
       scrollBy({ top: box.y - innerHeight / 2, behavior: "instant" });
   }
-  return resolve(span).box ?? "gone";
+  return resolveSpan(span).box ?? "gone";
 }
 
 /** A toast that is fading or sliding out shows no ink now, and was seen all the same. */
 export function isSpanLeaving(span: PassageSpan, from: Box): boolean {
   const place = presentSpan(span, false);
   if (typeof place === "string" || place.x !== from.x || place.y !== from.y) return true;
-  const holders = lineage(resolve(span).pieces[0]?.element ?? null);
+  const holders = lineage(resolveSpan(span).pieces[0]?.element ?? null);
   return holders.some((holder) =>
     holder.getAnimations().some((each) => each.playState === "running" && !isEndless(each)),
   );
@@ -76,7 +76,7 @@ export function isSpanLeaving(span: PassageSpan, from: Box): boolean {
 
 /** A highlight changes no node, so the page cannot notice. */
 export function removeInk(span: PassageSpan): void {
-  const { pieces, ranges } = resolve(span);
+  const { pieces, ranges } = resolveSpan(span);
   const css = `::highlight(${HIGHLIGHT}) { color: transparent; -webkit-text-fill-color: transparent; text-shadow: none }`;
   for (const root of new Set(pieces.map(({ element }) => rootOf(element)))) undo.push(addStyles(css, root));
   CSS.highlights.set(HIGHLIGHT, new Highlight(...ranges));

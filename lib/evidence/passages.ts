@@ -4,7 +4,14 @@ import type { ExpectationOf } from "../contract/browsing/expectations.ts";
 import type { Passage } from "../contract/evidence.ts";
 import type { Span } from "../text/match.ts";
 
-export const signature = ({ key, text }: Passage): string => `${key} ${text}`;
+/** Kept, since the rules compare looks many times over and a new string must be hashed anew. */
+const signatures = new WeakMap<Passage, string>();
+
+export function signature(passage: Passage): string {
+  const known = signatures.get(passage) ?? `${passage.key} ${passage.text}`;
+  signatures.set(passage, known);
+  return known;
+}
 
 export const withoutNumbers = (text: string): string => text.replace(/\d+/g, "");
 

@@ -89,3 +89,33 @@ test("an answer whose body comes after the page has begun to leave is read", asy
   );
   expect(await act({ url, expect: [text("Orders")], timeoutSec: 5 })).toMatchObject({ outcome: "refused" });
 });
+
+describe("on the page that an accepted write leads to", () => {
+  function leadingTo(html) {
+    const next = site.page(`<h1>Orders</h1><p id=out role=alert></p>${html}`);
+    const save = site.route(`${new URL(next).pathname}/save`, (_, response) =>
+      response.writeHead(303, { location: next }).end(),
+    );
+    const url = site.page(`<form method=post action="${save}"><button id=go>Save</button></form>`);
+    return act({ url, expect: [text("Orders")], timeoutSec: 5 });
+  }
+
+  test("the error that a timer shows counts", async () => {
+    const { verdict, summary } = await leadingTo(`<script>setTimeout(() => {
+      out.textContent = "Error: not saved" }, 1500)</script>`);
+    expect([verdict === "pass", summary]).toEqual([false, expect.stringContaining("not saved")]);
+  });
+
+  test("an error that a timer takes away was seen first", async () => {
+    const { verdict, summary } = await leadingTo(
+      `<script>out.textContent = "Error: not saved"; setTimeout(() => out.remove(), 1500)</script>`,
+    );
+    expect([verdict === "pass", summary]).toEqual([false, expect.stringContaining("not saved")]);
+  });
+});
+
+test("a timer that gives the server time before the result is read back runs on time", async () => {
+  const script = `out.textContent = "Queued"; const at = performance.now();
+    setTimeout(() => { out.textContent = performance.now() - at > 750 ? "Saved" : "Nothing yet" }, 800)`;
+  expect((await act({ url: saving(script), timeoutSec: 5 })).verdict).toBe("pass");
+});

@@ -13,7 +13,7 @@ export interface Pending {
   decisive: boolean;
 }
 
-export const ANIMATION = "an animation";
+export const [ANIMATION, TIMER] = ["an animation", "a timer"];
 
 const LONG_POLL =
   /\b(?:long-?poll(?:ing)?|poll(?:ing)?|comet|socket\.io|sockjs|signalr|subscribe|listen|watch|stream|sse|hmr|livereload)\b/i;
@@ -81,8 +81,8 @@ export interface Waiting {
   /** A write waits for its release, and so may the page's spinner. */
   isHeld?: boolean;
   sinceWorkerMs: number;
-  /** How long ago the last input's writes were sent, if the server has accepted them all. */
-  sinceAcceptedWritesMs?: number;
+  /** The last input's writes, if the server has accepted them all. */
+  accepted?: { sentMsAgo: number; ledToThisPage: boolean };
 }
 
 export function pendingInDocument(page: Activity, waiting: Waiting): Pending[] {
@@ -91,8 +91,11 @@ export function pendingInDocument(page: Activity, waiting: Waiting): Pending[] {
   const busy = !waiting.isHeld && (page.acting || isLoadingBehindSpinner(page, waiting)) ? page.busy : [];
   return [
     ...busy.map((element) => ({ what: `the busy indicator ${element}`, decisive: true })),
-    ...soft("a timer", !ignoreTimers && page.timers.some((dueInMs) => dueInMs < horizon(page))),
-    ...soft("a script's animation", !ignoreTimers && page.loops.some((loop) => isLoopWorthWaiting(loop, page))),
+    ...soft(TIMER, !ignoreTimers && page.timers.some((dueInMs) => dueInMs < horizon(page))),
+    ...soft(
+      "a script's animation",
+      !ignoreTimers && page.loops.some((loop) => isLoopWorthWaiting(loop, page, waiting)),
+    ),
     ...soft(ANIMATION, !ignoreTimers && afterAction && page.animationsMs.some((left) => left < BUDGET.background)),
     ...soft("a progress bar", !ignoreTimers && page.sinceProgressMs < BUDGET.pause && page.loops.length > 0),
     ...soft("a worker", !ignoreTimers && page.awaitsWorker && sinceWorkerMs < BUDGET.pause && waitedMs < BUDGET.load),
@@ -101,10 +104,14 @@ export function pendingInDocument(page: Activity, waiting: Waiting): Pending[] {
   ];
 }
 
-/** Once the writes are accepted and the page has drawn their result, no quiet window is needed. */
-function mayChangeAgain(page: Activity, { afterAction, sinceAcceptedWritesMs = 0 }: Waiting): boolean {
-  if (page.sinceResultMs < sinceAcceptedWritesMs) return page.changedInFrame;
-  return page.changing || (afterAction && page.sinceChangeMs < BUDGET.quiet);
+/** The writes are accepted, and the page has drawn their result, or is the one that they led to. */
+const showsResult = ({ sinceResultMs }: Activity, { accepted }: Waiting): boolean =>
+  accepted !== undefined && (accepted.ledToThisPage || sinceResultMs < accepted.sentMsAgo);
+
+/** A result needs no quiet window. A new document does, since nothing tells which of its changes is the result. */
+function mayChangeAgain(page: Activity, waiting: Waiting): boolean {
+  if (showsResult(page, waiting) && !waiting.accepted?.ledToThisPage) return page.changedInFrame;
+  return page.changing || (waiting.afterAction && page.sinceChangeMs < BUDGET.quiet);
 }
 
 /** At load, a spinner with nothing behind it that could end it is decoration. */
@@ -120,8 +127,10 @@ function isLoadingBehindSpinner(
 const horizon = ({ acting, domChanged }: Activity): number => (acting && !domChanged ? BUDGET.load : BUDGET.timer);
 
 /** A loop turns ambient after two seconds at most, so none of this can hold for ever. */
-function isLoopWorthWaiting({ ambient, ageMs, periodMs }: Activity["loops"][number], page: Activity): boolean {
-  if (ambient) return false;
+function isLoopWorthWaiting(loop: Activity["loops"][number], page: Activity, waiting: Waiting): boolean {
+  const { ambient, ageMs, periodMs, did } = loop;
+  const hasIdled = did === "nothing" && ageMs > periodMs + BUDGET.quiet;
+  if (ambient || (hasIdled && showsResult(page, waiting))) return false;
   if (page.acting) return periodMs < BUDGET.timer;
   const animates = periodMs <= 50 && (page.sinceChangeMs < 150 || page.hasCanvas);
   return animates || (periodMs <= BUDGET.brief && ageMs < BUDGET.brief);

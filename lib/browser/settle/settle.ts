@@ -9,7 +9,7 @@ import { ledgerNow } from "../page/ledger.ts";
 import { isNavigating, waitsForRelease } from "../page/tab.ts";
 import type { Visit } from "../page/visit.ts";
 import { BUDGET } from "./budgets.ts";
-import { ANIMATION, type Pending, pendingInDocument, pendingRequest, type Waiting } from "./pending.ts";
+import { ANIMATION, type Pending, pendingInDocument, pendingRequest, TIMER, type Waiting } from "./pending.ts";
 
 const POLL_MS = 25;
 const EAGER_MS = 300;
@@ -42,7 +42,7 @@ export async function settle(visit: Visit, until: number, ignoreTimers = false):
       isHeld: page.journal.held.size > 0,
       hasRequests: page.journal.inFlight.size > 0,
       sinceWorkerMs: page.journal.startingWorkers > 0 ? 0 : Date.now() - page.journal.workerActiveAt,
-      sinceAcceptedWritesMs: canAsk ? sinceAcceptedWrites(visit) : undefined,
+      accepted: canAsk ? acceptedWrites(visit) : undefined,
     };
     const pending =
       inside === LATE
@@ -54,15 +54,23 @@ export async function settle(visit: Visit, until: number, ignoreTimers = false):
     const answered = inside !== LATE && inside.length > 0;
     if (last || (pending.length === 0 && answered && !madeRequestSince(visit, askedAt)))
       return { pending, keepsMoving: answered && inside.some(keepsMoving) };
-    if (page.owner.mayEmulate && pending.length > 0 && pending.every(({ what }) => what === ANIMATION))
-      await within(
-        ANSWERS_WITHIN_MS,
-        inEveryFrame(visit, (frame) => frame.call("skipShortAnimations")),
-      );
+    if (page.owner.mayEmulate && pending.length > 0)
+      await within(ANSWERS_WITHIN_MS, skipAhead(visit, pending, waiting));
     // Asking waits for a frame, which is pause enough while the page may be about to finish.
     const pauseMs = canAsk && Date.now() - startedAt < EAGER_MS ? 0 : POLL_MS;
     await page.journal.news(Math.min(pauseMs, until - Date.now()));
   }
+}
+
+/**
+ * Brings about now what only the clock holds back. Timers are run only on the page that an accepted write has led to:
+ * on the page that sent it, one may be giving the server time before it reads the result back.
+ */
+async function skipAhead(visit: Visit, pending: Pending[], { accepted }: Waiting): Promise<void> {
+  const areAll = (kind: string) => pending.every(({ what }) => what === kind);
+  if (areAll(ANIMATION)) await inEveryFrame(visit, (frame) => frame.call("skipShortAnimations"));
+  if (areAll(TIMER) && accepted?.ledToThisPage)
+    await inEveryFrame(visit, (frame) => frame.call("skipToLoadTimer", BUDGET.timer));
 }
 
 /** A quick request can come and go while we wait for a frame, and the page has yet to act on its answer. */
@@ -71,12 +79,13 @@ function madeRequestSince({ page }: Visit, since: number): boolean {
   return page.journal.requests.some(isNew) && ledgerNow(page).requests.some((each) => isNew(each) && isCaused(each));
 }
 
-function sinceAcceptedWrites({ page }: Visit): number | undefined {
+function acceptedWrites({ page }: Visit): Waiting["accepted"] {
   const inputAt = page.journal.inputs.at(-1)?.at;
   if (inputAt === undefined) return undefined;
   const writes = ledgerNow(page).writes.filter((each) => each.startedAt >= inputAt && !mayOnlyMeasure(each));
   const last = writes.at(-1);
-  return last && writes.every(({ state }) => state === "accepted") ? Date.now() - last.startedAt : undefined;
+  if (!last || writes.some(({ state }) => state !== "accepted")) return undefined;
+  return { sentMsAgo: Date.now() - last.startedAt, ledToThisPage: page.tab.arrivedAt >= last.startedAt };
 }
 
 const keepsMoving = (page: Activity): boolean => page.loops.length > 0 && page.sinceLoopChangeMs < 250;

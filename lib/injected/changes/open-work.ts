@@ -1,6 +1,7 @@
 // The timers that are left when the page is at rest. Any of them may be a save that was put off.
 
 import { ask, type EarlyRun, type TimerReport } from "../channel.ts";
+import { sampleNow } from "../look/sightings.ts";
 import { changes } from "./changes.ts";
 
 export interface OpenWork extends TimerReport {
@@ -18,4 +19,11 @@ export async function openWork(early?: Omit<EarlyRun, "since">): Promise<{ ran: 
   for (; run && ran < MOST_RUN_EARLY && ask("runNextTimer", run); ran++) await new Promise((next) => setTimeout(next));
   const report = ask("timers");
   return { ran, left: report && { ...report, joinedLate: ask("joinedLate") ?? false } };
+}
+
+/** Runs the next timer of a document's load now, in place of waiting for it. */
+export function skipToLoadTimer(withinMs: number): void {
+  if (changes.acting) return;
+  sampleNow();
+  ask("runNextTimer", { since: performance.now(), withinMs, olderWithinMs: Number.MIN_SAFE_INTEGER });
 }

@@ -13,7 +13,7 @@ import { followChanges, takeDomChanged } from "../changes/changes.ts";
 import { mark } from "../changes/mark.ts";
 import { ambientBoxes, finishTransitions, followMotion, skipShortAnimations } from "../changes/motion.ts";
 import { nextFrame } from "../changes/next-frame.ts";
-import { openWork } from "../changes/open-work.ts";
+import { openWork, skipToLoadTimer } from "../changes/open-work.ts";
 import { ask } from "../channel.ts";
 import { breakdown } from "../diagnosis/breakdown.ts";
 import { whatMoves } from "../diagnosis/moving.ts";
@@ -122,6 +122,7 @@ const agent = {
   standingOfFrame,
   giveFiles,
   openWork,
+  skipToLoadTimer,
   gateAction: () => ask("gateAction"),
   hideCaret,
   holdStill,

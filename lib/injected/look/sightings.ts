@@ -18,6 +18,7 @@ const dirty = new Set<Element>();
 /** What each element has been seen to say. */
 const known = new Set<string>();
 let scopes: Scope[] | undefined;
+let start: (() => void) | undefined;
 let scheduled = false;
 let restMs = SOONEST_MS;
 
@@ -41,13 +42,20 @@ export function watch(within: Scope[]): void {
 
 /** For a document that arrives while steps run. Text before its scripts have run is not yet the page's word. */
 export function watchFromStart(within: Scope[]): void {
-  const start = () => {
+  start = () => {
+    start = undefined;
     observeAll();
     watch(scopes ?? within);
     mark(document.documentElement);
   };
-  if (document.readyState === "loading") addEventListener("DOMContentLoaded", () => setTimeout(start, 50));
+  if (document.readyState === "loading") addEventListener("DOMContentLoaded", () => setTimeout(() => start?.(), 50));
   else start();
+}
+
+/** For text that may be about to go. */
+export function sampleNow(): void {
+  start?.();
+  sample();
 }
 
 function mark(element: Element | null): void {

@@ -1,10 +1,10 @@
 // Whether text is drawn so plainly that no screenshot is needed to prove it visible. In any doubt it is not.
 import { runningAnimations, targetOf } from "../changes/motion.ts";
-import { distance, over, rgba } from "../dom/colour.ts";
+import { distance, over, type Rgba, rgba } from "../dom/colour.ts";
 import { PICTURES } from "../dom/cover.ts";
 import { idOf } from "../dom/handles.ts";
 import { area, centre, type Edges, intersect, viewport } from "../dom/rect.ts";
-import { contains, lineage, rootOf } from "../dom/tree.ts";
+import { lineage, rootOf } from "../dom/tree.ts";
 import { type PassageSpan, resolveSpan } from "./spans.ts";
 
 /** Points of the document, and the number of the element that must be in front at each. */
@@ -47,36 +47,37 @@ function pointsAlong(line: Edges): Spots["points"] | undefined {
 
 function hasNoEffect(element: Element): boolean {
   const style = getComputedStyle(element);
-  const isLaidOver = (pseudo: string) => {
-    const { content, position } = getComputedStyle(element, pseudo);
-    return content !== "none" && position !== "static";
-  };
-  return (
-    EFFECTS.every((name) => style[name] === "none") &&
-    ONLY_SHIFTED.test(style.transform) &&
-    style.opacity === "1" &&
-    style.mixBlendMode === "normal" &&
-    !["::before", "::after"].some(isLaidOver)
-  );
+  const isWhole = style.opacity === "1" && style.mixBlendMode === "normal";
+  return isWhole && EFFECTS.every((name) => style[name] === "none") && ONLY_SHIFTED.test(style.transform);
 }
 
-/** The element is in front, and behind it lies one plain colour that differs clearly from its ink. */
+/** The element is in front, and behind it lies a plain colour that differs clearly from its ink. */
 function standsOutAt(element: Element, x: number, y: number): boolean {
   const stack = rootOf(element).elementsFromPoint(x, y);
-  if (stack[0] !== element) return false;
+  const ground = stack[0] === element && groundOf(stack);
   const ink = rgba(getComputedStyle(element).webkitTextFillColor);
-  // The body's background fills the screen, wherever its box ends.
-  for (const behind of [...stack, document.body ?? element]) {
-    const { backgroundColor, backgroundImage } = getComputedStyle(behind);
-    const fill = rgba(backgroundColor);
-    if (backgroundImage !== "none" || behind.matches(PICTURES) || !contains(behind, element)) return false;
-    if (fill[3] > 0) return fill[3] === 1 && distance(over(ink, fill), fill) >= CLEAR_CONTRAST;
-  }
-  const white = rgba("rgb(255, 255, 255)");
-  const mayBeDark = getComputedStyle(document.documentElement).colorScheme.includes("dark");
-  return (
-    !mayBeDark &&
-    !document.querySelector("meta[name=color-scheme]") &&
-    distance(over(ink, white), white) >= CLEAR_CONTRAST
-  );
+  return !!ground && distance(over(ink, ground), ground) >= CLEAR_CONTRAST;
+}
+
+/** The colour that these boxes make, front first, unless something that is no plain fill may show among them. */
+function groundOf([front, ...behind]: Element[]): Rgba | undefined {
+  if (!front) return canvasColour();
+  const { backgroundColor, backgroundImage } = getComputedStyle(front);
+  if (backgroundImage !== "none" || front.matches(PICTURES) || hasLayer(front) || !hasNoEffect(front)) return undefined;
+  const fill = rgba(backgroundColor);
+  const under = fill[3] === 1 ? fill : groundOf(behind);
+  return under && over(fill, under);
+}
+
+const hasLayer = (element: Element): boolean =>
+  ["::before", "::after"].some((pseudo) => {
+    const { content, position } = getComputedStyle(element, pseudo);
+    return content !== "none" && position !== "static";
+  });
+
+/** White, unless the page may be dark, or the body's background has spread over the screen. */
+function canvasColour(): Rgba | undefined {
+  const { backgroundColor, backgroundImage, colorScheme } = getComputedStyle(document.body ?? document.documentElement);
+  const mayBeDark = colorScheme.includes("dark") || document.querySelector("meta[name=color-scheme]");
+  return mayBeDark || backgroundImage !== "none" || rgba(backgroundColor)[3] > 0 ? undefined : [255, 255, 255, 1];
 }

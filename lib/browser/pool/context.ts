@@ -33,7 +33,7 @@ export class Context implements AsyncDisposable {
   onWorker?: (worker: Session) => void;
   /** Runs once nothing can leave any more. */
   onDisposed?: () => void;
-  #side: Page | undefined;
+  readonly #sides = new Set<Page>();
 
   static async create(connection: Connection, shared: EgressGuard): Promise<Context> {
     const guard = contextGuard(shared);
@@ -64,15 +64,15 @@ export class Context implements AsyncDisposable {
     ]);
   }
 
-  /** Lends a second page, with the same cookies, storage and options, and a journal of its own. One at a time. */
+  /** Lends a second page, with the same cookies, storage and options, and a journal of its own. */
   async withSidePage<T>(use: (side: Page) => Promise<T>, browserContextId = this.id): Promise<T> {
     const side = new Page(this.connection, OURS, this.page);
-    this.#side = side;
+    this.#sides.add(side);
     try {
       await this.openFirstTab(side, browserContextId);
       return await use(side);
     } finally {
-      this.#side = undefined;
+      this.#sides.delete(side);
       const closing = side.tabs.map(({ id }) => this.connection.send("Target.closeTarget", { targetId: id }));
       await Promise.all(closing.map(unlessGone));
     }
@@ -106,9 +106,10 @@ export class Context implements AsyncDisposable {
   /** Hands a new tab to the page that opened it. A shared worker belongs to no tab, and goes to the one in use. */
   adopt(target: Protocol.Target.TargetInfo, session: Session): void {
     const { targetId, openerId, type } = target;
-    const side = this.#side;
-    const isSides = openerId ? side?.tabs.some(({ id }) => id === openerId) : side?.tabs.length === 0;
-    const page = side && (isSides || type === "shared_worker") ? side : this.page;
+    const owns = ({ tabs }: Page) => (openerId ? tabs.some(({ id }) => id === openerId) : tabs.length === 0);
+    const sides = [...this.#sides];
+    const page =
+      (type === "shared_worker" ? sides.findLast(({ tabs }) => tabs.length > 0) : sides.find(owns)) ?? this.page;
     this.#noteSource(target, session, page);
     if (type === "shared_worker") page.tab.followWorker?.(session);
     else page.adopt(targetId, session);
@@ -129,13 +130,11 @@ export class Context implements AsyncDisposable {
   }
 
   forget(targetId: string): void {
-    this.page.forget(targetId);
-    this.#side?.forget(targetId);
+    for (const page of [this.page, ...this.#sides]) page.forget(targetId);
   }
 
   break(message: string): void {
-    this.page.break(message);
-    this.#side?.break(message);
+    for (const page of [this.page, ...this.#sides]) page.break(message);
   }
 
   /** Ends the page's processes, whatever they are doing. */

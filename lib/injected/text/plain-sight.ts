@@ -62,8 +62,14 @@ function standsOutAt(element: Element, x: number, y: number): boolean {
 /** The colour that these boxes make, front first, unless something that is no plain fill may show among them. */
 function groundOf([front, ...behind]: Element[]): Rgba | undefined {
   if (!front) return canvasColour();
-  const { backgroundColor, backgroundImage } = getComputedStyle(front);
-  if (backgroundImage !== "none" || front.matches(PICTURES) || hasLayer(front) || !hasNoEffect(front)) return undefined;
+  const { backgroundColor, backgroundImage, backgroundRepeat, backgroundSize } = getComputedStyle(front);
+  // An image that is neither repeated nor stretched is the icon beside a message.
+  const isIcon =
+    backgroundRepeat === "no-repeat" &&
+    /^(?:auto|\d\d?px)\b/.test(backgroundSize) &&
+    backgroundImage.startsWith("url(");
+  if ((backgroundImage !== "none" && !isIcon) || front.matches(PICTURES) || hasLayer(front) || !hasNoEffect(front))
+    return undefined;
   const fill = rgba(backgroundColor);
   const under = fill[3] === 1 ? fill : groundOf(behind);
   return under && over(fill, under);

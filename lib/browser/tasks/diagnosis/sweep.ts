@@ -27,32 +27,68 @@ const TALLEST_PX = 8000;
 const FOR_THE_ANSWER_MS = 1500;
 /** A page that hangs gets this many times its share of the time that is left, so that the others are still swept. */
 const SHARES = 3;
+/** A tab spends most of an examination waiting for the page, so several share the cores well. */
+const TABS = 4;
 
 export async function sweepPages(call: Call, { targets, accessibility = false }: Sweep): Promise<Examined[]> {
   const examined: Examined[] = [];
+  const waiting = [...targets.entries()];
   const spareMs = () => remainingMs(call.deadline) - FOR_THE_ANSWER_MS;
+  const hasWork = () => waiting.length > 0 && spareMs() > 0;
+  /** Pages load one at a time: two that renew one token at once may end the session. */
+  let loading: Promise<unknown> = Promise.resolve();
+
+  async function loadNext(side: ContextVisit) {
+    const left = waiting.length;
+    const [index, target] = (hasWork() && waiting.shift()) || [];
+    if (index === undefined || !target) return undefined;
+    const shareMs = Math.min(spareMs() * (left > 1 ? 0.6 : 1), Math.max(10_000, (SHARES * spareMs()) / left));
+    const visit = { ...side, deadline: deadlineAt(Date.now() + shareMs, side.deadline.signal), opened: false };
+    try {
+      return { index, target, visit, startedAt: await before(visit.deadline, load(visit, target)) };
+    } catch (error) {
+      examined[index] = unswept(error);
+      // A page that cannot be reached at one width cannot be at the next.
+      while (waiting[0]?.[1].url === target.url) examined[waiting.shift()?.[0] ?? index] = unswept(error);
+      return undefined;
+    }
+  }
 
   /** One tab serves until a page fails in it, since that page may have hung it. */
   async function useTab(side: ContextVisit): Promise<void> {
     await shareSessionStorage(call, side);
-    for (const target of targets.slice(examined.length)) {
-      if (spareMs() <= 0) return;
-      const left = targets.length - examined.length;
-      const shareMs = Math.min(spareMs() * (left > 1 ? 0.6 : 1), Math.max(10_000, (SHARES * spareMs()) / left));
-      const deadline = deadlineAt(Date.now() + shareMs, side.deadline.signal);
-      const visit = { ...side, deadline, opened: false };
-      examined.push(await before(deadline, examine(call, visit, target, accessibility)));
+    for (;;) {
+      const turn = loading.then(() => loadNext(side));
+      loading = Promise.allSettled([turn]);
+      const loaded = await turn;
+      if (!loaded) return;
+      const { index, target, visit, startedAt } = loaded;
+      const found = await before(visit.deadline, examine(call, visit, target, { accessibility, startedAt })).catch(
+        unswept,
+      );
+      examined[index] = found;
+      if (!found.image) return;
     }
   }
 
-  while (examined.length < targets.length && spareMs() > 0)
-    await inSidePage(call, useTab).catch((error: unknown) => {
-      call.deadline.signal.throwIfAborted();
-      examined.push(unswept(error));
-      // A page that cannot be reached at one width cannot be at the next.
-      while (targets[examined.length]?.url === targets[examined.length - 1]?.url && examined.length < targets.length)
-        examined.push(unswept(error));
-    });
+  async function useTabs(): Promise<void> {
+    while (hasWork()) {
+      let using: Promise<void> | undefined;
+      await inSidePage(call, (side) => {
+        using = useTab(side);
+        return using;
+      }).catch((error: unknown) => {
+        call.deadline.signal.throwIfAborted();
+        // A tab that crashed reports that with its page. One that could not be opened would only fail again.
+        if (!using) throw error;
+        return using;
+      });
+    }
+  }
+
+  // In a window, only the tab in front is drawn.
+  const tabs = call.page.owner.mayEmulate && !call.options.headed ? Math.min(TABS, targets.length) : 1;
+  await Promise.all(Array.from({ length: tabs }, useTabs));
   const late = new ApiError(
     "timeout",
     "The call ran out of time before this page. Sweep fewer, or give async and totalTimeoutSec.",
@@ -76,13 +112,8 @@ async function shareSessionStorage({ task }: Call, { page }: ContextVisit): Prom
   if (stores.length > 0) await page.runInNewDocuments("sessionStorage", stores.join(""));
 }
 
-async function examine(
-  call: Call,
-  visit: ContextVisit,
-  target: SweepTarget,
-  accessibility: boolean,
-): Promise<Examined> {
-  const { url, width, earlier } = target;
+/** Returns when the load began. */
+async function load(visit: ContextVisit, { url, width }: SweepTarget): Promise<number> {
   const { page } = visit;
   // Chromium would only move within the document, and each width needs a load of its own.
   if (url.includes("#") && page.tab.url.startsWith("http")) await navigate(visit, "about:blank");
@@ -91,6 +122,16 @@ async function examine(
   await Promise.all(sizeScreen(page.tab, page.screen));
   const startedAt = Date.now();
   await openPage(visit, url);
+  return startedAt;
+}
+
+async function examine(
+  call: Call,
+  visit: ContextVisit,
+  { url, earlier }: SweepTarget,
+  { accessibility, startedAt }: { accessibility: boolean; startedAt: number },
+): Promise<Examined> {
+  const { page } = visit;
   const { image } = await shoot(visit, { fullPage: true, fullPageMaxHeight: TALLEST_PX });
   const found = await thenRelease(visit, async () => {
     await holdStill(visit, true);

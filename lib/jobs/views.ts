@@ -24,7 +24,9 @@ async function ownJob(stores: JobStores, { account }: Caller, jobId: string): Pr
 }
 
 async function summarize(stores: JobStores, job: Job): Promise<JobSummary> {
-  const done = job.status === "processing" ? await stepsDoneSoFar(stores, job) : (job.stepsDone ?? 0);
+  // An audit has no step results of its own.
+  const atEnd = job.stepsDone ?? (job.status === "completed" ? job.stepsTotal : 0);
+  const done = job.status === "processing" ? await stepsDoneSoFar(stores, job) : atEnd;
   return {
     id: job.jobId,
     type: job.type,

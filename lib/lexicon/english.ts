@@ -18,7 +18,7 @@ export const ENGLISH: Vocabulary = {
       your [\\w ]{1,30} (?:could(?: not|n't) be|was (?:not|declined|rejected)|were not|(?:has )?failed),
       your [\\w ]{1,30} ha(?:s|ve)(?: not|n't) been (?:saved|sent|submitted|stored),
       you (?:do not|don't) have (?:the )?(?:permission|access), ^sorry\\W (?:we|you|this|that),
-      ^could(?: not|n't) (?:save|load|send|update|delete|create),
+      ^(?:could(?: not|n't)|can(?:not|'t)) (?:save|load|send|update|delete|create|reach|connect),
       ^(?:invalid|incorrect|wrong) (?:\\w+ or )?(?:password|credentials),
       (?:was|were|been) (?:changed|modified|updated|edited|saved|deleted) (?:by (?:someone else|another \\w+)|in another \\w+|since you),
       (?:someone else|another user) (?:has |just )*(?:changed|modified|updated|edited|saved|deleted)`,

@@ -1,5 +1,5 @@
 // What plain JSON says of a request. Most decoders unwrap an envelope and end here.
-import { confirms, saysFailure } from "../lexicon/meaning.ts";
+import { confirms, saysFailure, saysSuccess } from "../lexicon/meaning.ts";
 import { ACCEPTED, endingOfAll, failed, refused, UNREADABLE } from "./endings.ts";
 import { endingOfText } from "./text.ts";
 import type { Ending } from "./types.ts";
@@ -117,11 +117,21 @@ function failureInList(items: unknown[], depth: number, asked: Asked): Ending | 
     [asked.json, ...Object.values(fieldsOf(asked.json))].some(
       (sent) => Array.isArray(sent) && sent.length === items.length,
     );
-  const failures = items.map((item, index) => failureIn(item, depth, false, asked, index < 3 && depth > 1));
+  const failures = items.map(
+    (item, index) => failureIn(item, depth, false, asked, index < 3 && depth > 1) ?? notDone(item),
+  );
   const isRecord = (item: unknown) => hasId(item) && Object.keys(fieldsOf(item)).length > RESULT_FIELDS;
   if (!failures.some(Boolean)) return undefined;
   if (items.every(isRecord) && !answersBatch()) return undefined;
   return endingOfAll(failures.map((failure) => failure ?? ACCEPTED));
+}
+
+/** A part's result may be named for what was asked, as in `{"sent": false, "reason": "bounced"}`. */
+function notDone(item: unknown): Ending | undefined {
+  const fields = fieldsOf(item);
+  const { reason } = fields;
+  const isDenied = ([name, value]: Field) => value === false && saysSuccess(name);
+  return typeof reason === "string" && reason && Object.entries(fields).some(isDenied) ? refused(reason) : undefined;
 }
 
 function marksFailure([name, item]: Field, isRecord: boolean): boolean {

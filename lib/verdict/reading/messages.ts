@@ -27,6 +27,7 @@ export const NATIVE_ALERT = "alert";
 const FEW_PASSAGES = 12;
 /** With no more than this, a whole page is only a message. */
 const BARE_PAGE = 5;
+const CROSS = /[✕✖✗✘❌]/u;
 const LONGEST_LINE = 300;
 const LONGEST_MESSAGE = 1000;
 
@@ -105,6 +106,7 @@ function toneOf({ passages, shape, text }: Message, words: string, language?: st
     const isSetApart = isBad || (shape !== "line" && !isConfirming);
     return isSetApart && (shape !== "line" || isSentence(text) || isMarked("error")) ? "error" : "failure words";
   }
+  if (isMarked("error") && CROSS.test(words)) return "failure words";
   const isWarning = shape !== "line" && isMarked("warning");
   // A deletion is often confirmed in red, and many errors contain a word of success.
   if (isMarked("success") || (isConfirming && (!(isBad || isWarning) || confirmsOutright(words)))) return "success";

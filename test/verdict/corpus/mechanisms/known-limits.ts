@@ -35,13 +35,9 @@ export const knownLimits = [
       `<script>setInterval(() => (out.textContent = window.state ?? "Editing"), 100)</script>`,
     ),
   ),
-  isWronglyDoubted(
-    "text in a closed shadow root",
-    onClick(`out.attachShadow({ mode: "closed" }).textContent = "Saved"`),
-    {
-      timeoutSec: 2,
-    },
-  ),
+  passes("text in a closed shadow root", onClick(`out.attachShadow({ mode: "closed" }).textContent = "Saved"`), {
+    timeoutSec: 2,
+  }),
   isWronglyDoubted(
     "text drawn on a canvas",
     onClick(`board.getContext("2d").fillText("Saved", 20, 20)`, "<canvas id=board></canvas>"),

@@ -12,7 +12,6 @@ import {
   press,
   saveAnswers,
   text,
-  wronglyPasses,
 } from "../scenario.ts";
 
 const saying = (words: string) => onClick(`say("${words}")`);
@@ -180,7 +179,7 @@ export const wording = [
     "a success followed by what cannot be charged",
     onClick(`await post(); say("Saved. Your card cannot be charged.")`),
   ),
-  wronglyPasses(
+  neverPasses(
     "a success followed by a lost connection",
     onClick(`await post(); say("Saved"); add("<p>Cannot reach the printer</p>")`),
   ),

@@ -14,7 +14,6 @@ import {
   type Scenario,
   text,
   url,
-  wronglyPasses,
 } from "../scenario.ts";
 
 const card = (lang: string, heading: string, body: string, label: string, script: string) => `<html lang=${lang}><main>
@@ -260,7 +259,7 @@ export const clubs: Scenario[] = [
       expect: [text("booked")],
     },
   ),
-  wronglyPasses(
+  neverPasses(
     "renew all leaves one book due",
     loans(`await post("/api/renewals"); first.textContent = "Due 23 May";
     second.textContent = "Due 2 May. Not renewed: another reader has reserved this title."; say("Renewal request processed")`),

@@ -64,7 +64,7 @@ export const errands = [
     "it has a red cross",
     shows("<p>report.pdf <span class=upload-error style=color:#c00 role=img aria-label=Failed>✕</span></p>"),
     shows("<p>report.pdf <span style=color:green role=img aria-label=Done>✓</span></p>"),
-  ).map((scenario) => ({ ...scenario, knownLimit: !scenario.verdicts.includes("pass") })),
+  ),
   ...both(
     "a publication",
     onClick(DRAWS, "", "Publish"),

@@ -36,7 +36,7 @@ const OUTCOMES: Record<Judgement["outcome"], { did: string; advice: string }> = 
 
 const BASES: Record<NonNullable<Judgement["basis"]>, string> = {
   reloaded: "A fresh page shows the result.",
-  server: "The server accepted the write.",
+  server: "The verdict rests on the server's response.",
   browser: "The result was only kept in the browser.",
   screen: "Only the screen shows the result.",
 };
@@ -89,7 +89,7 @@ export const counted = (count: number, noun: string): string => `${count || "No"
 export function checkRow({ expectation, passed, actual, heldBefore, transient }: Check): Row {
   return {
     tone: passed ? "pass" : "fail",
-    label: passed ? "held" : "did not hold",
+    label: passed ? "met" : "not met",
     text: describeExpectation(expectation),
     detail: dotted(
       actual,

@@ -132,6 +132,12 @@ test("the timeline tells each step with what came of it, and nothing that was ty
   expect(page).not.toMatch(/hunter-two|Balance 4711/);
 });
 
+test("a field inside its label is named without its value", async () => {
+  const html = "<label>Name <input value=Kim></label>";
+  const { reportId } = await service.ok("/act", { html, steps: [fill("input", "Lee")] });
+  expect((await service.ok(`/reports/${reportId}`)).timeline[0].label).toBe("Name");
+});
+
 test("a click on no element is told by its point, and not by the whole page's text", async () => {
   const { reportId } = await service.ok("/act", { html: "<p>Hello", steps: [{ action: "click", x: 40, y: 300 }] });
   const [{ target, label }] = (await service.ok(`/reports/${reportId}`)).timeline;

@@ -233,9 +233,11 @@ export function placeOfFrame(id: number): { box: Box; scale: number; shown: bool
 export function targetFacts(id: number): { selector: string; label: string; box: Box; unfolds: boolean } {
   const given = latest(elementOf(id));
   const element = closest(given, CONTROL) ?? given;
+  // A label's own name would include the value of the field inside it.
+  const named = (element instanceof HTMLLabelElement && element.control) || element;
   return {
     selector: describer()(element),
-    label: (nameOf(element) || squeeze(element.textContent)).slice(0, 80),
+    label: (nameOf(named) || squeeze(element.textContent)).slice(0, 80),
     box: boxOf(element),
     unfolds: element.matches("summary, [role=tab], [aria-expanded][aria-controls]:not([aria-haspopup])"),
   };

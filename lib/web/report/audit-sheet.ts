@@ -5,7 +5,7 @@ import type { StoredAudit } from "../../storage/audits.ts";
 import { auditTone, FAULT_NAMES, findingsLabel } from "../audit-wording.ts";
 import { framed, type Page } from "../page.ts";
 import { warningRow } from "../wording.ts";
-import { type Html, listSection, picture } from "./parts.ts";
+import { dateOf, type Html, listSection, picture } from "./parts.ts";
 
 const STYLE = `
 .banner { margin-top: 1rem }
@@ -20,7 +20,7 @@ img { display: block; width: auto; height: auto; max-width: 100%; max-height: 36
 
 export function auditSheet({ summary, results, warnings, created_at }: StoredAudit, base: string): Page {
   const main = html`<header class="banner ${auditTone(results)}">
-    <h1>Audit</h1><p>${summary}</p><small><time>${created_at}</time></small>
+    <h1>Audit</h1><p>${summary}</p><small>${dateOf(created_at)}</small>
   </header>
   <div class="sheet">${results.map(card)}</div>
   ${listSection("Warnings", warnings.map(warningRow))}`;

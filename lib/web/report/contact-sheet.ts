@@ -5,10 +5,11 @@ import type { StoredSweep } from "../../storage/sweeps.ts";
 import { changeLine, faultLine } from "../../text/sweep-lines.ts";
 import { framed, type Page } from "../page.ts";
 import { type Row, spaced, warningRow } from "../wording.ts";
-import { type Html, listSection, rowList } from "./parts.ts";
+import { dateOf, type Html, listSection, rowList } from "./parts.ts";
 
 const STYLE = `
 body { max-width: 100rem }
+.banner { margin-top: 1rem }
 h2 { margin: 2rem 0 .5rem; font-size: 1.05rem }
 .sheet { display: flex; flex-wrap: wrap; gap: 1.5rem; align-items: start }
 figure { flex: 0 1 42rem; min-width: 0; margin: 0 }
@@ -30,7 +31,7 @@ export function contactSheet({ summary, pages, warnings, created_at }: StoredSwe
     ([url, ofUrl]) => html`<section><h2><bdi>${url}</bdi></h2><div class="sheet">${ofUrl.map(figure)}</div></section>`,
   );
   const main = html`<header class="banner ${hasFaults ? "fail" : "pass"}">
-    <h1>Sweep</h1><p>${summary}</p><small><time>${created_at}</time></small>
+    <h1>Sweep</h1><p>${summary}</p><small>${dateOf(created_at)}</small>
   </header>
   ${sections}
   ${listSection("Warnings", warnings.map(warningRow))}`;

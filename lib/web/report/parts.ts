@@ -23,3 +23,8 @@ export function picture(alt: string, image: ImageReference): Html {
   const img = html`<img src="${image.url}" alt="${alt}" width="${image.width}" height="${image.height}">`;
   return canOpen(image) ? html`<a href="${image.url}">${img}</a>` : img;
 }
+
+const DATE = new Intl.DateTimeFormat("en-US", { dateStyle: "medium", timeStyle: "long", timeZone: "UTC" });
+
+/** For a page without a script, which cannot know its reader's time zone. */
+export const dateOf = (iso: string): Html => html`<time datetime="${iso}">${DATE.format(new Date(iso))}</time>`;

@@ -29,8 +29,9 @@ const NEEDS: Record<FunctionName, Needs> = {
         "outputs",
         "reports",
         "replays",
+        "sweeps",
       ],
-      PutObject: ["actions", "pinned", "sessions", "inbox", "requests", "reports", "replays"],
+      PutObject: ["actions", "pinned", "sessions", "inbox", "requests", "reports", "replays", "sweeps"],
       DeleteObject: ["actions", "images", "pinned", "sessions", "inbox", "outbox", "requests", "reports"],
     },
     invokes: ["browser", "vision"],
@@ -40,8 +41,8 @@ const NEEDS: Record<FunctionName, Needs> = {
   jobs: {
     table: ["GetItem", "PutItem", "UpdateItem"],
     objects: {
-      GetObject: ["images", "pinned", "sessions", "inbox", "outbox", "outputs", "requests"],
-      PutObject: ["actions", "sessions", "inbox", "outputs", "reports"],
+      GetObject: ["images", "pinned", "sessions", "inbox", "outbox", "outputs", "requests", "sweeps"],
+      PutObject: ["actions", "sessions", "inbox", "outputs", "reports", "sweeps"],
       DeleteObject: ["sessions", "inbox", "outbox", "requests"],
     },
     invokes: ["browser", "vision"],

@@ -270,10 +270,19 @@ describe.runIf(process.platform === "linux" && process.arch === "x64")("the arti
     const html = `<button onclick="fetch('/save', { method: 'POST' }); this.after(' Saved')">Go</button><img src="data:,">`;
     const site = await listen((_, response) => response.setHeader("content-type", "text/html").end(html));
     const { steps, expect: expected } = saving;
-    const { pages } = await operator.ok("/sweep", { urls: [site.url], widths: [375], accessibility: true });
+    const { pages, id } = await operator.ok("/sweep", { urls: [site.url], widths: [375], accessibility: true });
     expect(pages[0].layout.map(({ kind }) => kind)).toContain("accessibility");
     const { results } = await operator.ok("/audit", { url: site.url, steps, expect: expected, faults: ["500"] });
     expect(results[0].findings).toContain("claims_success");
+    for (const [path, request] of [
+      ["/sweep", { since: id }],
+      ["/audit", { url: site.url, steps, faults: ["500"] }],
+    ]) {
+      const { job_id } = await operator.ok(path, { ...request, async: true });
+      await expect.poll(() => operator.ok(`/jobs/${job_id}`), PATIENTLY).toMatchObject({ status: "completed" });
+      const { output } = await operator.ok(`/jobs/${job_id}`);
+      expect((await follow(output.reportUrl)).status).toBe(200);
+    }
 
     const { session_id } = await operator.ok("/open", { url: site.url });
     await operator.ok("/act", { session_id, steps });

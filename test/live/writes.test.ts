@@ -133,6 +133,32 @@ describe.concurrent("a held write", () => {
     expect(page.arrived).toHaveLength(1);
   });
 
+  test("of a form is judged by a selector, and waits on if that is mistyped", async ({ expect, onTestFinished }) => {
+    const page = shop("order.submit()", FORM);
+    const { session_id, act } = await live({ url: page.url, writes: "hold" }, onTestFinished);
+    await act(buying);
+    const release = (selector) =>
+      api.call("/act", { session_id, release: "send", expect: [{ type: "element", selector }] });
+    expect([(await release("p[")).status, page.arrived]).toEqual([400, []]);
+    expect([(await release("body > p:only-child")).json.verdict, page.arrived.length]).toEqual(["pass", 1]);
+  });
+
+  test("of an older shared worker needs the page to be loaded again", async ({ expect, onTestFinished }) => {
+    const start = `<script>({ port } = new SharedWorker("INBOX/work.js")); port.onmessage = ({ data }) => (out.textContent = data)</script>`;
+    const page = shop("port.postMessage(1)", start);
+    page.scriptAt(
+      "work.js",
+      `onconnect = ({ ports: [port] }) => { port.onmessage = () => ${POST}.then(() => port.postMessage("Ordered")); port.postMessage("Ready") }`,
+    );
+    const { session_id, act } = await live({ url: page.url, waitForSelector: "text=Ready" }, onTestFinished);
+    const refused = await api.call("/act", { session_id, ...buying, writes: "hold" });
+    expect([refused.status, refused.json.hint]).toEqual([400, expect.stringContaining("url")]);
+    const held = await act({ url: page.url, waitForSelector: "text=Ready", ...buying, writes: "hold" });
+    expect([held.outcome, page.arrived]).toEqual(["held", []]);
+    await act({ release: "send", expect: buying.expect });
+    expect(page.arrived).toEqual(["tulips"]);
+  });
+
   test("outlasts other steps, and is never sent once dropped", async ({ expect, onTestFinished }) => {
     const page = shop(ORDERS);
     const { act } = await live({ url: page.url, writes: "hold" }, onTestFinished);

@@ -32,6 +32,8 @@ const MATCHES_NOTHING = [{ urlPattern: "none:" }];
 
 const controls = new WeakMap<Context, Control>();
 
+const opensPage = ({ options }: Call): boolean => (options.url ?? options.html) !== undefined;
+
 export const hasGate = (context: Context): boolean => controls.has(context);
 
 /** Before anything is opened. The gate stays as the last call left it until a call acts or opens a page. */
@@ -42,17 +44,18 @@ export async function prepareGate(call: Call): Promise<void> {
   const control = controls.get(context) ?? (isAsked ? await install(call) : undefined);
   if (!control) return;
   Object.assign(control, { mocks: options.mock ?? [], stoppedBefore: control.gate.stopped });
-  if (least !== "send" || (options.url ?? options.html) !== undefined) control.gate.set(least);
+  if (least !== "send" || opensPage(call)) control.gate.set(least);
   await control.gate.dropAbandoned();
 }
 
 async function install(call: Call): Promise<Control> {
   const { context, page } = call;
   const { connection, workers } = context;
-  if (workers.values().some((type) => type === "shared_worker"))
+  const shared = [...workers.values()].filter(({ type }) => type === "shared_worker");
+  if (shared.length > 0 && !opensPage(call))
     throw invalidRequest(
       [{ path: "writes", message: "comes too late for this page's shared worker, whose requests cannot be stopped" }],
-      "Give writes, fault or mock in the call that opens the page.",
+      "Give url too, so that the page and its worker start again.",
     );
   const gate = new Gate(page);
   const control: Control = { gate, mocks: [], stoppedBefore: 0, reported: new WeakSet() };
@@ -61,13 +64,15 @@ async function install(call: Call): Promise<Control> {
   await pauseAllRequests(context, (paused, from) =>
     decideRequest(paused, { connection, page, gate: gateOf(from === page), mocks: control.mocks }),
   );
+  // Chromium pauses only the requests of a shared worker that starts from now on, as the next page's will.
+  await Promise.all(shared.map(({ targetId }) => unlessGone(connection.send("Target.closeTarget", { targetId }))));
   function setUpWorker(worker: Session): Promise<unknown> {
     decideMessages(worker, page.journal, () => gate);
     const binding = worker.send("Runtime.addBinding", { name: SOCKET_SEND });
     return unlessGone(Promise.all([binding, worker.send("Runtime.evaluate", { expression: workerGate })]));
   }
   context.onWorker = (worker) => inBackground(setUpWorker(worker));
-  const running = [...workers].flatMap(([worker, type]) => [
+  const running = [...workers].flatMap(([worker, { type }]) => [
     setUpWorker(worker),
     type === "service_worker" && unlessGone(worker.send("Fetch.enable", { patterns: MATCHES_NOTHING })),
   ]);

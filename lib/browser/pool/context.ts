@@ -29,7 +29,7 @@ export class Context implements AsyncDisposable {
   readonly page: Page;
   /** Whose each tab, frame and worker is that it has ever had. A request may outlive its frame. */
   readonly sources = new Map<string, Page>();
-  readonly workers = new Map<Session, string>();
+  readonly workers = new Map<Session, { targetId: string; type: string }>();
   onWorker?: (worker: Session) => void;
   /** Runs once nothing can leave any more. */
   onDisposed?: () => void;
@@ -124,7 +124,7 @@ export class Context implements AsyncDisposable {
       if (child) this.#noteSource(targetInfo, child, page);
     });
     if (!type.endsWith("worker")) return;
-    this.workers.set(session, type);
+    this.workers.set(session, { targetId, type });
     whenDetached(session, () => this.workers.delete(session));
     this.onWorker?.(session);
   }

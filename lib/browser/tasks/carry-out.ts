@@ -18,6 +18,7 @@ import { type Call, closesAfter } from "../steps/call.ts";
 import { noteLastingSelectors } from "../steps/lasting.ts";
 import { rest, restBeforeLeaving } from "../steps/rest.ts";
 import { reportOn, runSteps, skipped } from "../steps/run.ts";
+import { checkSelectors } from "./check-selectors.ts";
 import { standingProblem } from "./diagnosis/standing.ts";
 import { sweepPages } from "./diagnosis/sweep.ts";
 import { ownSteps } from "./own-steps.ts";
@@ -67,8 +68,9 @@ async function browse(
   outcomes: StepOutcome[],
 ): Promise<Pick<BrowserResult, "gathered" | "swept" | "problems" | "failureScreenshot" | "recording">> {
   const { task } = call;
-  // A page whose form is held can be asked nothing. Otherwise a mistake in the call is found before anything is sent.
+  // A mistake in the call is found before anything is sent. A page whose form is held cannot be set up until its release.
   const releasesFirst = waitsForRelease(call.page.journal);
+  if (releasesFirst && task.release) await checkSelectors(call);
   await (releasesFirst ? release(call) : prepareGate(call));
   await prepareContext(call);
   if (!releasesFirst) await release(call);

@@ -1,6 +1,8 @@
 import { invalidRequest } from "../../contract/errors.ts";
 import { REF } from "../../injected/names.ts";
-import { topFrame } from "../page/frames.ts";
+import { reread, topFrame } from "../page/frames.ts";
+import { waitsForRelease } from "../page/tab.ts";
+import type { Visit } from "../page/visit.ts";
 import type { Call } from "../steps/call.ts";
 
 const SELECTOR_FIELDS = /^(?:selector(?:_[ab])?|within|to|click|mask|waitForSelector|hideSelectors)$/;
@@ -13,10 +15,12 @@ export async function checkSelectors(call: Call): Promise<void> {
   const request = { ...page, setup: steps.slice(0, setup), steps: steps.slice(setup), expect, mask, recheck };
   const found = selectorsIn(request, "").filter(({ selector }) => !REF.test(selector));
   if (found.length === 0) return;
-  const faults = await (await topFrame(call)).call(
-    "selectorFaults",
-    found.map(({ selector }) => selector),
-  );
+  const selectors = found.map(({ selector }) => selector);
+  const ask = (visit: Visit) => reread(visit, async () => (await topFrame(visit)).call("selectorFaults", selectors));
+  // A page whose form is held can be asked nothing.
+  const faults = await (waitsForRelease(call.page.journal)
+    ? call.context.withSidePage((side) => ask({ ...call, page: side }))
+    : ask(call));
   const issues = found.flatMap(({ path, selector }, index) =>
     faults[index] ? [{ path, message: `${selector.slice(0, 200)} ${faults[index]}` }] : [],
   );

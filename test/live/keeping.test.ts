@@ -29,6 +29,29 @@ test("every page route works on the page as it stands, and a url loads it afresh
   expect((await page("/observe", { url })).outline).toMatch(/^button "Go"/);
 });
 
+test("the url of the route that it is on loads it afresh too, and another route's does not", async () => {
+  const page = await opened(
+    `<p></p><script>n = 0; (onhashchange = () => (document.title = location.hash + ++n))()</script>`,
+  );
+  const url = `${(await page("/observe")).url}#/vans/`;
+  expect([(await page("/inspect", { url })).title, (await page("/inspect", { url })).title]).toEqual([
+    "#/vans/2",
+    "#/vans/1",
+  ]);
+});
+
+test("the url of a form's response does not submit the form again", async () => {
+  const methods = [];
+  const action = site.route("/ordered", ({ method }, response) => {
+    methods.push(method);
+    response.setHeader("content-type", "text/html").end("Ordered");
+  });
+  const page = await opened(`<form method=post action="${action}#receipt"><button>Order</button></form>`);
+  await page("/sequence", { steps: [click("button")] });
+  await page("/observe", { url: (await page("/observe")).url });
+  expect(methods).toEqual(["POST", "GET"]);
+});
+
 test("dialogs: accept ends with its call", async () => {
   const { promise: released, resolve: release } = Promise.withResolvers();
   const { promise: answered, resolve } = Promise.withResolvers();

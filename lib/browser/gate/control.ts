@@ -34,6 +34,10 @@ const controls = new WeakMap<Context, Control>();
 
 const opensPage = ({ options }: Call): boolean => (options.url ?? options.html) !== undefined;
 
+/** Only the fragment differs, so the document stays. */
+const movesWithin = (from: string, to = ""): boolean =>
+  to.includes("#") && to !== from && to.split("#")[0] === from.split("#")[0];
+
 export const hasGate = (context: Context): boolean => controls.has(context);
 
 /** Before anything is opened. The gate stays as the last call left it until a call acts or opens a page. */
@@ -52,10 +56,10 @@ async function install(call: Call): Promise<Control> {
   const { context, page } = call;
   const { connection, workers } = context;
   const shared = [...workers.values()].filter(({ type }) => type === "shared_worker");
-  if (shared.length > 0 && !opensPage(call))
+  if (shared.length > 0 && (!opensPage(call) || movesWithin(page.tab.url, call.options.url)))
     throw invalidRequest(
       [{ path: "writes", message: "comes too late for this page's shared worker, whose requests cannot be stopped" }],
-      "Give url too, so that the page and its worker start again.",
+      "Give its url too, so that the page and its worker start again.",
     );
   const gate = new Gate(page);
   const control: Control = { gate, mocks: [], stoppedBefore: 0, reported: new WeakSet() };

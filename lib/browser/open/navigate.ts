@@ -5,6 +5,7 @@ import { ApiError } from "../../contract/errors.ts";
 import { shortUrl } from "../../text/short-url.ts";
 import { LATE, unlessGone, within } from "../cdp/commands.ts";
 import { topFrame } from "../page/frames.ts";
+import type { Page } from "../page/page.ts";
 import { expectNavigation, isNavigating } from "../page/tab.ts";
 import { holds } from "../page/visit.ts";
 import type { ContextVisit } from "../pool/context.ts";
@@ -29,6 +30,8 @@ export async function navigate(visit: ContextVisit, address: string, arrival: Ar
   const { tab } = visit.page;
   const url = await takeCredentials(visit.page, address);
   await load(visit, url, arrival, async () => {
+    // Chromium would only scroll to the fragment, and leave the page as it is.
+    if (url.includes("#") && URL.parse(url)?.href === tab.url) return loadAgain(visit.page);
     const { errorText, isDownload } = await tab.session.send("Page.navigate", { url });
     if (isDownload) throw new ApiError("not_a_page", `${shortUrl(url)} is a download, not a page.`);
     const last = visit.page.journal.requests.findLast(({ topLevel }) => topLevel);
@@ -40,6 +43,18 @@ export async function navigate(visit: ContextVisit, address: string, arrival: Ar
     await holds(visit, Date.now() + ERROR_PAGE_MS, () => !isNavigating(tab));
     throw await navigationError(visit.context, last?.url ?? url, errorText);
   });
+}
+
+/** Reloading the response to a form would submit the form again. */
+export async function loadAgain({ tab, journal }: Page): Promise<unknown> {
+  const { entries, currentIndex } = await tab.session.send("Page.getNavigationHistory");
+  const isPosted = tab.method ? tab.method === "POST" : entries[currentIndex]?.transitionType === "form_submit";
+  if (!isPosted) return tab.session.send("Page.reload");
+  journal.warn(
+    "form_not_resent",
+    "The page was the response to a form, so its URL was opened without resubmitting it.",
+  );
+  return tab.session.send("Page.navigate", { url: tab.url.replace(/#.*/, "") });
 }
 
 /** `start` sets off a navigation of the current tab. */

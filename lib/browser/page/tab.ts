@@ -25,6 +25,8 @@ export interface Tab {
   /** The scripts that run in each new document, by name. */
   scripts: Map<string, Promise<{ identifier: string }>>;
   url: string;
+  /** Of the request for its document, if that was seen. */
+  method?: string;
   status?: number;
   /** Chromium's reason, while the tab shows its error page. */
   error?: string;
@@ -171,6 +173,7 @@ function followNavigation(tab: Tab, journal: Journal): void {
     const restoredAt = type === "BackForwardCacheRestore" ? Date.now() : undefined;
     update(frame.id, {
       url,
+      method: request?.method,
       status,
       error,
       arrivedAt: Date.now(),

@@ -2,7 +2,7 @@
 
 import type { StepOf } from "../../contract/browsing/steps.ts";
 import { BLANK_PATH } from "../open/interception.ts";
-import { load } from "../open/navigate.ts";
+import { load, loadAgain } from "../open/navigate.ts";
 import { finishOpening, openPage } from "../open/open-page.ts";
 import { reread, topFrame } from "../page/frames.ts";
 import { waitForElement } from "../page/locate.ts";
@@ -19,20 +19,8 @@ export async function goTo({ url, timeout }: StepOf<"navigate">, call: Call, ind
 }
 
 export async function reload({ timeout }: StepOf<"reload">, call: Call, index: number): Promise<undefined> {
-  const { tab, journal } = call.page;
-  const posted =
-    journal.requests.findLast(({ topLevel, status = 0 }) => topLevel && (status < 300 || status >= 400))?.method ===
-    "POST";
-  // Reloading the answer to a form would submit the form again.
-  if (posted)
-    journal.warn(
-      "form_not_resent",
-      "The page was the response to a form, so its URL was opened without resubmitting it.",
-    );
   await travel(call, index, async () => {
-    await load(call, tab.url, { timeout }, () =>
-      posted ? tab.session.send("Page.navigate", { url: tab.url.replace(/#.*/, "") }) : tab.session.send("Page.reload"),
-    );
+    await load(call, call.page.tab.url, { timeout }, () => loadAgain(call.page));
     await finishOpening(call);
   });
 }

@@ -14,6 +14,8 @@ import { newId, startApp } from "./rows.ts";
 const LEAK_MS = 500;
 /** An action may send one write after another. */
 const MOST_RELEASES = 4;
+/** Every `hang` is waited out, so the longer wait is only for a write that comes after an Undo delay. */
+const AUDIT_WAIT_SEC = { first: 3, longer: 6 };
 
 interface Try {
   label: string;
@@ -53,15 +55,17 @@ const heldAndSent: Trial = async (attempt) => {
 
 /** Whether the findings are right is for a reader of the screenshots to say. */
 const audited =
-  (folder: string): Trial =>
+  (folder: string, timeoutSec = AUDIT_WAIT_SEC.first): Trial =>
   async (attempt) => {
-    const request = { ...attempt.request, timeoutSec: 3 };
+    const request = { ...attempt.request, timeoutSec };
     const refused = await service.call("/audit", request);
     const setupWrites = refused.status === 400;
     const { results }: AuditAnswer = setupWrites
       ? await service.json("/audit", { ...request, writes: "send" })
       : JSON.parse(String(refused.body));
     if (!results) throw new Error(String(refused.body));
+    if (timeoutSec < AUDIT_WAIT_SEC.longer && results.some(({ findings }) => findings.includes("no_write")))
+      return audited(folder, AUDIT_WAIT_SEC.longer)(attempt);
     await mkdir(folder, { recursive: true });
     for (const { fault, image } of results)
       await writeFile(
@@ -84,13 +88,13 @@ for (const [name, app] of apps) {
   for (const action of actions)
     for (const [mode, trial] of trials) {
       if (!only.test(`${action.name}: ${mode}`)) continue;
+      const task = await action.prepare(newId(), false);
       const session_id = await signedIn(
         service,
         gateway.origin,
         action.asVisitor ? undefined : signIn,
         mode === "hold",
       );
-      const task = await action.prepare(newId(), false);
       using watch = gateway.watch(task.isWrite);
       const { isRight, detail } = await trial({
         label: `${name} ${action.name}`,

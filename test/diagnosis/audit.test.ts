@@ -29,11 +29,23 @@ test.for([
   ["is still adding", `out.textContent = "Sending…"; await post()`, ["silent", "stuck"]],
   ["throws", `(await (await fetch("/notes", { method: "POST" })).json()).note.id`, ["silent", "crashes"]],
   ["goes blank", `await post(); document.body.replaceChildren()`, ["silent", "loses_input", "crashes"]],
+  [
+    "covers the typed text with its error",
+    `await post(); out.textContent = note.value; note.value = "";
+    document.body.insertAdjacentHTML("beforeend", '<p role=alert style="position: fixed; inset: 0; margin: 0; background: white">Could not save')`,
+    [],
+  ],
   ["sends nothing", `out.textContent = "Added"`, ["no_write"]],
 ])("a page that %s", async ([name, script, findings]) => {
   const timeoutSec = name.includes("pause") ? 8 : 0.5;
   const { results } = await api.ok("/audit", { url: editor(script), ...adding, faults: ["500"], timeoutSec });
   expect([results[0].findings, arrived]).toEqual([findings, []]);
+});
+
+test("a page that shows a status's phrase gets the usual one", async () => {
+  const url = editor(`out.textContent = (await fetch("/notes", { method: "POST" })).statusText`);
+  const { results } = await api.ok("/audit", { url, ...adding, faults: ["500"], timeoutSec: 0.5 });
+  expect(results[0].summary).toContain('The page says "Internal Server Error"');
 });
 
 test("an audit meets four faults, costs four calls, and shows them side by side", async () => {

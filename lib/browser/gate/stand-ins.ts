@@ -1,4 +1,5 @@
 // What a request meets in place of its server: a mock, or a fault.
+import { STATUS_CODES } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Fault, Mock } from "../../contract/browsing/writes.ts";
 import { matchesUrl } from "../../text/url-pattern.ts";
@@ -37,7 +38,7 @@ export async function answerWith(connection: Connection, { requestId, request }:
     requestId,
     responseCode: status,
     // Chromium knows no phrase for some statuses, and then refuses them.
-    responsePhrase: "Mocked",
+    responsePhrase: STATUS_CODES[status] ?? "Unknown",
     responseHeaders: Object.entries(headers).map(([name, value]) => ({ name, value })),
     body: Buffer.from(json === undefined ? body : JSON.stringify(json)).toString("base64"),
   });

@@ -84,7 +84,9 @@ export function lostTyping(analysis: Analysis, secrets: readonly string[]): stri
   const { inputs, before, after } = analysis;
   const carried = spoiledWrites(analysis).flatMap(({ carries = [] }) => carries);
   const had = valuesIn(before).map(letters);
-  const has = [...valuesIn(after), after.passages.map(({ text }) => text).join(" ")].map(letters);
+  // What lies under the page's error message is still there.
+  const drawn = [...after.passages.map(({ text }) => text), ...(after.covered ?? [])];
+  const has = [...valuesIn(after), drawn.join(" ")].map(letters);
   const lost = inputs.find(({ step, typed = "" }) => {
     const isIn = (texts: string[]) => texts.some((text) => text.includes(letters(typed)));
     const isSecret = secrets.some((secret) => secret.trim() === typed);

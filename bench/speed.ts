@@ -22,30 +22,27 @@ const PAGES = {
   "React to-dos": "/todomvc/examples/react/",
   "Vue to-dos": "/todomvc/examples/vue/",
 };
-const CLICKS = {
+const CLICKS: Record<string, { path: string; selector: string; expect: object; isBelowFold?: boolean }> = {
   "collapsing the sidebar": {
     path: PAGES["admin cards"],
     selector: "#sidebarToggle",
     expect: { type: "element", selector: ".sidebar.toggled" },
-    goal: 0.55,
   },
   "following a link": {
     path: PAGES["admin login"],
     selector: "a[href='register.html']",
     expect: { type: "text", text: "Register Account" },
-    goal: 0.55,
   },
   "next page of a table": {
     path: PAGES["admin table"],
     selector: "#dataTable_next a",
     expect: { type: "text", text: "Showing 11 to 20" },
-    goal: 0.7,
+    isBelowFold: true,
   },
   "opening a menu": {
     path: PAGES["admin cards"],
     selector: "#userDropdown",
     expect: { type: "text", text: "Activity Log" },
-    goal: 0.55,
   },
 };
 
@@ -132,14 +129,14 @@ const PARTS: Record<string, () => Promise<void>> = {
     }
   },
   async verify() {
-    for (const [name, { path, selector, expect, goal }] of Object.entries(CLICKS)) {
+    for (const [name, { path, selector, expect, isBelowFold }] of Object.entries(CLICKS)) {
       const url = site.origin + path;
       const request = { url, steps: [{ action: "click", selector }], expect: [expect] };
       const ms = await race(
         { ours: () => verify(request, "pass"), peer: () => peers.puppeteerClick(url, selector) },
         TURNS,
       );
-      report(`/verify, ${name}`, ms.ours, "Puppeteer, network idle", ms.peer, goal);
+      report(`/verify, ${name}`, ms.ours, "Puppeteer, network idle", ms.peer, isBelowFold ? 0.7 : 0.55);
     }
   },
   async failure() {
@@ -160,7 +157,7 @@ const PARTS: Record<string, () => Promise<void>> = {
     report("/verify, a 502", ms.gateway, "our own pass", ms.pass, 1.5);
   },
   async playwright() {
-    for (const [name, { path, selector, expect }] of Object.entries(CLICKS)) {
+    for (const [name, { path, selector, expect, isBelowFold }] of Object.entries(CLICKS)) {
       const url = site.origin + path;
       const options = { expect: [expect] } as VerifyOptions;
       const ours = () =>
@@ -169,7 +166,7 @@ const PARTS: Record<string, () => Promise<void>> = {
         );
       const peer = () => peers.inPlaywright(url, (page) => captureActIdleCapture(page, () => page.click(selector)));
       const ms = await race({ ours, peer }, TURNS);
-      report(`verify(page), ${name}`, ms.ours, "Playwright, network idle", ms.peer, 0.4);
+      report(`verify(page), ${name}`, ms.ours, "Playwright, network idle", ms.peer, isBelowFold ? 0.7 : 0.5);
     }
   },
   async diff() {

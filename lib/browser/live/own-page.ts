@@ -7,6 +7,7 @@ import { type Secrets, secretsOf } from "../../secrets/gather.ts";
 import { LATE, unlessGone, within } from "../cdp/commands.ts";
 import { BLANK_PATH } from "../open/interception.ts";
 import { forgetOutline } from "../outline/outline.ts";
+import { callInNewDocuments } from "../page/frames.ts";
 import { consoleOf } from "../page/log/console.ts";
 import { isNavigating } from "../page/tab.ts";
 import type { Context } from "../pool/context.ts";
@@ -79,7 +80,7 @@ export function ownLivePage(
     }
     if (!isOpen) {
       const measuring = page.setUpTabs("metrics", ({ session }) => [session.send("Performance.enable")]);
-      await unlessGone(Promise.all([keepAnswers(call), measuring]));
+      await unlessGone(Promise.all([keepAnswers(call), measuring, callInNewDocuments(page, "readSheetsWhenIdle")]));
     }
     return call;
   }

@@ -36,21 +36,29 @@ function revealsOfSheet(sheet: CSSStyleSheet): Reveal[] {
   }
   const known = bySheet.get(sheet);
   if (known?.length === rules.length) return known.reveals;
-  const reveals = [...revealsIn(rules)];
+  const reveals = revealsIn(rules);
   bySheet.set(sheet, { length: rules.length, reveals });
   return reveals;
 }
 
-function* revealsIn(rules: CSSRuleList, outer = ""): Generator<Reveal> {
+/** A framework's sheet has thousands of rules, so they are read while the new page has nothing else to do. */
+export function readSheetsWhenIdle(): void {
+  const read = () => [...document.styleSheets].map(revealsOfSheet);
+  addEventListener("load", () => requestIdleCallback(read), { once: true });
+}
+
+function revealsIn(rules: CSSRuleList, outer = "", found: Reveal[] = []): Reveal[] {
   for (const rule of rules) {
-    if (rule instanceof CSSImportRule && rule.styleSheet) yield* revealsOfSheet(rule.styleSheet);
-    if (rule instanceof CSSMediaRule && !matchMedia(rule.conditionText).matches) continue;
-    const own = rule instanceof CSSStyleRule ? rule.selectorText : undefined;
+    const { selectorText: own, cssRules: inner } = rule as Partial<CSSStyleRule>;
+    if (own === undefined && rule instanceof CSSImportRule && rule.styleSheet)
+      found.push(...revealsOfSheet(rule.styleSheet));
+    if (own === undefined && rule instanceof CSSMediaRule && !matchMedia(rule.conditionText).matches) continue;
     const selector = own === undefined ? outer : outer ? own.replaceAll("&", `:is(${outer})`) : own;
     if (selector.includes(":hover") && "style" in rule)
-      yield* revealsOfRule(selector, rule.style as CSSStyleDeclaration);
-    if ("cssRules" in rule) yield* revealsIn(rule.cssRules as CSSRuleList, selector);
+      found.push(...revealsOfRule(selector, rule.style as CSSStyleDeclaration));
+    if (inner?.length) revealsIn(inner, selector, found);
   }
+  return found;
 }
 
 function revealsOfRule(selectors: string, style: CSSStyleDeclaration): Reveal[] {

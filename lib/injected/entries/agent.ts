@@ -18,6 +18,7 @@ import { ask } from "../channel.ts";
 import { breakdown } from "../diagnosis/breakdown.ts";
 import { whatMoves } from "../diagnosis/moving.ts";
 import { addedSinceMark, idOf } from "../dom/handles.ts";
+import { readSheetsWhenIdle } from "../dom/hover.ts";
 import { extent, screenEdges, scrollToElement, scrollToPoint } from "../dom/scrolling.ts";
 import { beGuest, leavePage, removeListenersOnDetach, standing } from "../guest/attachment.ts";
 import { hearInput } from "../guest/input.ts";
@@ -106,6 +107,7 @@ const agent = {
   standingOfMatches,
   detailsOfRefs,
   readLines,
+  readSheetsWhenIdle,
   addedSinceMark,
   mark,
   readDatabases,

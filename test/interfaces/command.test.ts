@@ -120,6 +120,16 @@ test("keys work on a data folder whether its server is stopped, running or was k
   expect((await here(`usage --key ${key}`)).usage).toEqual({ current: 1, limit: 7, remaining: 6 });
 });
 
+test("started by another Node that is too old, a checkout runs on its own", async () => {
+  const elsewhere = "Object.defineProperty(process,'execPath',{value:'/usr/bin/node'})";
+  const old = `data:text/javascript,Object.defineProperty(process.versions,'node',{value:'20.11.0'});${elsewhere}`;
+  expect(await runNode(["--import", old, BIN, "--help"])).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining("verify"),
+  });
+  expect((await runNode(["--import", old, BIN, "no-such-command"])).status).toBe(2);
+});
+
 test("on too old a Node it says which one it needs", async () => {
   const old = "data:text/javascript,Object.defineProperty(process.versions,'node',{value:'20.11.0'})";
   const ran = await runNode(["--import", old, BIN, "serve"]);

@@ -5,3 +5,5 @@ export function shortUrl(address: string, pageUrl?: string): string {
   const route = /^#!?\/[^?=&]*/.exec(url.hash)?.[0] ?? "";
   return `${url.origin === URL.parse(pageUrl ?? "")?.origin ? "" : url.origin}${url.pathname}${route}`.slice(0, 200);
 }
+
+export const withoutFragment = (url: string): string => url.replace(/#.*/s, "");

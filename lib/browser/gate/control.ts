@@ -1,10 +1,12 @@
 // Applies a call's `writes`, `fault`, `mock` and `release` to its page. A page that asks for none has no gate.
+
 import { workerGate } from "#injected";
+import { opensPage } from "../../contract/browsing/page-options.ts";
 import type { Mock } from "../../contract/browsing/writes.ts";
 import { ApiError, invalidRequest } from "../../contract/errors.ts";
 import type { BrowserTask, Gathered } from "../../contract/workers/browser-task.ts";
 import { SOCKET_SEND } from "../../injected/names.ts";
-import { shortUrl } from "../../text/short-url.ts";
+import { shortUrl, withoutFragment } from "../../text/short-url.ts";
 import { inBackground, unlessGone } from "../cdp/commands.ts";
 import type { Session } from "../cdp/session.ts";
 import { inEveryFrame } from "../page/frames.ts";
@@ -32,11 +34,9 @@ const MATCHES_NOTHING = [{ urlPattern: "none:" }];
 
 const controls = new WeakMap<Context, Control>();
 
-const opensPage = ({ options }: Call): boolean => (options.url ?? options.html) !== undefined;
-
 /** Only the fragment differs, so the document stays. */
 const movesWithin = (from: string, to = ""): boolean =>
-  to.includes("#") && to !== from && to.split("#")[0] === from.split("#")[0];
+  to.includes("#") && to !== from && withoutFragment(to) === withoutFragment(from);
 
 export const hasGate = (context: Context): boolean => controls.has(context);
 
@@ -48,15 +48,15 @@ export async function prepareGate(call: Call): Promise<void> {
   const control = controls.get(context) ?? (isAsked ? await install(call) : undefined);
   if (!control) return;
   Object.assign(control, { mocks: options.mock ?? [], stoppedBefore: control.gate.stopped });
-  if (least !== "send" || opensPage(call)) control.gate.set(least);
+  if (least !== "send" || opensPage(options)) control.gate.set(least);
   await control.gate.dropAbandoned();
 }
 
 async function install(call: Call): Promise<Control> {
-  const { context, page } = call;
+  const { context, page, options } = call;
   const { connection, workers } = context;
   const shared = [...workers.values()].filter(({ type }) => type === "shared_worker");
-  if (shared.length > 0 && (!opensPage(call) || movesWithin(page.tab.url, call.options.url)))
+  if (shared.length > 0 && (!opensPage(options) || movesWithin(page.tab.url, options.url)))
     throw invalidRequest(
       [{ path: "writes", message: "comes too late for this page's shared worker, whose requests cannot be stopped" }],
       "Give its url too, so that the page and its worker start again.",

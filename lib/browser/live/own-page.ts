@@ -1,5 +1,6 @@
 // A live page in a context of our own.
 
+import { opensPage } from "../../contract/browsing/page-options.ts";
 import { pageLost } from "../../contract/resources/sessions.ts";
 import type { BrowserResult, BrowserTask } from "../../contract/workers/browser-task.ts";
 import type { Workspace } from "../../contract/workers/work.ts";
@@ -60,7 +61,7 @@ export function ownLivePage(
 
   async function begin(given: BrowserTask, workspace: Workspace): Promise<Call> {
     const wasFrozen = await wake();
-    const keepsPage = isOpen && (given.page.url ?? given.page.html) === undefined;
+    const keepsPage = isOpen && !opensPage(given.page);
     const task = withPersistentOptions(given, keepsPage ? page.tab.url : undefined);
     page.nextRef = Math.max(page.nextRef, task.state?.nextRef ?? 0);
     const call = callOn(context, keepsPage ? handover.continuing(task) : task, workspace);

@@ -2,11 +2,11 @@
 
 import { pause } from "../../contract/deadline.ts";
 import { ApiError } from "../../contract/errors.ts";
-import { shortUrl } from "../../text/short-url.ts";
+import { shortUrl, withoutFragment } from "../../text/short-url.ts";
 import { LATE, unlessGone, within } from "../cdp/commands.ts";
 import { topFrame } from "../page/frames.ts";
 import type { Page } from "../page/page.ts";
-import { expectNavigation, isNavigating } from "../page/tab.ts";
+import { expectNavigation, isNavigating, type Tab } from "../page/tab.ts";
 import { holds } from "../page/visit.ts";
 import type { ContextVisit } from "../pool/context.ts";
 import { warnOfMotion } from "../read/moving.ts";
@@ -47,14 +47,18 @@ export async function navigate(visit: ContextVisit, address: string, arrival: Ar
 
 /** Reloading the response to a form would submit the form again. */
 export async function loadAgain({ tab, journal }: Page): Promise<unknown> {
-  const { entries, currentIndex } = await tab.session.send("Page.getNavigationHistory");
-  const isPosted = tab.method ? tab.method === "POST" : entries[currentIndex]?.transitionType === "form_submit";
-  if (!isPosted) return tab.session.send("Page.reload");
+  if (!(await wasPosted(tab))) return tab.session.send("Page.reload");
   journal.warn(
     "form_not_resent",
     "The page was the response to a form, so its URL was opened without resubmitting it.",
   );
-  return tab.session.send("Page.navigate", { url: tab.url.replace(/#.*/, "") });
+  return tab.session.send("Page.navigate", { url: withoutFragment(tab.url) });
+}
+
+async function wasPosted({ method, session }: Tab): Promise<boolean> {
+  if (method) return method === "POST";
+  const { entries, currentIndex } = await session.send("Page.getNavigationHistory");
+  return entries[currentIndex]?.transitionType === "form_submit";
 }
 
 /** `start` sets off a navigation of the current tab. */

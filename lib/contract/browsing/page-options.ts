@@ -217,7 +217,7 @@ export function checkSource(request: Source, context: z.RefinementCtx): void {
   if (!hasSource(request)) context.addIssue({ code: "custom", path: ["url"], message: "give url, html or session_id" });
   if (request.url !== undefined && request.html !== undefined)
     context.addIssue({ code: "custom", path: ["html"], message: "give url or html, not both" });
-  if (request.markdown !== undefined && (request.url ?? request.html) !== undefined)
+  if (request.markdown !== undefined && opensPage(request))
     context.addIssue({ code: "custom", path: ["markdown"], message: "takes the place of url and html" });
 }
 
@@ -226,3 +226,6 @@ export const jobFields = {
   async: z.boolean().optional().describe("Return 202 immediately, and run as a job."),
   webhookUrl: httpUrl.optional().describe("Receives a POST when the job ends. Implies async."),
 };
+
+/** Otherwise the call goes on from its session's page. */
+export const opensPage = ({ url, html }: { url?: string; html?: string }): boolean => (url ?? html) !== undefined;

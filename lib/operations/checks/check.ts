@@ -1,6 +1,8 @@
 // Puts a session's recorded calls together as one check, with expectations from what each was seen to do.
+
 import type { Expectation } from "../../contract/browsing/expectations.ts";
 import type { PageOptions, Variable } from "../../contract/browsing/page-options.ts";
+import { opensPage } from "../../contract/browsing/page-options.ts";
 import type { Step } from "../../contract/browsing/steps.ts";
 import { ApiError } from "../../contract/errors.ts";
 import type { RecordedAction, RecordedStep } from "../../contract/resources/checks.ts";
@@ -92,7 +94,7 @@ function withLaterResults(recorded: RecordedAction[]): RecordedAction[] {
   const calls: RecordedAction[] = [];
   for (const call of recorded) {
     const earlier = calls.at(-1);
-    const goesOn = call.steps.length === 0 && (call.options.url ?? call.options.html) === undefined;
+    const goesOn = call.steps.length === 0 && !opensPage(call.options);
     if (earlier && goesOn) calls[calls.length - 1] = continued(earlier, call);
     else calls.push(call);
   }

@@ -1,5 +1,7 @@
 // What is kept of one call in a session, so that a check can do it again.
+
 import type { Expectation } from "../../contract/browsing/expectations.ts";
+import { opensPage } from "../../contract/browsing/page-options.ts";
 import type { Step } from "../../contract/browsing/steps.ts";
 import type { Judgement } from "../../contract/browsing/verify.ts";
 import type { Evidence, PageRequest, Passage } from "../../contract/evidence.ts";
@@ -64,7 +66,7 @@ export function recordOf(
   });
 
   const expect = verdict === "pass" ? (task.verify?.expect ?? []).filter(canBeKept) : [];
-  const opens = (task.page.url ?? task.page.html) !== undefined;
+  const opens = opensPage(task.page);
   if (steps.length === 0 && expect.length === 0 && !opens && outcome !== "accepted") return undefined;
   const dialogs = outcomes.flatMap((each) => each.dialogs ?? []);
   const acceptedDialog = dialogs.some(({ accepted }) => accepted) && task.page.dialogs === "accept";

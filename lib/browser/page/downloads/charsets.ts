@@ -1,4 +1,5 @@
 // Chromium's download events do not say what type the server declared, so it is noted from the responses.
+import { withoutFragment } from "../../../text/short-url.ts";
 import type { Journal } from "../journal.ts";
 
 interface Declared {
@@ -27,6 +28,6 @@ export function noteCharset(journal: Journal, url: string, headers: [name: strin
 /** A blob that a script fetched and then saved has another address, and is known by its size. */
 export function charsetOf(journal: Journal, url: string, size: number): string | undefined {
   if (url.startsWith("data:")) return charsetIn(url.slice(0, url.indexOf(",")));
-  const isIt = (each: Declared) => (url.startsWith("blob:") ? each.size === size : each.url === url.split("#")[0]);
+  const isIt = (each: Declared) => (url.startsWith("blob:") ? each.size === size : each.url === withoutFragment(url));
   return declared.get(journal)?.findLast(isIt)?.charset;
 }

@@ -1,5 +1,7 @@
 // Chromium reports no request for `<a download>`. The page tells when one leaves, and its answer is seen by pausing it.
+
 import { DOWNLOAD_LINK, WORLD } from "../../../injected/names.ts";
+import { withoutFragment } from "../../../text/short-url.ts";
 import { unlessGone } from "../../cdp/commands.ts";
 import { begin, end } from "../exchange.ts";
 import type { Exchange, Journal } from "../journal.ts";
@@ -9,12 +11,12 @@ import { noteCharset } from "./charsets.ts";
 
 const LONGEST_URL = 2000;
 
-const withoutFragment = (url: string): string => url.replace(/#.*/s, "").slice(0, LONGEST_URL);
+const requestedUrl = (url: string): string => withoutFragment(url).slice(0, LONGEST_URL);
 
 /** The request of a link whose download has not begun. A redirect that was not seen leaves it with another address. */
 export function waitingLink({ inFlight }: Journal, url: string): Exchange | undefined {
   const waiting = [...inFlight].filter(({ type }) => type === "Download");
-  return waiting.find((each) => each.url === withoutFragment(url)) ?? waiting[0];
+  return waiting.find((each) => each.url === requestedUrl(url)) ?? waiting[0];
 }
 
 export function followLinks(tab: Tab, journal: Journal): Promise<unknown> {
@@ -29,7 +31,7 @@ export function followLinks(tab: Tab, journal: Journal): Promise<unknown> {
     if (calledOff) return callOff(url);
     // What the page has made itself needs no request, and begins in a moment.
     if (!url.startsWith("http")) return expectNavigation(tab);
-    const request = { step: journal.step, method: "GET", url: withoutFragment(url), startedAt: Date.now() };
+    const request = { step: journal.step, method: "GET", url: requestedUrl(url), startedAt: Date.now() };
     begin({ ...request, type: "Download" }, journal);
   });
   // A link that is redirected to another origin goes on as a navigation.

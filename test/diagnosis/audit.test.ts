@@ -27,6 +27,17 @@ test.for([
   ],
   ["leaves its button disabled", `add.disabled = true; ${TELLS}`, ["stuck"]],
   ["is still adding", `out.textContent = "Sending…"; await post()`, ["silent", "stuck"]],
+  [
+    "leaves a spinner that is an image",
+    `out.innerHTML = '<img src="/images/ajax-loader.gif" width=16 height=16>'; await post()`,
+    ["silent", "stuck"],
+  ],
+  [
+    "leaves a spinner that is a background",
+    `out.style = "height: 16px; background: url(/images/spinner-2x.gif)"; await post()`,
+    ["silent", "stuck"],
+  ],
+  ["shows an image that is no spinner", `${TELLS}; out.innerHTML += '<img src="/loader/upload.gif" width=16>'`, []],
   ["throws", `(await (await fetch("/notes", { method: "POST" })).json()).note.id`, ["silent", "crashes"]],
   ["goes blank", `await post(); document.body.replaceChildren()`, ["silent", "loses_input", "crashes"]],
   [
@@ -59,6 +70,14 @@ test("an audit meets four faults, costs four calls, and shows them side by side"
   ]);
   expect([(await owner.ok("/usage")).usage.current, arrived]).toEqual([4, []]);
   expect((await (await fetch(reportUrl)).text()).match(/<img /g)).toHaveLength(4);
+});
+
+test("an audit that ran as a job has done all its steps", async () => {
+  const request = { url: editor(TELLS), ...adding, faults: ["500"], timeoutSec: 0.5, async: true };
+  const { job_id } = await api.ok("/audit", request);
+  await expect
+    .poll(() => api.ok(`/jobs/${job_id}`), { timeout: 30_000 })
+    .toMatchObject({ status: "completed", progress: { done: 2, total: 2 } });
 });
 
 test("each run starts from a session's state, and leaves its live page and its storage as they were", async () => {

@@ -35,6 +35,7 @@ const DECLARED_BUSY = "[aria-busy=true], progress:not([value]), [role=progressba
 const BUSY_NAME = /spin|load|skeleton|shimmer|progress|busy|pending/i;
 const BUSY_TEXT =
   /^\s*(?:loading|saving|sending|processing|submitting|uploading|deleting|updating|signing in|logging in|please wait)\b[^.…]{0,24}(?:…|\.\.\.)\s*$/i;
+const SPINNER_FILE = /(?:spin|load(?:ing|er)|throbber)[^/]*\.gif/i;
 
 /** What turns more slowly is a logo. */
 const SLOWEST_SPINNER_MS = 4000;
@@ -116,9 +117,21 @@ function busyIndicators(roots: Root[]): Element[] {
     const isQuick = Number(each.effect?.getComputedTiming().duration) <= SLOWEST_SPINNER_MS;
     return target && isQuick && BUSY_NAME.test(names) ? [target] : [];
   });
-  const candidates = [...queryAll(DECLARED_BUSY, roots), ...spinners, ...sayingSo()].slice(0, 50);
+  const candidates = [...queryAll(DECLARED_BUSY, roots), ...spinners, ...gifSpinners(), ...sayingSo()].slice(0, 50);
   const appearanceOf = readAppearances();
   return candidates.filter((element) => isShown(element, appearanceOf) && inViewport(element.getBoundingClientRect()));
+}
+
+/** No API says that a GIF is moving, so its name decides. Only one that the action has put up counts. */
+function gifSpinners(): Element[] {
+  const fileOf = (element: Element) =>
+    element instanceof HTMLImageElement ? element.src : getComputedStyle(element).backgroundImage;
+  return changes.touched
+    .values()
+    .flatMap((element) => [element, ...element.querySelectorAll("img")])
+    .take(200)
+    .filter((element) => SPINNER_FILE.test(fileOf(element)))
+    .toArray();
 }
 
 function sayingSo(): Element[] {

@@ -1,9 +1,9 @@
 // What a page did about a write that failed. Each function returns the sentence that says so, or with nothing.
 import type { ElementFacts, Look } from "../../contract/evidence.ts";
-import type { Box } from "../../contract/values.ts";
 import { AUDITED } from "../../evidence/audited.ts";
 import { type Entry, mayOnlyMeasure } from "../../ledger/ledger.ts";
 import { wordsOf } from "../../lexicon/meaning.ts";
+import { overlaps } from "../../vision/boxes.ts";
 import type { Analysis } from "../analysis.ts";
 import type { JudgeContext } from "../context.ts";
 import { isFresh, isNegative } from "../expectations/checks.ts";
@@ -56,9 +56,6 @@ export function claim(context: JudgeContext): string | undefined {
   return holds && proves ? "It shows what a success would show" : undefined;
 }
 
-const overlap = (a: Box, b: Box): boolean =>
-  a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
-
 export function lockedControl(analysis: Analysis): string | undefined {
   const { before, after } = analysis;
   const { action, target } = decisiveInput(analysis) ?? {};
@@ -67,7 +64,7 @@ export function lockedControl(analysis: Analysis): string | undefined {
   // Enter in a field stands for its form's button, wherever that is.
   const isTarget = ({ selector, box }: ElementFacts) =>
     selector === target.selector ||
-    (!earlier.some((old) => old.selector === selector) && (action !== "click" || overlap(box, target.box)));
+    (!earlier.some((old) => old.selector === selector) && (action !== "click" || overlaps(box, target.box)));
   const locked = matchesOf(after, AUDITED.disabled).find(isTarget);
   return locked && `${locked.text ? quoted(locked.text) : locked.selector} is left disabled`;
 }

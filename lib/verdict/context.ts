@@ -6,8 +6,10 @@ import { isOnSocket } from "../evidence/requests.ts";
 import type { Entry } from "../ledger/ledger.ts";
 import type { Analysis } from "./analysis.ts";
 import { type Checked, checkAll } from "./expectations/checks.ts";
+import { textOf } from "./expectations/errors.ts";
 import { namesRequest } from "./expectations/request.ts";
 import { isNewDocument } from "./reading/steps.ts";
+import { isStillInField } from "./reading/typing.ts";
 
 export interface JudgeContext extends Analysis {
   checks: Checked[];
@@ -43,6 +45,7 @@ function pageConfirms(write: Entry, context: JudgeContext): boolean {
   }
   return checks.some(({ expectation, detail: { passages = [], transient } }) => {
     if (expectation.type === "request") return !expectation.not && namesRequest(expectation, write);
+    if (write.type === "Document" && isStillInField(context, textOf(expectation))) return false;
     const drawn = passages.filter(({ written, ambient }) => written || ambient || transient);
     return drawn.length > 0 && write.type !== "Document" ? drawn.some(isInAnswer) : drewInAnswer;
   });

@@ -19,6 +19,12 @@ export function isPartOf(phrase: string, typed: string): boolean {
   return textMatcher(phrase)(typed).length > 0 || (wanted.length > 0 && wanted.every((word) => given.has(word)));
 }
 
+/** A form that comes back filled in may show its typing in a heading or a preview, whether or not it was saved. */
+export const isStillInField = ({ inputs, after }: Evidence, phrase: string): boolean =>
+  phrase !== "" &&
+  inputs.some(({ typed = "" }) => isPartOf(phrase, typed)) &&
+  after.drafts.some((draft) => isPartOf(phrase, draft));
+
 /** "Fix the login error" is a fine thing to have typed. */
 export const withoutTyping = ({ inputs }: Evidence, text: string): string =>
   inputs.reduce((rest, { typed }) => (typed ? blankOut(rest, typed) : rest), fold(text));

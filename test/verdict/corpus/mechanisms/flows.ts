@@ -53,6 +53,7 @@ const renamed = {
     { action: "reload" },
   ] satisfies Scenario["steps"],
 };
+const retitled = { steps: [fill("#field", "Launch plan"), click("#go")], expect: [text("Launch plan")] };
 
 export const flows = [
   passes("Rails redirects to the new record", form("/submit"), {
@@ -71,6 +72,14 @@ export const flows = [
       },
     },
     expect: [request("/admin/book/add/", { method: "POST" })],
+  }),
+  neverPasses("a form comes back still filled in, under a preview of its text", form("/submit"), {
+    ...retitled,
+    server: { "/submit": { html: `<h2>Launch plan</h2>${CONTENT}${form("/submit", "<input value='Launch plan'>")}` } },
+  }),
+  passes("a form comes back empty, under the text that it saved", form("/submit"), {
+    ...retitled,
+    server: { "/submit": { html: `<h2>Launch plan</h2>${CONTENT}${form("/submit", "<input>")}` } },
   }),
   passes("WordPress settings come back with a plugin notice", form("/submit"), {
     expect: [text("Settings saved")],

@@ -94,6 +94,16 @@ describe.concurrent("an answer that no decoder can read", () => {
     const answer = await api.ok("/verify", { url: orders(script(to.send)), ...adding });
     expect([answer.verdict === "pass", answer.requests[0].state]).toEqual([state === "accepted", state]);
   });
+
+  test("is not accepted by a success message that setup left on the page", async ({ expect }) => {
+    const [first, to] = [endpoint(200), endpoint(200, () => "<html><h1>Welcome</h1></html>", "text/html")];
+    const draft = `<button id=draft>Draft</button><p id=out role=status></p>
+      <script>draft.onclick = async () => { await ${first.send}(); out.textContent = "Draft saved" }</script>`;
+    const url = orders(`${ADD} await ${to.send}()`, draft);
+    const answer = await api.ok("/verify", { url, setup: [click("#draft")], ...adding });
+    expect([answer.verdict, answer.outcome]).toEqual(["uncertain", "unknown"]);
+    expect(answer.summary).not.toContain("Draft saved");
+  });
 });
 
 describe.concurrent("a message on a socket", () => {

@@ -1,7 +1,7 @@
 // Finds the messages among the text that appeared. Ordinary content is not a message, whatever it says.
 
 import type { Passage } from "../../contract/evidence.ts";
-import { isAnnounced, looksBad, looksGood } from "../../evidence/passages.ts";
+import { isAnnounced, looksBad, looksGood, signature } from "../../evidence/passages.ts";
 import { isWrite, pathOf } from "../../evidence/requests.ts";
 import { offersRetry } from "../../lexicon/controls.ts";
 import { asksSomething, confirms, confirmsOutright, isSentence, saysFailure } from "../../lexicon/meaning.ts";
@@ -69,7 +69,9 @@ export function messagesIn(evidence: Entered): Message[] {
   const groups = [persistent, brief].flatMap((list) => [
     ...Map.groupBy(list, ({ message, key }) => message ?? key).values(),
   ]);
-  const messages = [...groups, ...alerts.map(({ text }) => [nativeAlert(text)])].flatMap(read);
+  const messages = [...groups, ...alerts.map(({ text }) => [nativeAlert(text)])]
+    .flatMap(read)
+    .filter((message) => !isEarlierSuccess(message, evidence));
   // A page offers to try again what has failed, whatever else it says or leaves unsaid.
   const isUnexplained = wrote && !isReplaced && messages.every(({ tone }) => tone !== "error");
   const retries = persistent.filter(({ role, text }) => isUnexplained && role === "control" && offersRetry(text));
@@ -82,6 +84,11 @@ export function messagesIn(evidence: Entered): Message[] {
   });
   return [...messages, ...retries.map(offered)];
 }
+
+/** An error that `setup` caused counts against the steps, but its success says nothing for them. */
+const isEarlierSuccess = ({ tone, passages }: Message, { before }: Entered): boolean =>
+  tone === "success" &&
+  passages.every((each) => !each.written && seen(before.passages).some((old) => signature(old) === signature(each)));
 
 /** A form's own answer, and the same page again after a write, are the same view with a few lines more. */
 function hasMovedOn(evidence: Entered, wrote: boolean): boolean {

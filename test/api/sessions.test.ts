@@ -20,6 +20,14 @@ test("a session carries cookies, storage, screen and address to the next call, a
   expect((await service.ok("/inspect", { session_id })).title).toMatch(/^(given=1; sid=2|sid=2; given=1),3,4,500$/);
 });
 
+test("a page that is stuck in a script when the call ends still leaves its local storage to the session", async () => {
+  const { session_id } = await service.ok("/sessions", {});
+  const url = site.page("<script>localStorage.a = 'token'; setTimeout(() => { for (;;); }, 4000)</script>");
+  const { warnings } = await service.ok("/sequence", { session_id, url, steps: [{ action: "wait", ms: 4500 }] });
+  expect((await service.ok("/inspect", { session_id, url: whoPage() })).title).toContain("token");
+  expect(warnings.map(({ code }) => code)).toEqual(["storage_not_saved"]);
+});
+
 test("a second call at once is a 409 that costs nothing, and a job waits its turn", async () => {
   const [account, page] = [await service.newAccount(), heldPage(site)];
   const { session_id } = await account.ok("/sessions", {});

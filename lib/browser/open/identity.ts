@@ -1,13 +1,14 @@
 // Cookies and storage: putting them in before the page opens, and taking them out for a session.
 
 import { databasesIn, type OriginStorage, type PageOptions } from "../../contract/browsing/page-options.ts";
-import { before, deadlineAt } from "../../contract/deadline.ts";
+import { before, deadlineAt, remainingMs } from "../../contract/deadline.ts";
 import { LIMITS } from "../../contract/limits.ts";
 import type { SavedState } from "../../contract/resources/saved-state.ts";
 import { DOCUMENT_ORIGIN } from "../../egress/proxy.ts";
 import { LATE, unlessGone, within } from "../cdp/commands.ts";
 import type { Frame } from "../page/frame.ts";
 import { topFrame } from "../page/frames.ts";
+import type { Journal } from "../page/journal.ts";
 import { isNavigating } from "../page/tab.ts";
 import type { ContextVisit } from "../pool/context.ts";
 import { getCookies, setCookies } from "./cookies.ts";
@@ -15,7 +16,9 @@ import { withCredentials } from "./credentials.ts";
 import { BLANK_PATH } from "./interception.ts";
 import { inSidePage } from "./side-page.ts";
 
-const STORAGE_READ_MS = 3000;
+/** A page that has not answered in this long is stuck in a script. */
+const PAGE_ANSWERS_MS = 3000;
+const LONGEST_READ_MS = 10_000;
 const MOST_ORIGINS = 10;
 /** The rest is kept for cookies and the other stores. */
 const DATABASE_CHARS = LIMITS.sessionBytes / 2;
@@ -73,21 +76,27 @@ async function openBlank(visit: ContextVisit, origin: string) {
   return topFrame(visit);
 }
 
-/** The state at the end of a call. Where the page no longer answers, its storage stays as it was. */
+/** The state at the end of a call. What cannot be read in time stays as it was. */
 export async function readState(visit: ContextVisit, earlier: SavedState, staysOpen = false): Promise<SavedState> {
-  const { tab } = visit.page;
+  const { tab, journal, broken } = visit.page;
   const isOurs = tab.url.startsWith(DOCUMENT_ORIGIN) || tab.url.endsWith(BLANK_PATH);
   const url = tab.url.startsWith("http") && !tab.error && !isOurs ? withCredentials(visit.page, tab.url) : earlier.url;
-  const cookies = await within(STORAGE_READ_MS, unlessGone(getCookies(visit.context)));
+  const readMs = () => Math.min(Math.max(remainingMs(visit.deadline), PAGE_ANSWERS_MS), LONGEST_READ_MS);
+  const cookies = await within(readMs(), unlessGone(getCookies(visit.context)));
+  if (cookies === LATE) warnUnsaved(journal, "cookies and storage");
   if (!cookies || cookies === LATE) return earlier;
   const state = { ...earlier, url, cookies };
   if (visit.deadline.signal.aborted) return state;
-  const deadline = deadlineAt(Date.now() + STORAGE_READ_MS, visit.page.broken);
+  const deadline = deadlineAt(Date.now() + readMs(), broken);
   await before(deadline, unlessGone(readStorage({ ...visit, deadline }, state, staysOpen))).catch((error: unknown) => {
     if (!deadline.signal.aborted) throw error;
+    warnUnsaved(journal, "storage");
   });
   return { ...state };
 }
+
+const warnUnsaved = (journal: Journal, what: string): void =>
+  journal.warn("storage_not_saved", `The page did not answer, so the session keeps its earlier ${what}.`);
 
 async function readStorage(visit: ContextVisit, state: SavedState, staysOpen: boolean): Promise<void> {
   const { tab, journal } = visit.page;
@@ -119,7 +128,11 @@ async function readStorage(visit: ContextVisit, state: SavedState, staysOpen: bo
   const here = originOf(tab.url);
   // Chromium holds back every command for a page that is on its way to another.
   if (staysOpen && isNavigating(tab)) return;
-  if (origins[0] === here && !tab.error && (await read(here, await topFrame(visit), true))) origins.shift();
-  if (!staysOpen) await readElsewhere(visit);
+  const readHere = async () => origins[0] === here && !tab.error && read(here, await topFrame(visit), true);
+  const wasRead = await within(PAGE_ANSWERS_MS, readHere());
+  if (wasRead === true) origins.shift();
+  // Another tab has a process of its own, and the same stores but for this one.
+  if (wasRead === LATE) warnUnsaved(journal, "session storage");
+  if (!staysOpen && wasRead !== LATE) await readElsewhere(visit);
   else if (origins.length > 0 && visit.page.hasRoomForTab) await inSidePage(visit, readElsewhere);
 }

@@ -23,9 +23,11 @@ export const looksBad = ({ markedAs, colour }: Passage): boolean =>
 export const looksGood = ({ markedAs, colour, role }: Passage): boolean =>
   role !== "control" && role !== "cell" && (markedAs === "success" || colour === "green");
 
+const TEXT_AT_END = /:(?:has-text|text-is|text)\((["']?)((?:(?!\1\)).)+)\1\)(?::visible)?$/;
+
 /** The words that an element must show: those asked for, or those that the end of its selector finds it by. */
 export const phraseOf = ({ text, selector }: ExpectationOf<"element">): string | undefined =>
-  text ?? (/^text=(["']?)(.+)\1$/.exec(selector) ?? /:has-text\((["']?)((?:(?!\1\)).)+)\1\)$/.exec(selector))?.[2];
+  text ?? (/^text=(["']?)(.+)\1$/.exec(selector) ?? TEXT_AT_END.exec(selector))?.[2];
 
 export type Matcher = (text: string) => Span[];
 

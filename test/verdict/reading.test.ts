@@ -154,6 +154,7 @@ test.each([
   ['text="Saved (2)"', "Saved (2)"],
   [`li:has-text("Ann's list (old)")`, "Ann's list (old)"],
   ["li:has-text(Ann)", "Ann"],
+  ['li:text-is("Ann"):visible', "Ann"],
   ['tr:has-text("Hose") td:has-text("No")', "No"],
   ['tr:has-text("Hose") [aria-label="No"]', undefined],
   ['tr:has-text("Hose") svg:not(.on)', undefined],

@@ -17,7 +17,7 @@ const pairsIn = (text: string): Set<string | undefined> =>
 
 /** The controls that a selector which matched nothing may have meant, by the pairs of letters that they share. */
 export function nearestTo(selector: string): string[] {
-  const wanted = pairsIn(selector.replace(/^\w+=|:has-text|\[name=/g, " "));
+  const wanted = pairsIn(selector.replace(/^\w+=|:(?:has-)?text(?:-is)?|\[name=/g, " "));
   const scoreOf = (element: Element, name: string) => {
     const own = pairsIn([name, ...NAMING.map((each) => element.getAttribute(each))].join(" "));
     // Of two that share as much, the one with less besides is nearer.

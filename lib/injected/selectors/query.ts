@@ -1,4 +1,4 @@
-// The selector language: CSS that reaches into open shadow roots, ref=, text=, role=, xpath= and :has-text().
+// The selector language: CSS that reaches into open shadow roots, ref=, text=, role=, xpath=, and Playwright's pseudo-classes for text.
 
 import { indexNames } from "../dom/aria-name.ts";
 import { BUTTON_INPUTS, nameOf, roleOf } from "../dom/roles.ts";
@@ -49,7 +49,10 @@ function acrossBoundaries(selector: string): Found {
 }
 
 const ENGINE = /^(?:(text|role|xpath|css)\s*=|(?=\(?\/\/))/i;
-const HAS_TEXT = new RegExp(String.raw`^(.*?):has-text\(\s*(${QUOTED}|[^)]*)\s*\)([^\s>+~]*)(.*)$`, "s");
+const BY_TEXT = /:(has-text|text-is|text)\(/;
+const TEXT_PART = new RegExp(String.raw`^(.*?)${BY_TEXT.source}\s*(${QUOTED}|[^)]*)\s*\)([^\s>+~]*)(.*)$`, "s");
+/** Hidden matches are passed over anyway. */
+const VISIBLE = new RegExp(String.raw`(${QUOTED}|\\.)|:visible(?![\w-])`, "g");
 const ROLE = new RegExp(
   String.raw`^([a-z]+)\s*(?:\[\s*name\s*=\s*(${QUOTED}|[^\]]*?)(?:(?<=["'])\s*[is])?\s*\])?$`,
   "i",
@@ -71,20 +74,23 @@ function match(selector: string, scope: Scope, deep: boolean): Element[] {
       return byXpath(body, scope);
     default:
       return inPageOrder(
-        scopes.flatMap((each) => byCss(body, each)),
-        scopes.length > 1 || body.includes(":has-text("),
+        scopes.flatMap((each) => byCss(body.replace(VISIBLE, "$1"), each)),
+        scopes.length > 1 || BY_TEXT.test(body),
       );
   }
 }
 
 function byCss(css: string, scope: Scope): Element[] {
-  if (!css.includes(":has-text(")) return [...scope.querySelectorAll(css)];
+  if (!BY_TEXT.test(css)) return [...scope.querySelectorAll(css)];
   return alternativesOf(css).flatMap((one) => {
-    const [, before = "", phrase, same = "", after = ""] = HAS_TEXT.exec(one) ?? [];
+    const [, before = "", kind, phrase, same = "", after = ""] = TEXT_PART.exec(one) ?? [];
     if (phrase === undefined) return [...scope.querySelectorAll(one)];
-    const has = wordsPattern(unquote(phrase));
+    const words = unquote(phrase);
+    const has = kind === "text-is" ? new RegExp(`^${RegExp.escape(words)}$`, "iu") : wordsPattern(words);
     const holders = [...scope.querySelectorAll(`${before}${/(?:^|[\s>+~])$/.test(before) ? "*" : ""}${same}`)];
-    const matching = holders.filter((element) => has.test(drawnText(element)));
+    const matching = holders
+      .filter((element) => has.test(drawnText(element)))
+      .filter((element, index, all) => kind === "has-text" || !element.contains(all[index + 1] ?? null));
     if (!after.trim()) return matching;
     return matching.flatMap((element) =>
       /^\s*[+~]/.test(after) ? siblings(element, after) : byCss(`:scope ${after}`, element),

@@ -5,6 +5,7 @@ import type { Case, Judgement } from "../contract/browsing/verify.ts";
 import type { Evidence } from "../contract/evidence.ts";
 import { endpointOf } from "../evidence/requests.ts";
 import { type Entry, isCaused } from "../ledger/ledger.ts";
+import { textMatcher } from "../text/match.ts";
 import { type Analysis, analyse } from "./analysis.ts";
 import { type Checked, checkAll } from "./expectations/checks.ts";
 import { textOf } from "./expectations/errors.ts";
@@ -34,13 +35,21 @@ export function readRecheck(
 
   const fault = faultOf(after, before, analysis);
   if (fault) return answer("unknown", fault);
-  const unmet = now.find(({ passed, detail }) => !passed && !detail.unknown);
-  if (unmet) return answer("absent", describeFailure(unmet));
+  const unmet = now.filter(({ passed, detail }) => !passed && !detail.unknown);
+  const missing = unmet.find(({ expectation }) => !isInField(expectation, after) || isInField(expectation, before));
+  if (missing) return answer("absent", describeFailure(missing));
+  if (unmet.length > 0)
+    return answer("unknown", "the text is only in a field, where it may be a draft. Expect that element's value");
   const doubt = faultOf(before, after, analysis) ?? doubtAbout(then, now, before, after, analysis, sharesStorage);
   return doubt
     ? answer("unknown", doubt)
     : answer("lasted", now.find((_, index) => !then[index]?.passed)?.actual ?? "");
 }
+
+const isInField = (expected: Expectation, { after }: Evidence): boolean =>
+  expected.type === "text" &&
+  !expected.not &&
+  after.drafts.some((draft) => textMatcher(expected.text, expected)(draft).length > 0);
 
 /** A missing page is an answer: the record is gone, or not there yet. */
 const isMissing = ({ navigations }: Evidence): boolean => [404, 410].includes(navigations.at(-1)?.status ?? 0);

@@ -73,6 +73,27 @@ test("what was there before the steps proves nothing", async () => {
   });
 });
 
+/** The second pause looks like the turn of a loop, which a load does not wait for. */
+const DRAWS_LATE = `<script>items = [...document.querySelectorAll("p:not(#out)")];
+  for (const item of items) item.remove();
+  setTimeout(() => setTimeout(() => out.before(...items), 900), 900)</script>`;
+
+test.each([
+  ["a write that was kept", keeps(504), [], "lasted"],
+  ["an item that was there before", loses(504), ["Oat milk"], "unknown"],
+])("a page that draws its list late is waited for, and shows %s", async (_, onPost, items, result) => {
+  const answer = await verify(list(onPost, { items, script: DRAWS_LATE }).url);
+  expect(answer.recheck.result).toBe(result);
+});
+
+test.each([
+  ["holds the text may hold a draft", keeps(504), "document.querySelector('p').textContent", "unknown"],
+  ["holds what it held before", loses(504), "'Oat milk'", "absent"],
+])("a field on the fresh page that %s", async (_, onPost, value, result) => {
+  const script = `<input id=field><style>p:not(#out) { display: none }</style><script>field.value = ${value}</script>`;
+  expect((await verify(list(onPost, { script }).url, { timeoutSec: 1 })).recheck.result).toBe(result);
+});
+
 test("a page that cannot be opened proves nothing", async () => {
   const answer = await verify(list(keeps(200)).url, { recheck: { url: "/reply?status=500" }, timeoutSec: 1 });
   expect(answer).toMatchObject({ verdict: "uncertain", summary: expect.stringContaining("answered 500") });

@@ -12,8 +12,9 @@ import { inSidePage } from "../open/side-page.ts";
 import { StepFailure } from "../page/visit.ts";
 import type { ContextVisit } from "../pool/context.ts";
 import { interestOf } from "../read/interest.ts";
-import { beginRecording, endRecording, watchNewDocuments } from "../record/recorder.ts";
+import { beginRecording, watchNewDocuments } from "../record/recorder.ts";
 import { type Stored, seed, storageAfter, storedBy, unfiltered } from "./fresh-storage.ts";
+import { lookWhenStill } from "./still-page.ts";
 
 export interface Recheck extends RecheckEvidence {
   mask: string[];
@@ -89,7 +90,7 @@ async function openFreshPage(
         ]);
         await openPage(side, url);
         const recording = await beginRecording(side, { interest, firstStep: 0, stepCount: 0 });
-        const { evidence } = await endRecording(side, recording, Date.now());
+        const evidence = await lookWhenStill(side, recording);
         const shot = screenshot ? await shoot(side, { mask, undisturbed: true }) : undefined;
         // Only the state that it comes to counts, and not what it showed on the way.
         const before = { ...evidence.before, passages: [] };

@@ -63,7 +63,7 @@ export const USER = "robin";
 export const PASSWORD = "plum-orchard-58";
 export const WRONG_PASSWORD = "plum-orchard-85";
 
-export { click, element, fill, text, url } from "../../test/verdict/corpus/scenario.ts";
+export { click, element, fill, press, text, url } from "../../test/verdict/corpus/scenario.ts";
 export const check = (selector: string): Step => ({ action: "check", selector });
 export const uncheck = (selector: string): Step => ({ action: "uncheck", selector });
 export const select = (selector: string, value: string): Step => ({ action: "select", selector, value });

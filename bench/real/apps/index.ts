@@ -3,9 +3,14 @@ import { adminer } from "./adminer.ts";
 import { django } from "./django.ts";
 import { dokuwiki } from "./dokuwiki.ts";
 import { gitea } from "./gitea.ts";
+import { jupyterlab } from "./jupyterlab.ts";
+import { mediawiki } from "./mediawiki.ts";
+import { nodeRed } from "./node-red.ts";
+import { phpmyadmin } from "./phpmyadmin.ts";
 import { prefect } from "./prefect.ts";
 import { reactAdmin } from "./react-admin.ts";
 import { redmine } from "./redmine.ts";
+import { syncthing } from "./syncthing.ts";
 import { tiddlywiki } from "./tiddlywiki.ts";
 import { verdaccio } from "./verdaccio.ts";
 import { wordpress } from "./wordpress.ts";
@@ -15,9 +20,14 @@ export const APPS: Record<string, App> = {
   django,
   dokuwiki,
   gitea,
+  jupyterlab,
+  mediawiki,
+  "node-red": nodeRed,
+  phpmyadmin,
   prefect,
   "react-admin": reactAdmin,
   redmine,
+  syncthing,
   tiddlywiki,
   verdaccio,
   wordpress,

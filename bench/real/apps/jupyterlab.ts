@@ -2,8 +2,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Step } from "../../../lib/contract/browsing/steps.ts";
-import { press } from "../../../test/verdict/corpus/scenario.ts";
-import { type Action, type App, click, element, fill, noText, PASSWORD, sends, text, waitFor } from "../app.ts";
+import { type Action, type App, click, element, fill, noText, PASSWORD, press, sends, text, waitFor } from "../app.ts";
 import { condaInstall } from "../hosting/install.ts";
 import { startServer } from "../hosting/server.ts";
 

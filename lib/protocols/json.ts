@@ -1,7 +1,7 @@
 // What plain JSON says of a request. Most decoders unwrap an envelope and end here.
 import { confirms, saysFailure, saysSuccess } from "../lexicon/meaning.ts";
 import { ACCEPTED, endingOfAll, failed, refused, UNREADABLE } from "./endings.ts";
-import { endingOfText } from "./text.ts";
+import { endingOfText, wordsInMarkup } from "./text.ts";
 import type { Ending } from "./types.ts";
 import { at, DEEPEST, type Fields, fieldsOf, isFields, leavesOf } from "./values.ts";
 
@@ -197,7 +197,8 @@ export function isSomething(item: unknown, depth = DEEPEST): boolean {
 
 /** A text, or the field that is named as a message. */
 export function messageIn(item: unknown, depth = DEEPEST): string | undefined {
-  if (typeof item === "string") return item.slice(0, LONGEST_WORDS) || undefined;
+  if (typeof item === "string")
+    return (/^\s*<[a-z]/i.test(item) ? wordsInMarkup(item) : item).slice(0, LONGEST_WORDS) || undefined;
   if (typeof item !== "object" || item === null || depth === 0) return undefined;
   if (Array.isArray(item)) return messageIn(item[0], depth - 1);
   return messageIn(Object.entries(item).find(([name, each]) => each && MESSAGE_FIELDS.test(name))?.[1], depth - 1);
@@ -208,9 +209,10 @@ export function wordsIn(error: unknown): string | undefined {
   const inner = fieldsOf(error).error ?? fieldsOf(error).errors;
   const texts = () =>
     leavesOf(error)
-      .filter(([, value]) => typeof value === "string" && value !== "")
+      .map(([name, value]) => [name, messageIn(value)])
+      .filter(([, words]) => words)
       .take(3)
-      .map(([name, value]) => (name ? `${name}: ${value}` : value))
+      .map(([name, words]) => (name ? `${name}: ${words}` : words))
       .toArray()
       .join("; ");
   return messageIn(error) ?? messageIn(inner) ?? (texts() || undefined);

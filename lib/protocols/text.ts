@@ -1,4 +1,5 @@
 // What an answer says that is not JSON: a few words, or markup.
+import { decodeHTML } from "entities";
 import { saysFailure } from "../lexicon/meaning.ts";
 import { ACCEPTED, failed, refused, UNREADABLE } from "./endings.ts";
 import type { Ending } from "./types.ts";
@@ -19,10 +20,9 @@ export const isMarkup = (text: string): boolean => /<[a-z!?/][^<>]{0,2000}>/i.te
 
 /** What a reader would see of it. */
 export const wordsInMarkup = (markup: string): string =>
-  markup
-    .slice(0, 25 * START)
-    .replace(/<(script|style)\b.*?(?:<\/\1>|$)|<[^<>]*>/gis, " ")
-    .replace(/\s+/g, " ");
+  decodeHTML(markup.slice(0, 25 * START).replace(/<(script|style)\b.*?(?:<\/\1>|$)|<[^<>]*>/gis, " "))
+    .replace(/\s+/g, " ")
+    .trim();
 
 /** Markup says neither yes nor no. `sent` is what the request held, which a server may well repeat. */
 export function endingOfText(text: string, sent = ""): Ending {

@@ -41,6 +41,7 @@ export function checkAll(expectations: Expectation[], analysis: Analysis): Check
     const detail = (FINDERS[expectation.type] as Finder<Expectation>)(expectation, analysis, index);
     const { holds, heldBefore, unknown, actual, transient, boxes = [] } = detail;
     const wanted = !expectation.not;
+    if (isNegative({ expectation }) && isOnlyCovered(detail, analysis)) detail.doubt = COVERED;
     return {
       expectation,
       passed: holds === wanted && !unknown,
@@ -54,7 +55,17 @@ export function checkAll(expectations: Expectation[], analysis: Analysis): Check
   });
 }
 
-export const isNegative = ({ expectation }: Check): boolean =>
+const COVERED = "What should be gone is still on the page, under something else";
+
+function isOnlyCovered({ locate }: CheckDetail, { before, after: { covered = [] } }: Analysis): boolean {
+  const earlier = covered.length > 0 && locate ? locate(before) : [];
+  const letters = (text: string) => text.replaceAll(" ", "");
+  // It is kept by text node, and a passage may have several.
+  const hidden = letters(covered.join(""));
+  return earlier.length > 0 && earlier.every(({ text }) => hidden.includes(letters(text)));
+}
+
+export const isNegative = ({ expectation }: Pick<Check, "expectation">): boolean =>
   ("count" in expectation && expectation.count === 0) !== !!expectation.not;
 
 /** It holds because of the steps. */

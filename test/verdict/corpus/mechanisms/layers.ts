@@ -21,7 +21,21 @@ const ROLLER = `<div style="height:24px;line-height:24px;overflow:clip"><div id=
 const SHEET = `<div id=sheet style="position:fixed;left:0;right:0;bottom:0;padding:40px;background:#dfe;
   transform:translateY(100%);transition:transform .25s">Saved</div>`;
 
+const UNDER_NOTICE = `<p id=row style="position:absolute;top:200px">Spring newsletter</p>`;
+const NOTICE = `add('<p style="position:fixed;top:180px;left:0;right:0;padding:30px;background:#eee">Drafts are kept for a year')`;
+const isGone = { expect: [text("Spring newsletter", { not: true })] };
+
 export const layers = [
+  neverPasses("a row that stays, under a notice", onClick(`await post(); ${NOTICE}`, UNDER_NOTICE, "Delete"), isGone),
+  neverPasses("an element that stays, under a notice", onClick(`await post(); ${NOTICE}`, UNDER_NOTICE, "Delete"), {
+    expect: [element("#row", { not: true })],
+  }),
+  passes(
+    "a row that goes, under a notice",
+    onClick(`await post(); row.remove(); ${NOTICE}`, UNDER_NOTICE, "Delete"),
+    isGone,
+  ),
+
   neverPasses("the back of a card that never flips", staysDraft(CARD, "", FLIP_CARD)),
   passes(
     "the back of a card once it has flipped",

@@ -44,8 +44,15 @@ export function endingOfJson(value: unknown, asked: Asked = {}): Ending {
   if (value === false || value === 0 || value === -1) return asked.isRead ? ACCEPTED : UNREADABLE;
   const failure = failureIn(value, asked.isRead ? 0 : ENVELOPE_DEPTH, false, asked);
   if (failure || asked.isRead) return failure ?? ACCEPTED;
-  const alone = isFields(value) && Object.keys(value).length === 1 && messageIn(value);
-  return alone && !asked.text?.includes(alone) && saysFailure(alone) ? UNREADABLE : ACCEPTED;
+  return ownWordsIn(value).some((words) => !asked.text?.includes(words) && saysFailure(words)) ? UNREADABLE : ACCEPTED;
+}
+
+/** What an answer that is no record gives as its status, or as all that it says. */
+function ownWordsIn(value: unknown): string[] {
+  const fields = hasId(value) ? [] : Object.entries(fieldsOf(value));
+  const statuses = fields.flatMap(([name, item]) => (STATUS_FIELDS.test(name) && typeof item === "string" ? item : []));
+  const alone = fields.length === 1 ? messageIn(value) : undefined;
+  return (alone ? [alone] : statuses).map((words) => words.slice(0, LONGEST_WORDS));
 }
 
 /** For what a procedure returned, where its protocol has reported no error. */

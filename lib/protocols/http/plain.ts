@@ -8,7 +8,7 @@ import { type Answer, type Call, documentsIn, redirected, type Sent } from "./de
 
 const SAFE_METHODS = /^(?:GET|HEAD|OPTIONS|QUERY|PROPFIND|REPORT|SEARCH)$/i;
 /** The fields by which one address serves many operations. */
-const NAMING_FIELDS = ["action", "_action", "intent", "cmd", "do", "op", "route"];
+const NAMING_FIELDS = ["action", "_action", "intent", "cmd", "do", "op", "route", "method"];
 /** A script cannot see a redirect, so frameworks put one that their script is to follow in a header. */
 const REDIRECT_HEADERS = [
   "hx-redirect",

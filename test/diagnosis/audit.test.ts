@@ -53,6 +53,12 @@ test.for([
   expect([results[0].findings, arrived]).toEqual([findings, []]);
 });
 
+test("a busy indicator that is only words is named by them", async () => {
+  const url = editor(`out.textContent = "Sending…"; await post()`);
+  const { results } = await api.ok("/audit", { url, ...adding, faults: ["500"], timeoutSec: 0.5 });
+  expect(results[0].summary).toContain('the busy indicator "Sending…"');
+});
+
 test("a page that shows a status's phrase gets the usual one", async () => {
   const url = editor(`out.textContent = (await fetch("/notes", { method: "POST" })).statusText`);
   const { results } = await api.ok("/audit", { url, ...adding, faults: ["500"], timeoutSec: 0.5 });

@@ -57,6 +57,10 @@ describe("selectors", { concurrent: true }, () => {
     expect([step_results[1].result, warnings]).toMatchObject(["x", [{ code: "ambiguous_selector" }]]);
   });
 
+  test("a chain in Playwright's style is refused with the way to write it", async () => {
+    await expect(hitsOf(HEARS, ["#list >> text=Ann"])).rejects.toThrow("Write >>> between its parts");
+  });
+
   test.each(["button[", "xpath=//[", "role=button[size=2]", "text=", "#a >>> b:nope >>> c"])(
     "%s is refused before any step runs",
     async (selector) => {

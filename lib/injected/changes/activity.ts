@@ -87,7 +87,7 @@ export async function activity(afterFrame: boolean): Promise<Activity> {
     busy: busyIndicators(roots)
       .filter((element) => !busyBefore.has(element))
       .slice(0, 3)
-      .map(sketch),
+      .map((element) => (BUSY_TEXT.test(element.textContent) ? `"${element.textContent.trim()}"` : sketch(element))),
     imagesLoading: queryAll<HTMLImageElement>("img", roots).filter(
       (image) => due(image) && (image.loading !== "lazy" || showing(image)),
     ).length,

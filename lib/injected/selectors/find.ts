@@ -54,7 +54,8 @@ export function selectorFault(selector: string): string | undefined {
     for (const part of chainOf(selector)) query(part);
     return undefined;
   } catch (error) {
-    if (error instanceof DOMException || error instanceof TypeError) return "is not valid CSS or XPath";
+    const hint = / >> /.test(selector) ? ". Write >>> between its parts, and give a step nth to choose a match" : "";
+    if (error instanceof DOMException || error instanceof TypeError) return `is not valid CSS or XPath${hint}`;
     if (error instanceof SyntaxError) return `is not valid: ${error.message}`;
     throw error;
   }

@@ -111,8 +111,7 @@ function instead(analysis: Analysis, match: Matcher, denial: Passage | undefined
   if (mentions(after.passages, match, within).affirmed.length > 0) return "it is in the page but hidden from view";
   if (within && mentions(seen(after.passages), match).affirmed.length > 0) return `it is only outside ${within}`;
   if (mentions(analysis.sightings, match, within).affirmed.length > 0) return "it appeared and then disappeared";
-  if (after.drafts.some((draft) => match(draft).length > 0))
-    return "it is only in an editor or a field, which an element expectation with a value can read";
+  if (after.drafts.some((draft) => match(draft).length > 0)) return "it is only in an editor or a field";
   if (after.truncated) return "it is not in the part of the page that could be read";
   return analysis.fromImages ? "OCR did not find it" : "it is not on the page";
 }

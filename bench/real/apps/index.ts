@@ -8,10 +8,12 @@ import { mediawiki } from "./mediawiki.ts";
 import { nodeRed } from "./node-red.ts";
 import { phpmyadmin } from "./phpmyadmin.ts";
 import { prefect } from "./prefect.ts";
+import { radicale } from "./radicale.ts";
 import { reactAdmin } from "./react-admin.ts";
 import { redmine } from "./redmine.ts";
 import { syncthing } from "./syncthing.ts";
 import { tiddlywiki } from "./tiddlywiki.ts";
+import { transmission } from "./transmission.ts";
 import { verdaccio } from "./verdaccio.ts";
 import { wordpress } from "./wordpress.ts";
 
@@ -25,10 +27,12 @@ export const APPS: Record<string, App> = {
   "node-red": nodeRed,
   phpmyadmin,
   prefect,
+  radicale,
   "react-admin": reactAdmin,
   redmine,
   syncthing,
   tiddlywiki,
+  transmission,
   verdaccio,
   wordpress,
 };

@@ -4,7 +4,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Action, type App, click, element, fill, noText, sends, text } from "../app.ts";
 import { apiAt } from "../hosting/api.ts";
-import { aptInstall } from "../hosting/install.ts";
+import { aptInstall, aptUnpack } from "../hosting/install.ts";
 import { startServer } from "../hosting/server.ts";
 
 const PAGE = "/transmission/web/";
@@ -14,7 +14,11 @@ const SESSION_HEADER = "x-transmission-session-id";
 type Call = <Value>(method: string, values?: object) => Promise<Value>;
 
 export const transmission: App = {
-  install: () => aptInstall("transmission-daemon"),
+  install(home) {
+    // Installing the daemon would also have it start at every boot. The client brings the same libraries and pages.
+    aptInstall("transmission-cli");
+    aptUnpack(home, "transmission-daemon");
+  },
   async start(place) {
     const { data, port } = place;
     const settings = {
@@ -30,7 +34,8 @@ export const transmission: App = {
       "port-forwarding-enabled": false,
     };
     writeFileSync(join(data, "settings.json"), JSON.stringify(settings));
-    await startServer(place, { command: "transmission-daemon", args: ["--foreground", "--config-dir", data] });
+    const command = join(place.home, "root/usr/bin/transmission-daemon");
+    await startServer(place, { command, args: ["--foreground", "--config-dir", data] });
     const address = `http://127.0.0.1:${port}${RPC}`;
     return actions(async <Value>(method: string, values?: object) => {
       // A request without a session id gets one, in a 409.

@@ -7,7 +7,7 @@ import { endpointOf } from "../evidence/requests.ts";
 import { type Entry, isCaused } from "../ledger/ledger.ts";
 import { textMatcher } from "../text/match.ts";
 import { type Analysis, analyse } from "./analysis.ts";
-import { type Checked, checkAll } from "./expectations/checks.ts";
+import { type Checked, checkAll, isNegative } from "./expectations/checks.ts";
 import { textOf } from "./expectations/errors.ts";
 import { describeFailure, describeRequest } from "./explain/wording.ts";
 import { hasLostItsPlace } from "./proof.ts";
@@ -33,14 +33,20 @@ export function readRecheck(
   if (!before || !after || !then || !now)
     return answer("unknown", `it could not be opened${error ? ` (${error})` : ""}`);
 
-  const fault = faultOf(after, before, analysis);
+  // A panel that never finishes loading may hide what is missing, but not what is there.
+  const isShown = now.every((check) => check.passed && !isNegative(check));
+  const usual = isShown ? after.pending.filter((what) => before.pending.includes(what)) : [];
+  const waitOf = ({ pending }: Evidence) =>
+    pending.filter((what) => !usual.includes(what)).map((what) => `it was still waiting for ${what}`)[0];
+  const fault = faultOf(after, before, analysis) ?? waitOf(after);
   if (fault) return answer("unknown", fault);
   const unmet = now.filter(({ passed, detail }) => !passed && !detail.unknown);
   const missing = unmet.find(({ expectation }) => !isInField(expectation, after) || isInField(expectation, before));
   if (missing) return answer("absent", describeFailure(missing));
   if (unmet.length > 0)
     return answer("unknown", "the text is only in a field, where it may be a draft. Expect that element's value");
-  const doubt = faultOf(before, after, analysis) ?? doubtAbout(then, now, before, after, analysis, sharesStorage);
+  const doubt =
+    faultOf(before, after, analysis) ?? waitOf(before) ?? doubtAbout(then, now, before, after, analysis, sharesStorage);
   return doubt
     ? answer("unknown", doubt)
     : answer("lasted", now.find((_, index) => !then[index]?.passed)?.actual ?? "");
@@ -71,8 +77,7 @@ function faultOf(fresh: Evidence, other: Evidence, analysis: Analysis): string |
   );
   const isAlwaysBroken =
     broken && analyse(other).requests.some((request) => endpointOf(request) === endpointOf(broken) && request.failure);
-  if (broken && !isAlwaysBroken) return describeRequest(broken, fresh.after.url);
-  return fresh.pending.length > 0 ? `it was still waiting for ${fresh.pending[0]}` : undefined;
+  return broken && !isAlwaysBroken ? describeRequest(broken, fresh.after.url) : undefined;
 }
 
 function doubtAbout(

@@ -3,7 +3,7 @@ import { RULE_IDS } from "../../lib/contract/browsing/rule-ids.ts";
 import { EXEMPTIONS } from "../../lib/verdict/rules/exemptions.ts";
 import { RULES } from "../../lib/verdict/rules/index.ts";
 import { assess } from "../../lib/verdict/waiting.ts";
-import { BOX, evidenceOf, judged, look, passage, sent } from "./evidence.ts";
+import { BOX, evidenceOf, judged, look, PAGE, passage, sent } from "./evidence.ts";
 
 const SAVED = [{ type: "text", text: "Saved" }];
 const showing = (passages, more) =>
@@ -241,4 +241,20 @@ test.each([
   });
   evidence.after.drew = ["in answer"];
   expect(judged(evidence, []).outcome).toBe(outcome);
+});
+
+test.each([
+  ["shows the text", ["Saved"], "the busy indicator .chart", "lasted"],
+  ["lacks the text", [], "the busy indicator .chart", "unknown"],
+  ["was waiting for something else before", ["Saved"], "the busy indicator .list", "unknown"],
+])("a fresh page with a panel that never loads, which %s", (_, texts, pendingBefore, result) => {
+  const fresh = (shown, pending) =>
+    evidenceOf({ stepCount: 0, inputs: [], before: look([]), after: look(shown.map(passage)), pending: [pending] });
+  const recheck = {
+    url: PAGE,
+    expect: [{ type: "text", text: "Saved" }],
+    before: fresh([], pendingBefore),
+    after: fresh(texts, "the busy indicator .chart"),
+  };
+  expect(judged(evidenceOf({ recheck })).recheck.result).toBe(result);
 });

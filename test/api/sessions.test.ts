@@ -20,6 +20,21 @@ test("a session carries cookies, storage, screen and address to the next call, a
   expect((await service.ok("/inspect", { session_id })).title).toMatch(/^(given=1; sid=2|sid=2; given=1),3,4,500$/);
 });
 
+test.each([
+  ["a selector that is not valid", { steps: [{ action: "click", selector: "p[" }] }],
+  ["a key that does not exist", { steps: [{ action: "press_key", key: "Entre" }] }],
+])("a call that is refused for %s leaves its session signed in", async (_, mistake) => {
+  for (const live of [false, true]) {
+    const { session_id } = await service.ok("/sessions", {
+      live,
+      cookies: [{ name: "sid", value: "2", url: site.origin }],
+    });
+    expect((await service.call("/sequence", { session_id, url: whoPage(), ...mistake })).status).toBe(400);
+    expect((await service.ok("/inspect", { session_id, url: whoPage() })).title).toContain("sid=2");
+    await service.ok(`/sessions/${session_id}`, undefined, { method: "DELETE" });
+  }
+});
+
 test("a page that is stuck in a script when the call ends still leaves its local storage to the session", async () => {
   const { session_id } = await service.ok("/sessions", {});
   const url = site.page("<script>localStorage.a = 'token'; setTimeout(() => { for (;;); }, 4000)</script>");

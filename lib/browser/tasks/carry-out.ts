@@ -55,7 +55,9 @@ export async function carryOut(call: Call): Promise<BrowserResult> {
   };
   const staysOpen = task.live !== undefined;
   const hasStoppedWrite = reportStoppedWrites(call, "gathered" in made ? made.gathered : undefined);
-  const seen = task.state && (await readState(call, task.state, staysOpen));
+  // A call that failed before its context had the session's state would read an empty one.
+  const hasState = call.isSetUp || call.earlier !== undefined;
+  const seen = task.state && hasState ? await readState(call, task.state, staysOpen) : task.state;
   // The page may have queued the write, and the session's next page would send it.
   const read = hasStoppedWrite && task.state && seen ? { ...task.state, url: seen.url, cookies: seen.cookies } : seen;
   const typedSecrets = page.secrets.list();

@@ -5,6 +5,7 @@ import { dokuwiki } from "./dokuwiki.ts";
 import { gitea } from "./gitea.ts";
 import { jupyterlab } from "./jupyterlab.ts";
 import { mediawiki } from "./mediawiki.ts";
+import { mlflow } from "./mlflow.ts";
 import { nodeRed } from "./node-red.ts";
 import { phpmyadmin } from "./phpmyadmin.ts";
 import { prefect } from "./prefect.ts";
@@ -15,6 +16,7 @@ import { syncthing } from "./syncthing.ts";
 import { tiddlywiki } from "./tiddlywiki.ts";
 import { transmission } from "./transmission.ts";
 import { verdaccio } from "./verdaccio.ts";
+import { wagtail } from "./wagtail.ts";
 import { wordpress } from "./wordpress.ts";
 
 export const APPS: Record<string, App> = {
@@ -24,6 +26,7 @@ export const APPS: Record<string, App> = {
   gitea,
   jupyterlab,
   mediawiki,
+  mlflow,
   "node-red": nodeRed,
   phpmyadmin,
   prefect,
@@ -34,5 +37,6 @@ export const APPS: Record<string, App> = {
   tiddlywiki,
   transmission,
   verdaccio,
+  wagtail,
   wordpress,
 };

@@ -69,9 +69,8 @@ function actions(api: Api, database: Database): Action[] {
   return [
     {
       name: "register a model",
-      canBeRefused: true,
-      async prepare(id, refused) {
-        const name = refused ? `team/ranker-${id}` : `ranker-${id}`;
+      async prepare(id) {
+        const name = `ranker-${id}`;
         // Once there is a model, a tour covers the list.
         const found = await api.send<{ registered_models?: { name: string }[] }>("GET", "/registered-models/search");
         for (const old of found.registered_models ?? [])

@@ -39,6 +39,11 @@ await using project = await mkdtempDisposable(join(tmpdir(), "afterimage-checks-
 const steps = { all: 0, byRef: 0 };
 const tally = new Map<string, { passed: number; of: number }>();
 
+function count(group: string, holds: boolean): void {
+  const { passed, of } = tally.get(group) ?? { passed: 0, of: 0 };
+  tally.set(group, { passed: passed + Number(holds), of: of + 1 });
+}
+
 /** The ref of the one control that a step's selector means. Where the outline gives it none, the selector stays. */
 async function byRef(session_id: string, step: Step): Promise<Step> {
   if (!("selector" in step) || !step.selector || step.action === "wait_for") return step;
@@ -55,7 +60,7 @@ async function exportSession(
   app: App,
   action: Action,
   task: Case,
-): Promise<Omit<Exported, "id" | "origin">> {
+): Promise<Omit<Exported, "id" | "origin"> | undefined> {
   const signIn = action.asVisitor ? undefined : app.signIn;
   const { session_id } = await service.json<{ session_id: string }>("/open", { url: origin + (signIn ?? task).path });
   const act = async (given: Step[] = []) => {
@@ -71,7 +76,7 @@ async function exportSession(
   if (signIn) await service.json("/open", { session_id, url: origin + task.path });
   await act([...(task.setup ?? []), ...task.steps]);
   await service.call(`/sessions/${session_id}`, undefined, "DELETE");
-  if (!(await task.happened())) throw new Error(`"${action.name}" was not done in its session.`);
+  if (!(await task.happened())) return undefined;
   const file = async (format: string) =>
     String((await service.call(`/sessions/${session_id}/check?format=${format}`)).body);
   return { json: await file("json"), playwright: await file("playwright") };
@@ -101,6 +106,11 @@ async function record(name: string, app: App): Promise<Map<string, Exported>> {
   for (const action of actions.filter((each) => only.test(each.name))) {
     const [id, { origin }] = [newId(), gateway];
     const files = await exportSession(origin, app, action, await action.prepare(id, false));
+    count("Actions that were done in their session", files !== undefined);
+    if (!files) {
+      console.log(`WRONG ${name}, ${action.name}: it was not done in its session`);
+      continue;
+    }
     exported.set(action.name, { id, origin, ...files });
     if (!evidence) continue;
     const stem = join(evidence, `${name}.${action.name.replace(/\W+/g, "-")}`);
@@ -135,8 +145,7 @@ async function replay(
       if (result === true && !happened) process.exitCode = 1;
       if (spoils && !fault && (result !== true || happened)) continue;
       const group = `${form === "json" ? "Checks" : "Playwright tests"} that passed, ${fault ? "with the write spoiled" : "on fresh data"}`;
-      const { passed, of } = tally.get(group) ?? { passed: 0, of: 0 };
-      tally.set(group, { passed: passed + Number(result === true), of: of + 1 });
+      count(group, result === true);
       const mark =
         result === true ? (happened ? "ok   " : "FALSE") : fault && watch.writes.length > 0 ? "ok   " : "WRONG";
       console.log(

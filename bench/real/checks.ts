@@ -13,7 +13,7 @@ import type { ObserveAnswer } from "../../lib/contract/browsing/observe.ts";
 import type { Step } from "../../lib/contract/browsing/steps.ts";
 import { isolatedLaunchOptions } from "../rig/peers.ts";
 import { startService } from "../rig/service.ts";
-import { type Action, type App, type Case, PASSWORD } from "./app.ts";
+import type { Action, App, Case } from "./app.ts";
 import type { Fault } from "./gateway.ts";
 import { requireOffline } from "./hosting/offline.ts";
 import { readOptions } from "./options.ts";
@@ -25,10 +25,12 @@ interface Exported {
   origin: string;
   json: string;
   playwright: string;
+  /** What the session typed where the check has a name. */
+  secrets: Record<string, string>;
 }
 
 /** True for a pass, and otherwise why not. */
-type Runner = (file: string) => Promise<true | string>;
+type Runner = (file: string, secrets: Exported["secrets"]) => Promise<true | string>;
 
 const MOST_ELEMENTS = 150;
 
@@ -79,21 +81,28 @@ async function exportSession(
   if (!(await task.happened())) return undefined;
   const file = async (format: string) =>
     String((await service.call(`/sessions/${session_id}/check?format=${format}`)).body);
-  return { json: await file("json"), playwright: await file("playwright") };
+  const json = await file("json");
+  const { setup = [], steps: last } = JSON.parse(json) as { setup?: Step[]; steps: Step[] };
+  const typed = typedIn([...(signIn?.steps ?? []), ...(task.setup ?? []), ...task.steps]);
+  const secrets = typedIn([...setup, ...last]).flatMap((value, index) => {
+    const name = /^\$\{(\w+)\}/.exec(value)?.[1];
+    return name ? [[name, typed[index]?.trimEnd()]] : [];
+  });
+  return { json, playwright: await file("playwright"), secrets: Object.fromEntries(secrets) };
 }
 
-const namesIn = (file: string): string[] =>
-  [...file.matchAll(/\$\{(\w+)\}|secret\("(\w+)"\)/g)].map(([, a, b]) => a ?? b ?? "");
+const typedIn = (given: Step[]): string[] =>
+  given.flatMap((step) => (step.action === "fill" || step.action === "type" ? step.value : []));
 
-const runRequest: Runner = async (file) => {
-  const variables = [...new Set(namesIn(file))].map((name) => ({ name, value: PASSWORD }));
+const runRequest: Runner = async (file, secrets) => {
+  const variables = Object.entries(secrets).map(([name, value]) => ({ name, value }));
   const answer = JSON.parse(String((await service.call("/verify", { ...JSON.parse(file), variables })).body));
   return answer.verdict === "pass" || `${answer.verdict ?? answer.code}: ${answer.summary ?? answer.error}`;
 };
 
-const runPlaywright: Runner = async (file) => {
+const runPlaywright: Runner = async (file, secrets) => {
   await writeFile(join(project.path, "check.spec.ts"), file);
-  const env = { ...process.env, ...Object.fromEntries(namesIn(file).map((name) => [name, PASSWORD])) };
+  const env = { ...process.env, ...secrets };
   const child = spawn(process.execPath, ["node_modules/@playwright/test/cli.js", "test"], { cwd: project.path, env });
   const [[status], output] = await Promise.all([once(child, "exit"), text(child.stdout), text(child.stderr)]);
   return status === 0 || (/Error: [\s\S]{0,300}/.exec(output)?.[0] ?? output).replace(/\s+/g, " ");
@@ -139,6 +148,7 @@ async function replay(
       // The app comes up on another port each time.
       const result = await (form === "json" ? runRequest : runPlaywright)(
         check[form].replaceAll(check.origin, gateway.origin),
+        check.secrets,
       );
       await Promise.all(watch.writes);
       const happened = await task.happened();

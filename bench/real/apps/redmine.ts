@@ -33,7 +33,8 @@ const SERVER = `
 const credentials = (user: string, password: string) => [fill("#username", user), fill("#password", password)];
 
 export const redmine: App = {
-  install: () => aptInstall("redmine", "redmine-sqlite", "ruby-webrick"),
+  // Unless it is named, apt settles for phpMyAdmin's dbconfig-no-thanks, which makes no database.
+  install: () => aptInstall("dbconfig-sqlite3", "redmine", "redmine-sqlite", "ruby-webrick"),
   async start(place) {
     const file = join(place.data, "redmine.sqlite3");
     copyFileSync(NEW_DATABASE, file);

@@ -69,3 +69,13 @@ test.each([
   const page = `<style>${css}</style><div>Card ${onClick("o.textContent = 'Signed in'")}</div><p id=o>`;
   expect((await verify(page, [{ type: "text", text: "Signed in" }], { timeoutSec: 3 })).verdict).toBe(verdict);
 });
+
+test.each([
+  [{ state: "accepted" }, "POST /page to be accepted, but POST /page answered 200, which does not say whether"],
+  [{ operation: "Rename" }, "POST /page (Rename) answered 2xx, but the page made no such request"],
+  [{ not: true }, "Did not expect a request POST /page, but POST /page answered 200"],
+])("the summary says all that was asked of a request with %j", async (asked, words) => {
+  site.page("<h1>Welcome</h1>", { path: "/page" });
+  const expectation = { type: "request", method: "POST", url: "/page", ...asked };
+  expect((await verify(onClick("fetch('/page', { method: 'POST' })"), [expectation])).summary).toContain(words);
+});

@@ -36,6 +36,8 @@ export function findRequest(expected: Expected, analysis: Analysis): CheckDetail
   const holds = count === undefined ? matching.length > 0 : matching.length === count && sent.length === count;
   const times =
     count === undefined || !shown ? "" : `, and was sent ${sent.length === 1 ? "once" : `${sent.length} times`}`;
+  const isUnconfirmed = expected.state && shown?.state === "unknown" && shown.isAnswered;
+  const remark = isUnconfirmed ? ", which does not say whether it was accepted" : "";
   return {
     holds,
     heldBefore: holds && matching.every(({ ambient, carries }) => ambient && !carries),
@@ -44,6 +46,6 @@ export function findRequest(expected: Expected, analysis: Analysis): CheckDetail
     ),
     // What was dropped may have been that request.
     unknown: (matching.length === 0 || count !== undefined) && analysis.requests.length >= EVIDENCE_LIMITS.requests,
-    actual: shown ? describeRequest(shown, analysis.after.url) + times : "the page made no such request",
+    actual: shown ? describeRequest(shown, analysis.after.url) + remark + times : "the page made no such request",
   };
 }

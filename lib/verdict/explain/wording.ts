@@ -1,6 +1,6 @@
 // How evidence is put into the sentences of an answer.
 
-import type { Expectation } from "../../contract/browsing/expectations.ts";
+import type { Expectation, ExpectationOf } from "../../contract/browsing/expectations.ts";
 import type { Check } from "../../contract/browsing/verify.ts";
 import type { Download } from "../../contract/evidence.ts";
 import type { Entry } from "../../ledger/ledger.ts";
@@ -50,6 +50,19 @@ export function describeDownload(download: Download, evidence: Entered): string 
   return `the download of ${quoted(name)} failed${cause}`;
 }
 
+function requestSubjectOf({ method, url, operation, status, state, count, not }: ExpectationOf<"request">): string {
+  const wantsNone = not || count === 0;
+  const answered = status ?? (state || wantsNone ? undefined : "2xx");
+  const parts = [
+    `a request ${method ?? "to"} ${url}`,
+    operation && ` (${clipped(operation, 60)})`,
+    answered && ` answered ${answered}`,
+    state && !wantsNone && " to be accepted",
+    count !== undefined && `, with count ${count}`,
+  ];
+  return parts.filter(Boolean).join("");
+}
+
 /** What an expectation is about, as a noun. */
 function subjectOf(expectation: Expectation): string {
   const inside = "within" in expectation && expectation.within ? ` in ${expectation.within}` : "";
@@ -73,7 +86,7 @@ function subjectOf(expectation: Expectation): string {
     case "changed":
       return `a change on screen${inside}`;
     case "request":
-      return `a request ${expectation.method ? `${expectation.method} ` : "to "}${expectation.url} answered ${expectation.status ?? "2xx"}${expectation.count === undefined ? "" : `, with count ${expectation.count}`}`;
+      return requestSubjectOf(expectation);
     case "download": {
       const { name, text } = expectation;
       return `a download${name ? ` named ${quoted(name)}` : ""}${text ? ` with the text ${quoted(text)}` : ""}`;

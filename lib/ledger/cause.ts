@@ -9,7 +9,7 @@ import { isNamedAsPoll } from "./names.ts";
  * - `setup`: the steps before those or, where there are none of either, the load.
  * - `next page`: a document that the steps led to, as it loaded.
  * - `incidental`: the steps, but no result depends on it: analytics, or a socket's chatter beside a save.
- * - `background`: the page sends it without input.
+ * - `background`: the page sends it without input, as does a page that setup only passed through.
  */
 export type Cause = "action" | "setup" | "next page" | "incidental" | "background";
 
@@ -21,9 +21,11 @@ export function causesIn(facts: Facts<Classified>): (request: Classified) => Cau
   /** By what triggered the code that sent it. An older timer's request is the steps' if it carries their typing. */
   function traced({ step, ambient, carries, topLevel, startedAt }: Classified): Cause {
     if ((step < 0 && stepCount > 0) || (ambient && !carries)) return "background";
-    if (!hasSteps || step < firstStep) return "setup";
     const followsArrival = navigations.some((arrival) => arrival.step === step && arrival.at <= startedAt);
-    return followsArrival && !topLevel && !carries ? "next page" : "action";
+    const isOfLoad = followsArrival && !topLevel && !carries;
+    if (hasSteps && step >= firstStep) return isOfLoad ? "next page" : "action";
+    const wasLeftInSetup = navigations.some((arrival) => arrival.step > step && arrival.step < firstStep);
+    return isOfLoad && wasLeftInSetup ? "background" : "setup";
   }
 
   const saves = requests.filter((each) => each.kind === "write" && !each.telemetry && traced(each) === "action");

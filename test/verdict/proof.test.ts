@@ -106,6 +106,33 @@ describe.concurrent("an answer that no decoder can read", () => {
   });
 });
 
+describe.concurrent("a write that fails as a page loads in setup", () => {
+  const signIn = { action: "click", selector: "a" };
+  function withDashboard() {
+    const [widget, to] = [endpoint(500), endpoint(200)];
+    const shop = orders(`await ${to.send}(); ${ADD}`);
+    const dashboard = orders(`await ${to.send}(); ${ADD}`, `<script>${widget.send}()</script>`);
+    return { url: site.page(`<a href="${dashboard}">Sign in</a>`), leave: { action: "navigate", url: shop } };
+  }
+
+  test("does not count where a later step of setup has left that page", async ({ expect }) => {
+    const { url, leave } = withDashboard();
+    expect((await api.ok("/verify", { url, setup: [signIn, leave], ...adding })).verdict).toBe("pass");
+  });
+
+  test("counts on the page of the steps", async ({ expect }) => {
+    const { problems } = await api.ok("/verify", { url: withDashboard().url, setup: [signIn], ...adding });
+    expect(problems.map(({ rule }) => rule)).toEqual(["failed-write"]);
+  });
+
+  test("differs from setup's own write, which counts on any page", async ({ expect }) => {
+    const { leave } = withDashboard();
+    const url = orders(`await ${endpoint(500).send}()`);
+    const { problems } = await api.ok("/verify", { url, setup: [click("#add"), leave], ...adding });
+    expect(problems.map(({ rule }) => rule)).toEqual(["failed-write"]);
+  });
+});
+
 describe.concurrent("a message on a socket", () => {
   const SEND = `line.send('{"id":3,"op":"order"}');`;
   test.for([

@@ -154,6 +154,20 @@ test("a click whose dialog was dismissed is not repeated, and a write that was h
   });
 });
 
+test("a write of any method is expected, with the page's new heading where its response proves nothing", async () => {
+  site.page("<p>Calendar</p>", { path: "/calendar" });
+  const page = site.page(`<h1 id=heading>Calendar</h1>
+    <button onclick="fetch('/calendar', { method: 'PROPPATCH' }).then(() => heading.textContent = 'Your calendars')">Rename</button>`);
+  const { session_id } = await api.ok("/open", { url: page });
+  await api.ok("/act", { session_id, steps: [click("e1")] });
+  const check = await api.ok(`/sessions/${session_id}/check`);
+  expect(check.expect).toEqual([
+    { type: "request", method: "PROPPATCH", url: "/calendar" },
+    { type: "text", text: "Your calendars" },
+  ]);
+  expect((await api.ok("/verify", check)).verdict).toBe("pass");
+});
+
 test.each([
   ["Saved", ["Saved"]],
   ["Invoice #1041 was sent on Tue, 5 Jan 2027 at 3:04 PM.", ["Invoice", "was sent on", "at"]],

@@ -10,6 +10,19 @@ const regex = z.boolean().optional().describe("Read text as a pattern.");
 const within = selector.optional().describe("Look only inside this element.");
 const url = z.string().trim().min(1).max(8192).describe("A path starting with /, or a whole URL; * is a wildcard.");
 
+const WEBDAV_METHODS = [
+  "PROPFIND",
+  "PROPPATCH",
+  "MKCOL",
+  "MKCALENDAR",
+  "COPY",
+  "MOVE",
+  "LOCK",
+  "UNLOCK",
+  "REPORT",
+] as const;
+export const requestMethod = z.enum(["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", ...WEBDAV_METHODS]);
+
 const kind = <Type extends string, Fields extends z.ZodRawShape>(type: Type, holdsWhen: string, fields: Fields) =>
   z.strictObject({ type: z.literal(type), ...fields, not: z.boolean().optional() }).describe(holdsWhen);
 
@@ -30,7 +43,7 @@ export const expectation = z
     kind("changed", "The screen changed.", { within }),
     kind("request", "The page made this request.", {
       url,
-      method: z.enum(["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"]).optional(),
+      method: requestMethod.optional(),
       status: z
         .string()
         .trim()

@@ -1,6 +1,6 @@
 // Puts a session's recorded calls together as one check, with expectations from what each was seen to do.
 
-import type { Expectation } from "../../contract/browsing/expectations.ts";
+import { type Expectation, requestMethod } from "../../contract/browsing/expectations.ts";
 import type { PageOptions, Variable } from "../../contract/browsing/page-options.ts";
 import { opensPage } from "../../contract/browsing/page-options.ts";
 import type { Step } from "../../contract/browsing/steps.ts";
@@ -64,10 +64,10 @@ export function checkOf(recorded: RecordedAction[]): Check {
       step: step.action === "navigate" ? { ...step, url: named(step.url) } : step,
       ...rest,
     }));
-    const hasSent = done.some(({ expect }) => expect.length > 0);
+    const sent = done.flatMap(({ expect }) => expect);
     const expect = call.failed
       ? []
-      : distinct([...call.expect, ...shownBy(call, seen, hasSent, index === calls.length - 1)]);
+      : distinct([...call.expect, ...shownBy(call, seen, sent, index === calls.length - 1)]);
     return steps.length + expect.length > 0
       ? [{ steps, expect, isUnseen: call.outcome === undefined && done.length > 0 }]
       : [];
@@ -131,7 +131,7 @@ interface Seen {
 function sentBy({ writes, downloads }: RecordedStep, { origin, typed }: Seen): Expectation[] {
   const requests = writes.flatMap(({ method, url: address, operation, state }) => {
     const url = addressPattern(address, origin, typed);
-    const isHttp = /^(?:GET|POST|PUT|PATCH|DELETE)$/.test(method) && address.startsWith("http");
+    const isHttp = requestMethod.safeParse(method).success && address.startsWith("http");
     // On a socket, only a protocol can say that it was taken.
     return url && (isHttp || state)
       ? [{ type: "request", ...(isHttp && { method }), url, operation, state } as Expectation]
@@ -154,7 +154,7 @@ function textLike(parts: string[]): Expectation {
 }
 
 /** Its address and its message. With no message, what was typed as the page now shows it, or else any new text. */
-function shownBy(call: RecordedAction, { origin, typed }: Seen, hasSent: boolean, isLast: boolean): Expectation[] {
+function shownBy(call: RecordedAction, { origin, typed }: Seen, sent: Expectation[], isLast: boolean): Expectation[] {
   if (call.steps.length === 0) return [];
   const [url, earlier] = [call.to, call.options.url ?? call.from].map(
     (each) => each && addressPattern(each, origin, typed),
@@ -162,8 +162,10 @@ function shownBy(call: RecordedAction, { origin, typed }: Seen, hasSent: boolean
   const address: Expectation[] = url && url !== earlier ? [{ type: "url", url }] : [];
   const firstOf = (texts: string[]) => texts.map((text) => lastingParts(text, typed)).find(({ length }) => length > 0);
   const submits = call.steps.some(({ commits }) => commits);
-  const echo = hasSent ? typed.findLast((value) => isShownIn(call.texts, value)) : undefined;
-  const lacksProof = isLast && !hasSent && address.length === 0 && call.expect.length === 0;
+  const echo = sent.length > 0 ? typed.findLast((value) => isShownIn(call.texts, value)) : undefined;
+  // A page that is answered with a 200 may well be the refusal.
+  const isConfirmed = sent.some((each) => each.type === "download" || ("state" in each && each.state));
+  const lacksProof = isLast && !isConfirmed && address.length === 0 && call.expect.length === 0;
   const parts = submits
     ? (firstOf(call.messages) ?? (echo ? [echo] : lacksProof ? firstOf(call.texts) : undefined))
     : undefined;

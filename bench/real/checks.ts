@@ -155,7 +155,8 @@ async function replay(
       if (result === true && !happened) process.exitCode = 1;
       if (spoils && !fault && (result !== true || happened)) continue;
       const group = `${form === "json" ? "Checks" : "Playwright tests"} that passed, ${fault ? "with the write spoiled" : "on fresh data"}`;
-      count(group, result === true);
+      // A run that failed before its write tested nothing.
+      if (!fault || result === true || watch.writes.length > 0) count(group, result === true);
       const mark =
         result === true ? (happened ? "ok   " : "FALSE") : fault && watch.writes.length > 0 ? "ok   " : "WRONG";
       console.log(

@@ -2,6 +2,7 @@
 import { hash } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { type Action, type App, click, element, fill, noText, sends, text } from "../app.ts";
 import { apiAt } from "../hosting/api.ts";
 import { aptInstall, aptUnpack } from "../hosting/install.ts";
@@ -104,7 +105,8 @@ function actions(call: Call): Action[] {
           expect,
           recheck: { path: PAGE, expect },
           isWrite: sends("POST", RPC, "torrent-stop"),
-          happened: async () => (await find(name))?.status === 0,
+          // The daemon stops a torrent at its next tick.
+          happened: async () => (await sleep(1000).then(() => find(name)))?.status === 0,
         };
       },
     },

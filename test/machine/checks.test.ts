@@ -89,18 +89,59 @@ test("a check orders the same row again, and does not pass when any of its write
   expect([await verdictWhile("SignIn"), await verdictWhile("Order")]).not.toContain("pass");
 });
 
-test("the exported Playwright test runs unedited, and fails when the site does", async () => {
+/** A function that runs the file in a Playwright project of its own. */
+async function playwrightRunner(file) {
   const cwd = await folder({
     "playwright.config.js": `export default ${JSON.stringify({ use: { launchOptions: await isolatedLaunchOptions() } })}`,
   });
   await symlink(join(ROOT, "node_modules"), join(cwd, "node_modules"));
-  await writeFile(join(cwd, "check.spec.ts"), await exported("playwright"));
-  const run = () => runNode(["node_modules/@playwright/test/cli.js", "test"], { cwd, env: { PASSWORD } });
+  await writeFile(join(cwd, "check.spec.ts"), file);
+  return () => runNode(["node_modules/@playwright/test/cli.js", "test"], { cwd, env: { PASSWORD } });
+}
+
+test("the exported Playwright test runs unedited, and fails when the site does", async () => {
+  const run = await playwrightRunner(await exported("playwright"));
   expect([(await whileRefusing("", run)).stdout, shop.orders]).toEqual([
     expect.stringContaining("1 passed"),
     [ORDERED],
   ]);
   expect((await whileRefusing("Order", run)).stdout).toMatch(/Not allowed.*1 failed/s);
+});
+
+test("the exported Playwright test waits for a late script, and needs each write to end as it did", async () => {
+  let broken = "";
+  const wiki = site.route("/wiki", ({ method }, response) => {
+    if (method === "POST" && broken !== "form") return response.writeHead(302, { location: "/wiki" }).end();
+    response.writeHead(200, { "content-type": "text/html" }).end(`<button id=sync>Sync</button>
+      <form method=post><button>Save</button></form><script>
+      const put = (name) => fetch("/notes/" + name, { method: "POST", headers: { "x-http-method-override": "put" } });
+      fetch("/reply?ms=400").then(() => sync.onclick = () => put("index").then(() => put(41)))</script>`);
+  });
+  for (const name of ["index", "41"])
+    site.route(`/notes/${name}`, (_, response) => response.writeHead(broken === name ? 502 : 204).end());
+  const { session_id } = await api.ok("/open", { url: wiki });
+  for (const name of ["Sync", "Save"]) await api.ok("/act", { session_id, steps: [click(`text=${name}`)] });
+  const run = await playwrightRunner(await api.ok(`/sessions/${session_id}/check?format=playwright`));
+  for (const [part, words] of [
+    ["", /1 passed/],
+    ["41", /"502".*1 failed/s],
+    ["form", /redirect.*1 failed/s],
+  ]) {
+    broken = part;
+    expect((await run()).stdout).toMatch(words);
+  }
+});
+
+test("text that an earlier form sent is not taken for the result of a later one", async () => {
+  const page = site.page(`<input aria-label=Name><p id=out></p>
+    <button onclick="fetch('/reply', { method: 'POST' })">Sign in</button>
+    <button onclick="fetch('/reply', { method: 'PUT' }).then(() => out.textContent = 'Last edit by Robin')">Save</button>`);
+  const { session_id } = await api.ok("/open", { url: page });
+  await api.ok("/act", { session_id, steps: [fill("input", "Robin"), click("text=Sign in")] });
+  await api.ok("/act", { session_id, steps: [click("text=Save")] });
+  expect((await api.ok(`/sessions/${session_id}/check`)).expect).toEqual([
+    { type: "request", method: "PUT", url: "/reply", state: "accepted" },
+  ]);
 });
 
 test("the history's button downloads the check", async () => {

@@ -22,7 +22,7 @@ export interface RecordedStep {
   commits?: boolean;
   opensTab?: boolean;
   /** The writes that it caused and that went well. `state` is absent where its protocol did not say so. */
-  writes: { method: string; url: string; operation?: string; state?: "accepted" }[];
+  writes: { method: string; url: string; operation?: string; state?: "accepted"; redirectedTo?: string }[];
   /** The names of the files that it downloaded. */
   downloads: string[];
 }

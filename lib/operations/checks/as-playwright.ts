@@ -3,9 +3,10 @@ import { DEVICES } from "../../contract/browsing/devices.ts";
 import type { Expectation } from "../../contract/browsing/expectations.ts";
 import { leftOutNote } from "./as-request.ts";
 import type { Check, CheckedAction } from "./check.ts";
+import { assertionLines, waiterOf } from "./playwright-expectations.ts";
 import { HELPERS } from "./playwright-helpers.ts";
 import { literal } from "./playwright-locators.ts";
-import { assertionLines, stepLine, type Text, waiterOf } from "./playwright-steps.ts";
+import { stepLine, type Text } from "./playwright-steps.ts";
 
 function textWith(names: string[]): Text {
   return (value) => {
@@ -76,6 +77,7 @@ export function playwrightOf(check: Check): string {
         ]
       : []),
     html === undefined ? `await page.goto(${text(url)});` : `await page.setContent(${literal(html)});`,
+    "await loaded(page);",
   ];
   const blocks = [opening, ...check.actions.map((action) => linesOf(action, text))];
   const body = blocks.map((lines) => lines.map((line) => `  ${line}`).join("\n")).join("\n\n");

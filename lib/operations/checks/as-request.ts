@@ -4,9 +4,11 @@ import type { Expectation } from "../../contract/browsing/expectations.ts";
 import type { Step } from "../../contract/browsing/steps.ts";
 import { ApiError } from "../../contract/errors.ts";
 import { LIMITS } from "../../contract/limits.ts";
-import type { Check } from "./check.ts";
+import type { Check, Expected } from "./check.ts";
 
-const guard = (expect: Expectation[]): Step[] => (expect.length > 0 ? [{ action: "expect", expect }] : []);
+const plain = ({ redirect: _, except: __, ...expectation }: Expected): Expectation => expectation;
+const guard = (expect: Expected[]): Step[] =>
+  expect.length > 0 ? [{ action: "expect", expect: expect.map(plain) }] : [];
 
 export function requestOf({ options, actions }: Check): Record<string, unknown> {
   const setup = actions.slice(0, -1).flatMap(({ steps, expect }) => {
@@ -29,7 +31,7 @@ export function requestOf({ options, actions }: Check): Record<string, unknown> 
     ...options,
     ...(setup.length > 0 && { setup }),
     steps: steps.map(({ step }) => step),
-    expect: [...steps.flatMap((each) => each.expect), ...expect].slice(0, LIMITS.expectations),
+    expect: [...steps.flatMap((each) => each.expect), ...expect].slice(0, LIMITS.expectations).map(plain),
   };
 }
 

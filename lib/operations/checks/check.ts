@@ -7,11 +7,20 @@ import type { Step } from "../../contract/browsing/steps.ts";
 import { ApiError } from "../../contract/errors.ts";
 import type { RecordedAction, RecordedStep } from "../../contract/resources/checks.ts";
 import { textMatcher } from "../../text/match.ts";
+import { matchesUrl } from "../../text/url-pattern.ts";
 import { addressPattern, escaped, fileNamePattern, lastingParts } from "./patterns.ts";
+
+/** With what a test must be told of a request, since it has no ledger to read. */
+export type Expected = Expectation & {
+  /** The pattern of where its response led. */
+  redirect?: string;
+  /** The patterns of the step's other writes, which its own pattern fits too. */
+  except?: string[];
+};
 
 export interface CheckedAction {
   /** Each with what it must send or download. */
-  steps: { step: Step; expect: Expectation[]; opensTab?: boolean }[];
+  steps: { step: Step; expect: Expected[]; opensTab?: boolean }[];
   /** What the page must show afterwards. */
   expect: Expectation[];
 }
@@ -44,8 +53,7 @@ export function checkOf(recorded: RecordedAction[]): Check {
     throw new ApiError("not_found", "No action of such a session is kept.", { hint: "Actions are kept for 7 days." });
   const { url: _, html: __, ...shaping } = Object.assign({}, ...calls.map(({ options }) => options).reverse());
   const { html, url = first.from } = first.options;
-  const typed: string[] = [];
-  const seen = { origin: url, typed };
+  const seen: Seen = { origin: url, typed: [], unsent: [] };
   const variables = new Map(calls.flatMap((call) => call.variables).map((each) => [each.name, each]));
   const named = (address: string) => {
     if (address.includes("[hidden]")) variables.set(URL_SECRET, { name: URL_SECRET });
@@ -53,7 +61,9 @@ export function checkOf(recorded: RecordedAction[]): Check {
   };
 
   const actions = calls.flatMap((call, index): (CheckedAction & { isUnseen: boolean })[] => {
-    typed.push(...call.steps.flatMap(({ step }) => ("value" in step ? step.value : [])));
+    const values = call.steps.flatMap(({ step }) => ("value" in step ? step.value : []));
+    seen.typed.push(...values);
+    seen.unsent.push(...values);
     const opening: Step[] = index > 0 && call.options.url ? [{ action: "navigate", url: call.options.url }] : [];
     const done = (call.failed ? withoutSubmission(call.steps) : call.steps).map((each) => ({
       step: each.step,
@@ -68,6 +78,7 @@ export function checkOf(recorded: RecordedAction[]): Check {
     const expect = call.failed
       ? []
       : distinct([...call.expect, ...shownBy(call, seen, sent, index === calls.length - 1)]);
+    if (sent.length > 0 && call.steps.some(({ commits }) => commits)) seen.unsent = [];
     return steps.length + expect.length > 0
       ? [{ steps, expect, isUnseen: call.outcome === undefined && done.length > 0 }]
       : [];
@@ -126,16 +137,21 @@ function withoutSubmission(steps: RecordedStep[]): RecordedStep[] {
 interface Seen {
   origin?: string;
   typed: string[];
+  /** What was typed since the last submission. */
+  unsent: string[];
 }
 
-function sentBy({ writes, downloads }: RecordedStep, { origin, typed }: Seen): Expectation[] {
-  const requests = writes.flatMap(({ method, url: address, operation, state }) => {
-    const url = addressPattern(address, origin, typed);
+function sentBy({ writes, downloads }: RecordedStep, { origin, typed }: Seen): Expected[] {
+  const patternOf = (address = "") => addressPattern(address, origin, typed);
+  const requests = writes.flatMap(({ method, url: address, operation, state, redirectedTo }) => {
+    const url = patternOf(address);
     const isHttp = requestMethod.safeParse(method).success && address.startsWith("http");
     // On a socket, only a protocol can say that it was taken.
-    return url && (isHttp || state)
-      ? [{ type: "request", ...(isHttp && { method }), url, operation, state } as Expectation]
-      : [];
+    if (!url || !(isHttp || state)) return [];
+    const fitting = writes.flatMap((other) => (matchesUrl(url, other.url) && patternOf(other.url)) || []);
+    const except = distinct(fitting.filter((pattern) => !matchesUrl(pattern, address)));
+    const redirect = patternOf(redirectedTo);
+    return [{ type: "request", ...(isHttp && { method }), url, operation, state, redirect, except } as Expected];
   });
   const files = downloads.map((name): Expectation => ({ type: "download", name: fileNamePattern(name) }));
   return distinct([...distinct(requests).slice(0, MOST_WRITES_A_STEP), ...files]);
@@ -154,7 +170,12 @@ function textLike(parts: string[]): Expectation {
 }
 
 /** Its address and its message. With no message, what was typed as the page now shows it, or else any new text. */
-function shownBy(call: RecordedAction, { origin, typed }: Seen, sent: Expectation[], isLast: boolean): Expectation[] {
+function shownBy(
+  call: RecordedAction,
+  { origin, typed, unsent }: Seen,
+  sent: Expectation[],
+  isLast: boolean,
+): Expectation[] {
   if (call.steps.length === 0) return [];
   const [url, earlier] = [call.to, call.options.url ?? call.from].map(
     (each) => each && addressPattern(each, origin, typed),
@@ -162,7 +183,7 @@ function shownBy(call: RecordedAction, { origin, typed }: Seen, sent: Expectatio
   const address: Expectation[] = url && url !== earlier ? [{ type: "url", url }] : [];
   const firstOf = (texts: string[]) => texts.map((text) => lastingParts(text, typed)).find(({ length }) => length > 0);
   const submits = call.steps.some(({ commits }) => commits);
-  const echo = sent.length > 0 ? typed.findLast((value) => isShownIn(call.texts, value)) : undefined;
+  const echo = sent.length > 0 ? unsent.findLast((value) => isShownIn(call.texts, value)) : undefined;
   // A page that is answered with a 200 may well be the refusal.
   const isConfirmed = sent.some((each) => each.type === "download" || ("state" in each && each.state));
   const lacksProof = isLast && !isConfirmed && address.length === 0 && call.expect.length === 0;

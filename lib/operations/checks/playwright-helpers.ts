@@ -5,15 +5,26 @@ export const HELPERS: Record<string, string> = {
   if (!value) throw new Error("Set the environment variable " + name + ".");
   return value;
 }`,
+  loaded: `/** Scripts that come after the load event may not be listening yet. A page that polls is never idle. */
+async function loaded(page) {
+  await page.waitForLoadState("networkidle", { timeout: 3000 }).catch(() => {});
+}`,
   answered: `/** Fails unless such a request is answered with success: by its status, where it leads, and a JSON answer's errors. */
-async function answered(page, url, { method = "", operation = "", status = "" } = {}) {
-  const isIt = (request) =>
-    url.test(request.url()) &&
-    (!method || request.method() === method) &&
-    (request.url() + request.postDataBuffer()).includes(operation.split(",")[0]);
+async function answered(page, url, { method = "", operation = "", status = "", redirect = undefined, except = [] } = {}) {
+  const isIt = (request) => {
+    const whole = (request.url() + JSON.stringify(request.headers()) + request.postDataBuffer()).toLowerCase();
+    return (
+      url.test(request.url()) &&
+      !except.some((other) => other.test(request.url())) &&
+      (!method || request.method() === method) &&
+      [operation, encodeURIComponent(operation)].some((name) => whole.includes(name.toLowerCase()))
+    );
+  };
   const response = await (await page.context().waitForEvent("request", isIt)).response();
   const about = method + " " + url;
   expect(String(response?.status()), about).toMatch(new RegExp("^" + (status || "[23]")));
+  const location = response.headers().location;
+  if (redirect) expect(location ? new URL(location, response.url()).href : "no redirect", about).toMatch(redirect);
   if (status || !response.headers()["content-type"]?.includes("json")) return;
   // A body is gone once its page is.
   const body = await response.json().catch(() => undefined);

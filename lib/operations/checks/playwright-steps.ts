@@ -1,10 +1,8 @@
-// Steps and expectations as lines of a Playwright test.
-import type { Expectation, ExpectationOf } from "../../contract/browsing/expectations.ts";
+// Steps as lines of a Playwright test.
 import { offsetOf } from "../../contract/browsing/pointer.ts";
 import type { Action, Step, StepOf } from "../../contract/browsing/steps.ts";
 import { ApiError } from "../../contract/errors.ts";
-import { escaped } from "./patterns.ts";
-import { literal, locatorOf, patternLiteral, wordsIn } from "./playwright-locators.ts";
+import { literal, locatorOf } from "./playwright-locators.ts";
 
 /** Writes a text in which `${NAME}` may stand for a secret. */
 export type Text = (value: string) => string;
@@ -76,11 +74,13 @@ function dragging(step: StepOf<"drag">): string {
 
 const inTurn = (calls: string[]): string => calls.join(";\nawait ");
 
+const opening = (call: string): string => `${call}.then(() => loaded(page))`;
+
 const STEPS: { [Name in Action]?: (step: StepOf<Name>, text: Text) => string } = {
   navigate: ({ url }, text) =>
-    `page.goto(${url.startsWith("/") ? `new URL(${text(url)}, page.url()).href` : text(url)})`,
-  reload: () => "page.reload()",
-  back: () => "page.goBack()",
+    opening(`page.goto(${url.startsWith("/") ? `new URL(${text(url)}, page.url()).href` : text(url)})`),
+  reload: () => opening("page.reload()"),
+  back: () => opening("page.goBack()"),
   click: pointing("click"),
   dblclick: pointing("dblclick"),
   hover: pointing("hover"),
@@ -122,60 +122,4 @@ export function stepLine(step: Step, text: Text): string {
   const write = STEPS[step.action] as ((step: Step, text: Text) => string) | undefined;
   if (write) return `await ${write(step, text)};`;
   throw new ApiError("invalid_request", `format: the step ${step.action} has no form in Playwright. Use yaml.`);
-}
-
-const wild = (pattern: string): string => pattern.split("*").map(escaped).join(".*");
-
-function addressLike(pattern: string): string {
-  const [path = "", rest] = pattern.split(/(?=[?#])/, 2);
-  const start = pattern.startsWith("/") ? "^\\w+:\\/\\/[^/]+" : pattern.includes("://") ? "^" : "";
-  const tail = rest === undefined ? "" : `(?:\\?[^#]*)??${wild(pattern.slice(path.length))}`;
-  return patternLiteral(`${start}${wild(path.replace(/\/$/, "")).replaceAll(".*", "[^?#]+")}\\/?${tail}(?:[?#]|$)`);
-}
-
-const textLike = ({ text, regex }: { text: string; regex?: boolean }): string =>
-  patternLiteral(regex ? text : wordsIn(text), "i");
-
-function elementLines({ selector, count, text, value, checked, disabled, not }: ExpectationOf<"element">): string[] {
-  const all = `${locatorOf(selector)}.filter({ visible: true${text ? `, hasText: ${literal(text)}` : ""} })`;
-  const first = `await expect(${all}.first())${not ? ".not" : ""}`;
-  const states = [
-    ...(value === undefined ? [] : [`${first}.toHaveValue(${literal(value)});`]),
-    ...(checked === undefined ? [] : [`${first}.toBeChecked({ checked: ${checked} });`]),
-    ...(disabled === undefined ? [] : [`${first}.${disabled ? "toBeDisabled" : "toBeEnabled"}();`]),
-  ];
-  if (count !== undefined && states.length === 0)
-    return [`await expect(${all})${not ? ".not" : ""}.toHaveCount(${count});`];
-  return states.length > 0 ? states : [`${first}.toBeVisible();`];
-}
-
-/** What must be listened for from before the steps. Undefined for an expectation about the page's state. */
-export function waiterOf(expectation: Expectation): string | undefined {
-  if (expectation.not) return undefined;
-  if (expectation.type === "download")
-    return `downloaded(page, ${patternLiteral(`^${wild(expectation.name ?? "*")}$`, "i")})`;
-  if (expectation.type !== "request" || /^wss?:/.test(expectation.url)) return undefined;
-  const { method, url, operation, status } = expectation;
-  // An accepted write with no method went over a socket.
-  if (expectation.state && !method) return undefined;
-  const more = optionsOf({ method, operation, status: status && String(status).replace(/x+$/i, "") });
-  return `answered(page, ${[addressLike(url), more].filter(Boolean).join(", ")})`;
-}
-
-export function assertionLines(expectation: Expectation): string[] {
-  const not = expectation.not ? ".not" : "";
-  switch (expectation.type) {
-    case "text": {
-      const scope = expectation.within ? locatorOf(expectation.within) : "page";
-      return [`await expect(shown(${scope}.getByText(${textLike(expectation)})))${not}.toBeVisible();`];
-    }
-    case "url":
-      return [`await expect(page)${not}.toHaveURL(${addressLike(expectation.url)});`];
-    case "title":
-      return [`await expect(page)${not}.toHaveTitle(${textLike(expectation)});`];
-    case "element":
-      return elementLines(expectation);
-    default:
-      return [`// Playwright cannot check this ${expectation.type} expectation. The YAML form has it.`];
-  }
 }

@@ -98,11 +98,13 @@ export function recordOf(
   };
 }
 
-const writeOf = ({ ending, method, url, operation }: PageRequest): RecordedStep["writes"][number] => ({
+const writeOf = ({ ending, method, url, operation, redirectedTo }: PageRequest): RecordedStep["writes"][number] => ({
   method,
   url,
   operation,
   state: ending?.state === "accepted" ? ending.state : undefined,
+  // The query of a hop on the way may hold a ticket.
+  redirectedTo: redirectedTo?.replace(/[?#].*/s, ""),
 });
 
 const canBeKept = (expectation: Expectation): boolean =>

@@ -108,11 +108,12 @@ test("the exported Playwright test runs unedited, and fails when the site does",
   expect((await whileRefusing("Order", run)).stdout).toMatch(/Not allowed.*1 failed/s);
 });
 
-test("the exported Playwright test waits for a late script, and needs each write to end as it did", async () => {
+test("the exported Playwright test types and waits as the session did, and needs each write to end as it did", async () => {
   let broken = "";
   const wiki = site.route("/wiki", ({ method }, response) => {
     if (method === "POST" && broken !== "form") return response.writeHead(302, { location: "/wiki" }).end();
-    response.writeHead(200, { "content-type": "text/html" }).end(`<button id=sync>Sync</button>
+    response.writeHead(200, { "content-type": "text/html" }).end(`<input onkeyup="sync.disabled = false">
+      <button id=sync disabled>Sync</button>
       <form method=post><button>Save</button></form><script>
       const put = (name) => fetch("/notes/" + name, { method: "POST", headers: { "x-http-method-override": "put" } });
       fetch("/reply?ms=400").then(() => sync.onclick = () => put("index").then(() => put(41)))</script>`);
@@ -120,6 +121,7 @@ test("the exported Playwright test waits for a late script, and needs each write
   for (const name of ["index", "41"])
     site.route(`/notes/${name}`, (_, response) => response.writeHead(broken === name ? 502 : 204).end());
   const { session_id } = await api.ok("/open", { url: wiki });
+  await api.ok("/act", { session_id, steps: [fill("input", "Tea")] });
   for (const name of ["Sync", "Save"]) await api.ok("/act", { session_id, steps: [click(`text=${name}`)] });
   const run = await playwrightRunner(await api.ok(`/sessions/${session_id}/check?format=playwright`));
   for (const [part, words] of [

@@ -35,6 +35,11 @@ async function answered(page, url, { method = "", operation = "", status = "", r
   expect(download.suggestedFilename()).toMatch(name);
   expect(await download.failure()).toBeNull();
 }`,
+  fillIn: `/** Some forms notice a change only when a key comes up. */
+async function fillIn(page, field, value) {
+  await field.fill(value);
+  await page.keyboard.up("Shift");
+}`,
   tick: `async function tick(box, checked) {
   if ((await box.isChecked()) !== checked) await box.dispatchEvent("click");
   await expect(box).toBeChecked({ checked });

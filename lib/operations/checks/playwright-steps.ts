@@ -87,7 +87,7 @@ const STEPS: { [Name in Action]?: (step: StepOf<Name>, text: Text) => string } =
   drag: dragging,
   check: (step) => `tick(${any(step)}, true)`,
   uncheck: (step) => `tick(${any(step)}, false)`,
-  fill: (step, text) => `${one(step)}.fill(${text(step.value)})`,
+  fill: (step, text) => `fillIn(page, ${one(step)}, ${text(step.value)})`,
   type: (step, text) =>
     inTurn([
       ...(step.selector ? [`${one(step)}.press("ControlOrMeta+End")`] : []),

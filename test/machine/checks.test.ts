@@ -112,18 +112,23 @@ test("the exported Playwright test types and waits as the session did, and needs
   let broken = "";
   const wiki = site.route("/wiki", ({ method }, response) => {
     if (method === "POST" && broken !== "form") return response.writeHead(302, { location: "/wiki" }).end();
-    response.writeHead(200, { "content-type": "text/html" }).end(`<input onkeyup="sync.disabled = false">
+    response
+      .writeHead(200, { "content-type": "text/html" })
+      .end(`<nav><b style="position: fixed; right: 0">Wiki</b></nav>
+      <div class=editor onclick="this.firstChild.focus()"><textarea onkeyup="sync.disabled = !value"></textarea></div><p id=out role=status></p>
       <button id=sync disabled>Sync</button>
       <form method=post><button>Save</button></form><script>
       const put = (name) => fetch("/notes/" + name, { method: "POST", headers: { "x-http-method-override": "put" } });
-      fetch("/reply?ms=400").then(() => sync.onclick = () => put("index").then(() => put(41)))</script>`);
+      fetch("/reply?ms=400").then(() => sync.onclick = () => put("index").then(() => put(41)).then(() => out.innerHTML = "Saved.<br>All is well."))</script>`);
   });
   for (const name of ["index", "41"])
     site.route(`/notes/${name}`, (_, response) => response.writeHead(broken === name ? 502 : 204).end());
   const { session_id } = await api.ok("/open", { url: wiki });
-  await api.ok("/act", { session_id, steps: [fill("input", "Tea")] });
+  await api.ok("/act", { session_id, steps: [{ action: "wait_for", selector: "nav" }, fill(".editor", "Tea")] });
   for (const name of ["Sync", "Save"]) await api.ok("/act", { session_id, steps: [click(`text=${name}`)] });
-  const run = await playwrightRunner(await api.ok(`/sessions/${session_id}/check?format=playwright`));
+  const file = await api.ok(`/sessions/${session_id}/check?format=playwright`);
+  expect(String(file)).toMatch(/"nav".*"\.editor".*All/s);
+  const run = await playwrightRunner(file);
   for (const [part, words] of [
     ["", /1 passed/],
     ["41", /"502".*1 failed/s],

@@ -39,7 +39,8 @@ function linesOf(action: CheckedAction, text: Text): string[] {
     const last = doing.pop()?.replace(/^await |;$/g, "");
     const together = ["await Promise.all([", ...[...waiters, last].map((call) => `  ${call},`), "]);"];
     const assertions = expect.filter((each) => !waiterOf(each)).flatMap(assertionLines);
-    return [...doing, ...(waiters.size > 0 ? together : [`await ${last};`]), ...assertions];
+    const arrival = expect.some(({ type }) => type === "url") ? ["await loaded(page);"] : [];
+    return [...doing, ...(waiters.size > 0 ? together : [`await ${last};`]), ...assertions, ...arrival];
   });
 }
 

@@ -56,7 +56,7 @@ export function assertionLines(expectation: Expectation): string[] {
       return [`await expect(shown(${scope}.getByText(${textLike(expectation)})))${not}.toBeVisible();`];
     }
     case "url":
-      return [`await expect(page)${not}.toHaveURL(${addressLike(expectation.url)});`, "await loaded(page);"];
+      return [`await expect(page)${not}.toHaveURL(${addressLike(expectation.url)});`];
     case "title":
       return [`await expect(page)${not}.toHaveTitle(${textLike(expectation)});`];
     case "element":

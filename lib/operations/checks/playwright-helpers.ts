@@ -35,9 +35,14 @@ async function answered(page, url, { method = "", operation = "", status = "", r
   expect(download.suggestedFilename()).toMatch(name);
   expect(await download.failure()).toBeNull();
 }`,
-  fillIn: `/** Some forms notice a change only when a key comes up. */
+  fillIn: `/** A field, or a code editor that hides its own. Some forms notice a change only when a key comes up. */
 async function fillIn(page, field, value) {
-  await field.fill(value);
+  if (await field.evaluate((element) => element.matches("input, textarea, label, :read-write"))) await field.fill(value);
+  else {
+    await field.click();
+    await page.keyboard.press("ControlOrMeta+A");
+    await page.keyboard.insertText(value);
+  }
   await page.keyboard.up("Shift");
 }`,
   tick: `async function tick(box, checked) {
@@ -72,6 +77,17 @@ async function run(page, script) {
   const AsyncFunction = "(async () => {}).constructor";
   const compiled = "let run; try { run = " + AsyncFunction + "(" + JSON.stringify("return (" + script + "\\n)") + ") } catch { run = " + AsyncFunction + "(" + JSON.stringify(script) + ") }";
   await page.evaluate("(async () => { " + compiled + "; const value = await run(); if (typeof value === 'function') await value() })()");
+}`,
+  byText: `/** What has exactly these words or, failing that, contains them. */
+async function byText(page, words) {
+  const matching = (source) => page.getByText(new RegExp(source, "i")).filter({ visible: true });
+  const [exact, containing] = [matching("^\\\\s*" + words + "\\\\s*$"), matching("(?<!\\\\w)" + words + "(?!\\\\w)")];
+  await containing.first().waitFor();
+  return (await exact.count()) > 0 ? exact : containing;
+}`,
+  appeared: `/** A wrapper may have no size of its own. */
+async function appeared(locator) {
+  await shown(locator.or(locator.locator("*"))).waitFor();
 }`,
   shown: `function shown(locator) {
   return locator.filter({ visible: true }).first();

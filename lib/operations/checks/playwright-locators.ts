@@ -8,10 +8,10 @@ export const literal = (value: unknown): string => JSON.stringify(value);
 /** A pattern as source code. Whatever a page wrote stays inside it. */
 export const patternLiteral = (source: string, flags = ""): string => String(new RegExp(source, flags));
 
-/** We read typographic quotes and dots as plain ones, and Playwright does not. */
+/** We read typographic quotes and dots as plain ones, and a line break as a space. Playwright does not. */
 export const wordsIn = (text: string): string =>
   escaped(text.trim())
-    .replace(/\s+/g, "\\s+")
+    .replace(/\s+/g, "\\s*")
     .replace(/['‘’]/g, "['‘’]")
     .replace(/["“”]/g, '["“”]')
     .replaceAll("\\.\\.\\.", "(?:\\.{3}|…)");

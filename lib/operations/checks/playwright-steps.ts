@@ -2,7 +2,7 @@
 import { offsetOf } from "../../contract/browsing/pointer.ts";
 import type { Action, Step, StepOf } from "../../contract/browsing/steps.ts";
 import { ApiError } from "../../contract/errors.ts";
-import { literal, locatorOf } from "./playwright-locators.ts";
+import { literal, locatorOf, wordsIn } from "./playwright-locators.ts";
 
 /** Writes a text in which `${NAME}` may stand for a secret. */
 export type Text = (value: string) => string;
@@ -23,8 +23,17 @@ const KEYS: Record<string, string> = {
   right: "ArrowRight",
 };
 
-const one = ({ selector = "body", nth }: Targeted): string =>
-  nth === undefined ? `shown(${locatorOf(selector)})` : `${locatorOf(selector)}.filter({ visible: true }).nth(${nth})`;
+/** In Playwright, `text=Delete` would also match "Deleted" or "Delete all", if either came first. */
+const UNQUOTED_TEXT = /^text\s*=\s*(?!["'\s]|.*>>>)(.+)$/is;
+
+function one({ selector = "body", nth }: Targeted): string {
+  const words = UNQUOTED_TEXT.exec(selector)?.[1];
+  if (words) return `(await byText(page, ${literal(wordsIn(words))})).nth(${nth ?? 0})`;
+  return nth === undefined
+    ? `shown(${locatorOf(selector)})`
+    : `${locatorOf(selector)}.filter({ visible: true }).nth(${nth})`;
+}
+
 /** A file field, a checkbox or a select is often hidden behind a control of the page's own. */
 const any = ({ selector = "body", nth = 0 }: Targeted): string => `${locatorOf(selector)}.nth(${nth})`;
 
@@ -114,7 +123,7 @@ const STEPS: { [Name in Action]?: (step: StepOf<Name>, text: Text) => string } =
   tab: ({ tab }) => `findTab(page, ${literal(tab)}).then((tab) => (page = tab))`,
   close_tab: () => "page.close().then(() => (page = page.context().pages().at(-1)))",
   wait: ({ ms }) => `page.waitForTimeout(${ms})`,
-  wait_for: (step) => `${one(step)}.waitFor()`,
+  wait_for: (step) => (step.nth === undefined ? `appeared(${locatorOf(step.selector)})` : `${one(step)}.waitFor()`),
   evaluate: ({ script }) => `run(page, ${literal(script)})`,
 };
 

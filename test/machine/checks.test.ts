@@ -139,15 +139,19 @@ test("the exported Playwright test types and waits as the session did, and needs
   }
 });
 
-test("text that an earlier form sent is not taken for the result of a later one", async () => {
+test.each([
+  ["is not expected again after its form led to another page", "history.pushState(0, '', '/home')", []],
+  ["is still expected after a draft was saved", "", [{ type: "text", text: "Robin" }]],
+])("typed text %s", async (_, afterFirst, echo) => {
   const page = site.page(`<input aria-label=Name><p id=out></p>
-    <button onclick="fetch('/reply', { method: 'POST' })">Sign in</button>
+    <button onclick="fetch('/reply', { method: 'POST' }).then(() => { ${afterFirst} })">Next</button>
     <button onclick="fetch('/reply', { method: 'PUT' }).then(() => out.textContent = 'Last edit by Robin')">Save</button>`);
   const { session_id } = await api.ok("/open", { url: page });
-  await api.ok("/act", { session_id, steps: [fill("input", "Robin"), click("text=Sign in")] });
+  await api.ok("/act", { session_id, steps: [fill("input", "Robin"), click("text=Next")] });
   await api.ok("/act", { session_id, steps: [click("text=Save")] });
   expect((await api.ok(`/sessions/${session_id}/check`)).expect).toEqual([
     { type: "request", method: "PUT", url: "/reply", state: "accepted" },
+    ...echo,
   ]);
 });
 

@@ -53,7 +53,7 @@ export function checkOf(recorded: RecordedAction[]): Check {
     throw new ApiError("not_found", "No action of such a session is kept.", { hint: "Actions are kept for 7 days." });
   const { url: _, html: __, ...shaping } = Object.assign({}, ...calls.map(({ options }) => options).reverse());
   const { html, url = first.from } = first.options;
-  const seen: Seen = { origin: url, typed: [], unsent: [] };
+  const seen: Seen = { origin: url, typed: [], recent: [] };
   const variables = new Map(calls.flatMap((call) => call.variables).map((each) => [each.name, each]));
   const named = (address: string) => {
     if (address.includes("[hidden]")) variables.set(URL_SECRET, { name: URL_SECRET });
@@ -63,7 +63,7 @@ export function checkOf(recorded: RecordedAction[]): Check {
   const actions = calls.flatMap((call, index): (CheckedAction & { isUnseen: boolean })[] => {
     const values = call.steps.flatMap(({ step }) => ("value" in step ? step.value : []));
     seen.typed.push(...values);
-    seen.unsent.push(...values);
+    seen.recent.push(...values);
     const opening: Step[] = index > 0 && call.options.url ? [{ action: "navigate", url: call.options.url }] : [];
     const done = (call.failed ? withoutSubmission(call.steps) : call.steps).map((each) => ({
       step: each.step,
@@ -78,7 +78,7 @@ export function checkOf(recorded: RecordedAction[]): Check {
     const expect = call.failed
       ? []
       : distinct([...call.expect, ...shownBy(call, seen, sent, index === calls.length - 1)]);
-    if (sent.length > 0 && call.steps.some(({ commits }) => commits)) seen.unsent = [];
+    if (sent.length > 0 && call.to) seen.recent = [];
     return steps.length + expect.length > 0
       ? [{ steps, expect, isUnseen: call.outcome === undefined && done.length > 0 }]
       : [];
@@ -137,8 +137,8 @@ function withoutSubmission(steps: RecordedStep[]): RecordedStep[] {
 interface Seen {
   origin?: string;
   typed: string[];
-  /** What was typed since the last submission. */
-  unsent: string[];
+  /** What was typed since a write last led to another page, as a sign-in does. */
+  recent: string[];
 }
 
 function sentBy({ writes, downloads }: RecordedStep, { origin, typed }: Seen): Expected[] {
@@ -172,7 +172,7 @@ function textLike(parts: string[]): Expectation {
 /** Its address and its message. With no message, what was typed as the page now shows it, or else any new text. */
 function shownBy(
   call: RecordedAction,
-  { origin, typed, unsent }: Seen,
+  { origin, typed, recent }: Seen,
   sent: Expectation[],
   isLast: boolean,
 ): Expectation[] {
@@ -183,7 +183,7 @@ function shownBy(
   const address: Expectation[] = url && url !== earlier ? [{ type: "url", url }] : [];
   const firstOf = (texts: string[]) => texts.map((text) => lastingParts(text, typed)).find(({ length }) => length > 0);
   const submits = call.steps.some(({ commits }) => commits);
-  const echo = sent.length > 0 ? unsent.findLast((value) => isShownIn(call.texts, value)) : undefined;
+  const echo = sent.length > 0 ? recent.findLast((value) => isShownIn(call.texts, value)) : undefined;
   // A page that is answered with a 200 may well be the refusal.
   const isConfirmed = sent.some((each) => each.type === "download" || ("state" in each && each.state));
   const lacksProof = isLast && !isConfirmed && address.length === 0 && call.expect.length === 0;

@@ -7,3 +7,6 @@ export function shortUrl(address: string, pageUrl?: string): string {
 }
 
 export const withoutFragment = (url: string): string => url.replace(/#.*/s, "");
+
+/** Without its fragment too. */
+export const withoutQuery = (url: string): string => url.replace(/[?#].*/s, "");

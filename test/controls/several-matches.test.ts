@@ -65,7 +65,7 @@ test.concurrent.each([
 
 test("a toolbar that is drawn twice is no list of records", async () => {
   const bar = (id) => `<div class=bar><a href=/edit>Edit</a><button id=${id}>More</button></div>`;
-  expect(await tried(`${bar("above")}<p>Issue 7</p>${bar("below")}`, click("text=More"))).toMatchObject({
+  expect(await tried(`${bar("above")}<p>Order 7</p>${bar("below")}`, click("text=More"))).toMatchObject({
     hits: ["above"],
   });
 });

@@ -8,7 +8,7 @@ import { pageLost } from "../../contract/resources/sessions.ts";
 import type { BrowserResult, BrowserTask } from "../../contract/workers/browser-task.ts";
 import type { Workspace } from "../../contract/workers/work.ts";
 import { secretsOf } from "../../secrets/gather.ts";
-import { shortUrl } from "../../text/short-url.ts";
+import { shortUrl, withoutQuery } from "../../text/short-url.ts";
 import { BorrowedContext } from "../borrow/context.ts";
 import { measureScreen } from "../borrow/screen.ts";
 import { grabViewport } from "../capture/pixels.ts";
@@ -52,7 +52,7 @@ async function chooseTab(link: Link, { cdpUrl, tab, targetId, opensTab }: Attach
   const found = tabs.find((each) => (targetId ? each.targetId === targetId : isNamed(each.url) || isNamed(each.title)));
   if (found) return found.targetId;
   if (targetId) throw new ApiError("not_found", "The session's tab has been closed.", { hint: "Start a new session." });
-  const open = tabs.slice(0, MOST_TABS_NAMED).map(({ url }) => shortUrl(url.replace(/[?#].*/s, "")));
+  const open = tabs.slice(0, MOST_TABS_NAMED).map(({ url }) => shortUrl(withoutQuery(url)));
   const message =
     tabs.length > 0 ? `is in no tab's URL or title. Open: ${open.join(", ")}` : "the browser has no tab open";
   throw invalidRequest([{ path: "tab", message }]);

@@ -1,4 +1,4 @@
-import { shortUrl } from "../../text/short-url.ts";
+import { shortUrl, withoutQuery } from "../../text/short-url.ts";
 import { unlessGone } from "../cdp/commands.ts";
 import type { Page } from "../page/page.ts";
 import type { Tab } from "../page/tab.ts";
@@ -24,7 +24,7 @@ export async function titledTabs({ tabs }: Page): Promise<TitledTab[]> {
 
 export function writeTabs(tabs: TitledTab[], current: Tab): string {
   const listed = tabs.map(({ tab, title }) => {
-    const name = quoted(cutBetweenWords(title, LONGEST_TITLE) || shortUrl(tab.url.replace(/[?#].*/s, "")));
+    const name = quoted(cutBetweenWords(title, LONGEST_TITLE) || shortUrl(withoutQuery(tab.url)));
     return `${tab.number} ${name}${tab === current ? " (current)" : ""}`;
   });
   return `tabs: ${listed.join(", ")}`;

@@ -11,6 +11,7 @@ import type { BrowserResult, BrowserTask } from "../../contract/workers/browser-
 import { hasRef } from "../../injected/selectors/selector-text.ts";
 import { type Secrets, secretsInAddresses } from "../../secrets/gather.ts";
 import { hideSecrets } from "../../secrets/hide.ts";
+import { withoutQuery } from "../../text/short-url.ts";
 import { secretNamer } from "./secret-names.ts";
 
 const MOST_TEXTS = 40;
@@ -104,7 +105,7 @@ const writeOf = ({ ending, method, url, operation, redirectedTo }: PageRequest):
   operation,
   state: ending?.state === "accepted" ? ending.state : undefined,
   // The query of a hop on the way may hold a ticket.
-  redirectedTo: redirectedTo?.replace(/[?#].*/s, ""),
+  redirectedTo: redirectedTo && withoutQuery(redirectedTo),
 });
 
 const canBeKept = (expectation: Expectation): boolean =>

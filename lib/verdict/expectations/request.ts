@@ -36,8 +36,8 @@ export function findRequest(expected: Expected, analysis: Analysis): CheckDetail
   const holds = count === undefined ? matching.length > 0 : matching.length === count && sent.length === count;
   const times =
     count === undefined || !shown ? "" : `, and was sent ${sent.length === 1 ? "once" : `${sent.length} times`}`;
-  const isUnconfirmed = expected.state && shown?.state === "unknown" && shown.isAnswered;
-  const remark = isUnconfirmed ? ", which does not say whether it was accepted" : "";
+  const leavesOpen = expected.state && shown?.state === "unknown" && shown.isAnswered;
+  const remark = leavesOpen ? ", which does not say whether it was accepted" : "";
   return {
     holds,
     heldBefore: holds && matching.every(({ ambient, carries }) => ambient && !carries),

@@ -7,7 +7,7 @@ import type { Sighting } from "../../contract/evidence.ts";
 import type { TimelineEvent, TimelineStep } from "../../contract/resources/reports.ts";
 import { isAnnounced } from "../../evidence/passages.ts";
 import { type Entry, isCaused, ledgerOf } from "../../ledger/ledger.ts";
-import { shortUrl } from "../../text/short-url.ts";
+import { shortUrl, withoutQuery } from "../../text/short-url.ts";
 import { isJudged } from "../reading/steps.ts";
 import { clipped, describeEnding, nameRequest } from "./wording.ts";
 
@@ -58,7 +58,7 @@ export function timelineOf(
 
 /** Never what a step types: a single key may be a letter of a password. */
 function targetOf(step: Step | undefined): string | undefined {
-  if (step?.action === "navigate") return shortUrl(step.url.replace(/[?#].*/s, ""));
+  if (step?.action === "navigate") return shortUrl(withoutQuery(step.url));
   if (step?.action === "wait") return `${step.ms} ms`;
   const selector = step && "selector" in step ? step.selector : undefined;
   const key = step?.action === "press_key" && /^(?!Key|Digit|Shift\+.$)../.test(step.key) ? step.key : undefined;
